@@ -1,0 +1,119 @@
+//! What a caller may ask of a build, and what it is told.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::corpus::Scope;
+use crate::dedup::Dedup;
+use crate::extract::TextScope;
+
+/// What to read, and how. [`build`](crate::build) and [`extract`](crate::extract) share it.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Web addresses, files, folders, or `-` for standard input.
+    pub inputs: Vec<PathBuf>,
+    /// Take all text as this language, without identifying it.
+    pub assume_lang: Option<String>,
+    /// How much of a web page to read; its main text by default.
+    pub text_scope: Option<TextScope>,
+    /// The source of all local inputs.
+    pub source: Option<String>,
+    /// The encoding of local inputs that have no byte order mark.
+    pub encoding: Option<String>,
+    /// The field of a row that holds its text; `text` by default.
+    pub text_field: Option<String>,
+    /// Regular expressions, of which an address or path must match one.
+    pub include: Vec<String>,
+    /// Regular expressions, of which an address or path must match none.
+    pub exclude: Vec<String>,
+    /// The wait between two requests to a host; one second by default.
+    pub delay: Option<Duration>,
+    /// The most that one request may take; 30 seconds by default.
+    pub timeout: Option<Duration>,
+    /// The address of an HTTP proxy.
+    pub proxy: Option<String>,
+    /// How site owners can reach you. It is sent in the User-Agent.
+    pub contact: Option<String>,
+    /// By default, one for each core.
+    pub threads: Option<usize>,
+}
+
+/// What to build. A crawl setting that is left unset keeps the value that the corpus has stored.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct BuildOptions {
+    /// The inputs, and how to read them. With none, unfinished work goes on, or a new corpus
+    /// crawls the built-in start list.
+    pub read: ReadOptions,
+    /// Languages to keep besides those that the corpus has, or `all`. A new corpus keeps `pl`.
+    pub languages: Vec<String>,
+    /// Crawl the embedded sample sites on loopback.
+    pub demo: bool,
+    /// A file of start addresses, a sitemap or a feed.
+    pub seeds: Option<PathBuf>,
+    /// How far a crawl may go.
+    pub scope: Option<Scope>,
+    /// The pages or files that this run may read.
+    pub max_pages: Option<u64>,
+    /// This run stops once it has added so many words.
+    pub max_words: Option<u64>,
+    /// This run stops after so long.
+    pub max_time: Option<Duration>,
+    /// The most pages of one site.
+    pub max_pages_per_site: Option<u32>,
+    /// The most link hops from a start page.
+    pub depth: Option<u32>,
+    /// The most pages of one depth.
+    pub per_level: Option<u32>,
+    /// Links that match these words are fetched first.
+    pub topic: Option<String>,
+    /// Visit again the pages that are due.
+    pub refresh: bool,
+    /// Visit again the pages that were last visited at least this long ago.
+    pub older_than: Option<Duration>,
+    /// Append the raw responses to this WARC file.
+    pub warc: Option<PathBuf>,
+    /// Which repetitions to leave uncounted.
+    pub dedup: Option<Dedup>,
+}
+
+/// What a build would do.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The start addresses of its crawl.
+    pub starts: Vec<String>,
+    /// The files and folders that it would read.
+    pub files: Vec<PathBuf>,
+    /// Its settings, as the names and values of the command line's flags.
+    pub settings: Vec<(String, String)>,
+}
+
+/// How far a run has come.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The pages, files and rows that it has read.
+    pub pages: u64,
+    /// Those of them that were as before.
+    pub unchanged: u64,
+    /// The words that counted in the others when they arrived.
+    pub words: u64,
+    /// The addresses that wait to be visited.
+    pub queued: u64,
+    /// The time since its start.
+    pub elapsed: Duration,
+}
+
+/// What a run did. All of it is saved.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BuildReport {
+    /// Its final figures.
+    pub progress: Progress,
+    /// Whether the caller stopped it. A build with no inputs goes on from there.
+    pub is_interrupted: bool,
+    /// What else a user should know, in whole sentences.
+    pub notices: Vec<String>,
+}

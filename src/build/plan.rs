@@ -1,0 +1,253 @@
+//! From a caller's options and a corpus's stored settings to the work of one run.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use url::Url;
+
+use super::{BuildOptions, Plan, ReadOptions};
+use crate::corpus::{CrawlSettings, Languages, LocalJob, Reading, Settings, Store};
+use crate::crawl::{DEFAULT_DELAY, DEFAULT_TIMEOUT, DemoServer, Filters, Mission, seeds};
+use crate::document::Lang;
+use crate::error::{At, Failure, Result};
+use crate::extract::TextScope;
+use crate::input;
+
+/// The budget of a crawl of the built-in start list, which would otherwise take months.
+const BUILT_IN_PAGES: u64 = 2000;
+const MAX_WAIT: Duration = Duration::from_secs(24 * 3600);
+const MAX_THREADS: usize = 1024;
+
+/// The inputs of a run, checked before any work.
+pub struct Inputs {
+    pub starts: Vec<Url>,
+    pub local: Option<LocalJob>,
+    pub proxy: Option<Url>,
+    pub threads: usize,
+}
+
+pub struct Work {
+    pub settings: Settings,
+    /// Whether the corpus's content, a demo or nothing, is to be forgotten first.
+    pub starts_afresh: bool,
+    pub jobs: Vec<LocalJob>,
+    pub mission: Option<Mission>,
+    pub threads: usize,
+}
+
+impl Inputs {
+    pub fn of(options: &ReadOptions) -> Result<Self> {
+        Filters::new(&options.include, &options.exclude)?;
+        input::check_encoding(options.encoding.as_deref())?;
+        if options.delay.max(options.timeout) > Some(MAX_WAIT) || options.timeout == Some(Duration::ZERO) {
+            return Err(Failure::Usage("--delay and --timeout may be a day at most, and --timeout not 0".into()));
+        }
+        if options.threads.is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads)) {
+            return Err(Failure::Usage(format!("--threads needs a number from 1 to {MAX_THREADS}")));
+        }
+        let (mut starts, mut paths) = (Vec::new(), Vec::new());
+        for given in &options.inputs {
+            match given.to_str().filter(|given| given.contains("://")) {
+                Some(url) => match Url::parse(url)
+                    .ok()
+                    .filter(|url| url.scheme() == "file")
+                    .and_then(|url| url.to_file_path().ok())
+                {
+                    Some(path) => paths.push(input::resolve(&path)?),
+                    None => starts.push(seeds::start_address(url).map_err(Failure::Usage)?),
+                },
+                None => paths.push(input::resolve(given)?),
+            }
+        }
+        let reading = Reading {
+            assume_lang: code(options.assume_lang.as_deref())?,
+            text_scope: options.text_scope.unwrap_or_default(),
+            source: options.source.clone(),
+            encoding: options.encoding.clone(),
+            text_field: options.text_field.clone(),
+        };
+        let job = LocalJob { paths, reading, include: options.include.clone(), exclude: options.exclude.clone() };
+        Ok(Self {
+            starts,
+            local: Some(job).filter(|job| !job.paths.is_empty()),
+            proxy: options.proxy.as_deref().filter(|proxy| !proxy.is_empty()).map(proxy_address).transpose()?,
+            threads: options.threads.unwrap_or_else(crate::cores),
+        })
+    }
+}
+
+fn code(given: Option<&str>) -> Result<Option<String>> {
+    given.map(|code| Ok(Lang::from_option(code)?.to_string())).transpose()
+}
+
+fn proxy_address(written: &str) -> Result<Url> {
+    let url = Url::parse(written).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or_else(|| Failure::Usage("--proxy needs an http or https address, as in http://127.0.0.1:3128".into()))
+}
+
+/// Sets what [`ReadOptions`] say about crawling. An empty value takes a stored one away.
+pub fn apply_reading(crawl: &mut CrawlSettings, options: &ReadOptions, proxy: Option<&Url>) -> Result<()> {
+    for (stored, given) in [(&mut crawl.include, &options.include), (&mut crawl.exclude, &options.exclude)] {
+        if !given.is_empty() {
+            *stored = given.iter().filter(|pattern| !pattern.is_empty()).cloned().collect();
+        }
+    }
+    crawl.delay_seconds = options.delay.map(|delay| delay.as_secs_f64()).or(crawl.delay_seconds);
+    crawl.timeout_seconds = options.timeout.map(|timeout| timeout.as_secs_f64()).or(crawl.timeout_seconds);
+    crawl.contact = options.contact.clone().or(crawl.contact.take()).filter(|contact| !contact.is_empty());
+    if options.proxy.is_some() {
+        crawl.proxy = proxy.cloned().map(|mut proxy| {
+            let _ = proxy.set_password(None);
+            proxy.into()
+        });
+    }
+    crawl.reading.assume_lang = code(options.assume_lang.as_deref())?.or(crawl.reading.assume_lang.take());
+    crawl.reading.text_scope = options.text_scope.unwrap_or(crawl.reading.text_scope);
+    Ok(())
+}
+
+impl Work {
+    pub fn of(options: &BuildOptions, store: Option<&Store>) -> Result<Self> {
+        let Inputs { mut starts, local, mut proxy, threads } = Inputs::of(&options.read)?;
+        starts.extend(options.seeds.as_deref().map(seeds::from_file).transpose()?.into_iter().flatten());
+        let has_inputs = !starts.is_empty() || local.is_some();
+        let stored = store.map(Store::settings).transpose()?.unwrap_or_default();
+        let has_documents = store.map(Store::has_documents).transpose()?.unwrap_or(false);
+        let refreshes = options.refresh || options.older_than.is_some();
+        let is_demo = options.demo || (stored.is_demo && refreshes && !has_inputs);
+        if is_demo && (has_inputs || proxy.is_some()) {
+            return Err(Failure::Usage("--demo takes no inputs and no proxy".into()));
+        }
+        if is_demo && has_documents && !stored.is_demo {
+            return Err(Failure::Usage(
+                "--demo would mix sample text into this corpus; give it a folder of its own with --corpus".into(),
+            ));
+        }
+        if refreshes && !has_inputs && !is_demo && stored.crawl.starts.is_empty() {
+            return Err(Failure::Usage("there is no crawl to refresh; to read changed files again, name them".into()));
+        }
+        let starts_afresh = is_demo != stored.is_demo || (has_inputs && !has_documents);
+        let mut settings = if starts_afresh { Settings { is_demo, ..Settings::default() } } else { stored };
+        let before = (settings.crawl.clone(), settings.languages.clone());
+        keep_languages(&mut settings.languages, options)?;
+        settings.dedup = options.dedup.unwrap_or(settings.dedup);
+
+        let is_new = !has_documents && settings.crawl.starts.is_empty() && settings.unfinished.is_empty();
+        if is_demo {
+            starts = DemoServer::starts();
+        } else if !has_inputs && (is_new || starts_afresh) {
+            starts =
+                settings.languages.0.iter().map(|lang| seeds::built_in(lang)).collect::<Result<Vec<_>>>()?.concat();
+            settings.crawl.uses_built_in_starts = true;
+        }
+        let mut mission = None;
+        if !starts.is_empty() || (!has_inputs && !settings.crawl.starts.is_empty()) {
+            let crawl = &mut settings.crawl;
+            apply_crawling(crawl, options, &starts, is_demo)?;
+            apply_reading(crawl, &options.read, proxy.as_ref())?;
+            proxy = proxy.or(crawl.proxy.as_deref().map(proxy_address).transpose()?);
+            let has_budget = options.max_pages.or(options.max_words).is_some() || options.max_time.is_some();
+            let default_pages = (crawl.uses_built_in_starts && !has_inputs && !has_budget).then_some(BUILT_IN_PAGES);
+            mission = Some(Mission {
+                starts,
+                proxy,
+                max_pages: options.max_pages.or(default_pages),
+                has_budget: has_budget || default_pages.is_some(),
+                has_new_settings: (&settings.crawl, &settings.languages) != (&before.0, &before.1),
+            });
+        }
+        let jobs = if has_inputs { local.into_iter().collect() } else { settings.unfinished.clone() };
+        Ok(Self { settings, starts_afresh, jobs, mission, threads })
+    }
+
+    pub fn plan(&self, options: &BuildOptions) -> Plan {
+        let (crawl, mission) = (&self.settings.crawl, self.mission.as_ref());
+        let name = |value: serde_json::Value| value.as_str().map(str::to_owned);
+        let time = |time: Duration| humantime::format_duration(time).to_string();
+        let mut settings = vec![
+            ("lang", Some(self.settings.languages.list())),
+            ("dedup", name(serde_json::json!(self.settings.dedup))),
+            ("max-pages", mission.map_or(options.max_pages, |mission| mission.max_pages).map(|n| n.to_string())),
+            ("max-words", options.max_words.map(|n| n.to_string())),
+            ("max-time", options.max_time.map(time)),
+        ];
+        if let Some(reading) = mission.map(|_| &crawl.reading).or(self.jobs.first().map(|job| &job.reading)) {
+            let is = |scope| (reading.text_scope == scope).then(|| "yes".to_owned());
+            settings.extend([
+                ("assume-lang", reading.assume_lang.clone()),
+                ("comments", is(TextScope::WithComments)),
+                ("all-text", is(TextScope::All)),
+            ]);
+        }
+        if mission.is_some() {
+            settings.extend([
+                ("scope", name(serde_json::json!(crawl.scope))),
+                ("delay", Some(crawl.delay_seconds.unwrap_or(DEFAULT_DELAY).to_string())),
+                ("timeout", crawl.timeout_seconds.filter(|&timeout| timeout != DEFAULT_TIMEOUT).map(|n| n.to_string())),
+                ("depth", crawl.depth.map(|n| n.to_string())),
+                ("per-level", crawl.per_level.map(|n| n.to_string())),
+                ("max-pages-per-site", crawl.max_pages_per_site.map(|n| n.to_string())),
+                ("topic", crawl.topic.clone()),
+                ("contact", crawl.contact.clone()),
+                ("proxy", crawl.proxy.clone()),
+                ("warc", crawl.warc.as_ref().map(|path| path.display().to_string())),
+            ]);
+            settings.extend(crawl.include.iter().map(|pattern| ("include", Some(pattern.clone()))));
+            settings.extend(crawl.exclude.iter().map(|pattern| ("exclude", Some(pattern.clone()))));
+        }
+        Plan {
+            starts: match mission {
+                Some(mission) if mission.starts.is_empty() => crawl.starts.clone(),
+                mission => mission.iter().flat_map(|mission| &mission.starts).map(Url::to_string).collect(),
+            },
+            files: self.jobs.iter().flat_map(|job| job.paths.clone()).collect(),
+            settings: settings.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect(),
+        }
+    }
+}
+
+/// A corpus only ever gains languages, so that no flag left out or mistyped can hide its words.
+fn keep_languages(kept: &mut Languages, options: &BuildOptions) -> Result<()> {
+    for given in options.languages.iter().chain(&options.read.assume_lang) {
+        if given.eq_ignore_ascii_case(Languages::ALL) {
+            kept.0.insert(Languages::ALL.to_owned());
+            continue;
+        }
+        let lang = Lang::from_option(given)?;
+        if crate::text::is_unspaced(lang) {
+            return Err(Failure::Usage(format!(
+                "{lang} is written without spaces between words, which freqdict cannot count"
+            )));
+        }
+        kept.0.insert(lang.to_string());
+    }
+    if kept.0.contains(Languages::ALL) {
+        kept.0.retain(|code| code == Languages::ALL);
+    } else if kept.0.is_empty() {
+        kept.0.insert(Lang::PL.to_string());
+    }
+    Ok(())
+}
+
+fn apply_crawling(crawl: &mut CrawlSettings, options: &BuildOptions, starts: &[Url], is_demo: bool) -> Result<()> {
+    let mut known: foldhash::HashSet<String> = crawl.starts.iter().cloned().collect();
+    for start in starts.iter().map(Url::to_string).filter(|start| known.insert(start.clone())) {
+        crawl.starts.push(start);
+        // A short delay that suited one's own server must not carry over to other people's.
+        crawl.delay_seconds =
+            if is_demo { Some(0.0) } else { crawl.delay_seconds.filter(|&delay| delay > DEFAULT_DELAY) };
+    }
+    crawl.scope = options.scope.unwrap_or(crawl.scope);
+    crawl.depth = options.depth.or(crawl.depth);
+    crawl.per_level = options.per_level.or(crawl.per_level);
+    crawl.max_pages_per_site = options.max_pages_per_site.or(crawl.max_pages_per_site);
+    crawl.topic = options.topic.clone().or(crawl.topic.take()).filter(|topic| !topic.is_empty());
+    if let Some(warc) = &options.warc {
+        crawl.warc = absolute(warc)?;
+    }
+    Ok(())
+}
+
+fn absolute(path: &Path) -> Result<Option<PathBuf>> {
+    if path.as_os_str().is_empty() { Ok(None) } else { std::path::absolute(path).map(Some).at(path) }
+}

@@ -1,0 +1,203 @@
+//! What a build would read from each document, with no corpus.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::ReadOptions;
+use super::plan::{Inputs, apply_reading};
+use super::read::{read, workers};
+use super::run::TICK;
+use crate::corpus::{CrawlSettings, LocalJob, Reading, Writer};
+use crate::crawl::{Crawler, Mission, Outlinks, Topic};
+use crate::document::{Body, Document, Origin, Paragraph, RawDocument, Reason, Skip};
+use crate::error::{At, Failure, Result};
+use crate::extract::{html, page_text};
+use crate::input::{Files, Found, Item};
+use crate::text::{Profile, Words, is_unspaced, main_language};
+
+/// Documents that are read at once, and then shown in their order.
+const BATCH: usize = 32;
+
+/// What to show of each document.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct ExtractOptions {
+    /// The inputs, and how to read them. An address is fetched, and its links are not followed.
+    pub read: ReadOptions,
+    /// Fill in [`Extracted::words`].
+    pub words: bool,
+    /// Fill in [`Extracted::blocks`].
+    pub explain: bool,
+}
+
+/// One document, before the language filter and the removal of duplicates.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Extracted {
+    /// The id that came with it, or else its address.
+    pub id: String,
+    /// Its address.
+    pub url: String,
+    /// Its title.
+    pub title: Option<String>,
+    /// The language of most of its text.
+    pub lang: Option<String>,
+    /// `YYYY-MM-DD`.
+    pub date: Option<String>,
+    /// Its paragraphs, joined by newlines.
+    pub text: String,
+    /// Why it has no text.
+    pub reason: Option<String>,
+    /// The particulars of `reason`.
+    pub detail: Option<String>,
+    /// Its words, in order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub words: Option<Vec<Word>>,
+    /// All its visible text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocks: Option<Vec<Block>>,
+}
+
+/// One occurrence of a word.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Word {
+    /// As the dictionary has it.
+    pub form: String,
+    /// `None` where its language has no lexicon.
+    pub lemma: Option<String>,
+}
+
+/// A block of a page, or a paragraph of a text.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Block {
+    /// Whether it is part of the document's text.
+    pub kept: bool,
+    /// What it was taken for.
+    pub why: String,
+    /// Its language, if it is main text.
+    pub lang: Option<String>,
+    /// Its text.
+    pub text: String,
+}
+
+type Show<'a> = &'a mut dyn FnMut(Extracted) -> ControlFlow<()>;
+
+pub fn preview(options: &ExtractOptions, show: Show<'_>) -> Result<()> {
+    let inputs = Inputs::of(&options.read)?;
+    if let Some(job) = &inputs.local
+        && files(job, options, inputs.threads, show)?.is_break()
+    {
+        return Ok(());
+    }
+    if inputs.starts.is_empty() { Ok(()) } else { pages(inputs, options, show) }
+}
+
+fn files(job: &LocalJob, options: &ExtractOptions, threads: usize, show: Show<'_>) -> Result<ControlFlow<()>> {
+    let (pool, mut batch) = (workers(threads)?, Vec::new());
+    let mut flush = |batch: &mut Vec<Item>| {
+        let describe = |item: Item| describe(item.origin.clone(), &item.load(&job.reading), &job.reading, options);
+        pool.install(|| batch.par_drain(..).map(describe).collect::<Vec<_>>()).into_iter().try_for_each(&mut *show)
+    };
+    let flow = Files::open(job, None)?.each(|found| {
+        if let Found::Item(item) = found {
+            batch.push(item);
+        }
+        if batch.len() == BATCH { flush(&mut batch) } else { ControlFlow::Continue(()) }
+    });
+    Ok(if flow.is_continue() { flush(&mut batch) } else { flow })
+}
+
+/// A crawl of depth 0 into a scratch corpus, so that the pages are fetched as politely as any.
+fn pages(inputs: Inputs, options: &ExtractOptions, show: Show<'_>) -> Result<()> {
+    let scratch = tempfile::tempdir().at(&std::env::temp_dir())?;
+    let mut writer = Writer::open(scratch.path(), Duration::ZERO)?;
+    let starts = inputs.starts.iter().map(ToString::to_string).collect();
+    let mut settings = CrawlSettings { starts, depth: Some(0), ..CrawlSettings::default() };
+    apply_reading(&mut settings, &options.read, inputs.proxy.as_ref())?;
+    let (reading, topic) = (settings.reading.clone(), Arc::new(Topic::new("", None)));
+    let mission = Mission { starts: inputs.starts, proxy: inputs.proxy, ..Mission::default() };
+    let (mut crawler, answers) = Crawler::start(&writer, settings, mission, topic)?;
+    loop {
+        let next_turn = crawler.dispatch(&mut writer)?;
+        if crawler.is_finished() {
+            break;
+        }
+        let Ok(answer) = answers.recv_deadline(next_turn.unwrap_or(Instant::now() + TICK)) else { continue };
+        let Some((visit, raw)) = crawler.answer(&mut writer, answer)? else { continue };
+        crawler.store_page(&mut writer, visit, &Err(Reason::Removed.into()), 0, Outlinks::default())?;
+        if show(describe(raw.origin.clone(), &Ok(raw), &reading, options)).is_break() {
+            return Ok(());
+        }
+    }
+    if !crawler.has_answer() {
+        return Err(Failure::Unreachable(super::commonest_failure(&writer)?));
+    }
+    writer.each_address(None, |row| {
+        let is_shown =
+            matches!(row.reason.as_deref().and_then(Reason::from_name), None | Some(Reason::Removed | Reason::TooDeep));
+        is_shown
+            || show(Extracted {
+                id: row.url.clone(),
+                url: row.url,
+                reason: row.reason,
+                detail: row.detail,
+                ..Extracted::default()
+            })
+            .is_continue()
+    })
+}
+
+fn describe(origin: Origin, raw: &Result<RawDocument, Skip>, reading: &Reading, options: &ExtractOptions) -> Extracted {
+    let (document, skip) = match raw.as_ref().map_err(Skip::clone).and_then(|raw| read(raw, reading)) {
+        Ok(document) => (document, None),
+        Err(skip) => (Document::default(), Some(skip)),
+    };
+    let paragraphs = &document.paragraphs;
+    let sound = || paragraphs.iter().filter(|paragraph| paragraph.flaw.is_none());
+    let text = sound().map(|paragraph| paragraph.text.as_str()).collect::<Vec<_>>().join("\n");
+    let flaw = paragraphs.iter().find_map(|paragraph| paragraph.flaw).unwrap_or(Reason::NoText);
+    let skip = skip.or(text.is_empty().then(|| flaw.into()));
+    Extracted {
+        id: origin.given_id.unwrap_or_else(|| origin.url.clone()),
+        url: origin.url,
+        lang: main_language(paragraphs.iter()).map(|lang| lang.to_string()),
+        words: options.words.then(|| sound().flat_map(words).collect()),
+        blocks: options.explain.then(|| blocks(raw.as_ref().ok(), paragraphs, reading)),
+        reason: skip.as_ref().map(|skip| skip.reason.name().to_owned()),
+        detail: skip.and_then(|skip| skip.detail),
+        text,
+        title: document.title,
+        date: document.date,
+    }
+}
+
+fn words(paragraph: &Paragraph) -> Vec<Word> {
+    let words = Words::of(&paragraph.text, Profile::of(paragraph.lang));
+    let counted = words.words().filter(|_| !paragraph.lang.is_some_and(is_unspaced));
+    counted.map(|form| Word { form: form.to_owned(), lemma: None }).collect()
+}
+
+fn blocks(raw: Option<&RawDocument>, paragraphs: &[Paragraph], reading: &Reading) -> Vec<Block> {
+    let main = |paragraph: &Paragraph, why: &str| Block {
+        kept: paragraph.flaw.is_none(),
+        why: paragraph.flaw.map_or(why, |flaw| flaw.name()).to_owned(),
+        lang: paragraph.lang.map(|lang| lang.to_string()),
+        text: paragraph.text.clone(),
+    };
+    let Some(Body::Html(page)) = raw.map(|raw| &raw.body) else {
+        return paragraphs.iter().map(|paragraph| main(paragraph, "text")).collect();
+    };
+    let Ok(page) = page_text(page).and_then(|text| html::read(&text, reading.text_scope)) else { return Vec::new() };
+    let mut paragraphs = paragraphs.iter();
+    let block = |(text, part, is_kept): (&str, html::Part, bool)| match is_kept.then(|| paragraphs.next()).flatten() {
+        Some(paragraph) => main(paragraph, part.name()),
+        None => Block { kept: false, why: part.name().to_owned(), lang: None, text: text.to_owned() },
+    };
+    page.blocks().map(block).collect()
+}

@@ -1,0 +1,353 @@
+//! The commands and their flags. The comments are the help text.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use clap::{ArgGroup, Args, Parser, Subcommand};
+use freqdict::{BuildOptions, Dedup, ReadOptions, Scope, TextScope};
+
+use super::rows::Format;
+
+/// Crawls the web or reads your files, and makes a frequency dictionary.
+#[derive(Parser)]
+#[command(version, after_help = "To try it with no network: freqdict build --demo")]
+pub struct Cli {
+    /// The corpus's folder
+    #[arg(long, global = true, env = "FREQDICT_CORPUS", default_value = "corpus", value_name = "DIR")]
+    pub corpus: PathBuf,
+    /// Print no progress, summaries or warnings
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a corpus, add to one, or go on with an unfinished build
+    Build(Box<Build>),
+    /// Print the dictionary
+    Top(Top),
+    /// Print each occurrence of a word or phrase, in context
+    Kwic(Kwic),
+    /// Find documents
+    Search(Search),
+    /// Compare the dictionary with reference lists
+    Compare(Compare),
+    /// Write the dictionary to a CSV, TSV, JSON Lines or Parquet file
+    Export(Export),
+    /// Summarise the corpus, and what was left out of it
+    Status(Output),
+    /// List addresses and files, and what became of each
+    Urls(Urls),
+    /// Show what a build would read from each document
+    Extract(Box<Extract>),
+    /// Verify the corpus, its index and their agreement
+    Check,
+    /// Derive the index and the dictionaries again from the stored text
+    Rebuild,
+    /// Take documents out of the corpus
+    Remove(Remove),
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// How to print rows
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Language {
+    /// The language [default: the corpus's largest]
+    #[arg(long)]
+    pub lang: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Build {
+    /// Addresses to crawl, files, folders, or - for standard input. With none, a new corpus crawls
+    /// the built-in start list, and an existing one goes on with its unfinished work
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Languages to keep, such as pl,en, or all [default: pl]
+    #[arg(long, value_delimiter = ',')]
+    lang: Vec<String>,
+    /// Crawl the embedded sample sites on loopback
+    #[arg(long)]
+    demo: bool,
+    /// Print the start addresses and settings, and do nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Which repeated text to leave uncounted [default: near]
+    #[arg(long, value_parser = choice(&[("near", Dedup::Near), ("exact", Dedup::Exact), ("none", Dedup::None)]))]
+    dedup: Option<Dedup>,
+    #[command(flatten)]
+    pub output: Output,
+    /// Stop this run after N pages [default for the built-in start list: 2000]
+    #[arg(long, value_name = "N", help_heading = "Budgets")]
+    max_pages: Option<u64>,
+    /// Stop this run after N words
+    #[arg(long, value_name = "N", help_heading = "Budgets")]
+    max_words: Option<u64>,
+    /// Stop this run after a time, such as 90s, 20m or 8h
+    #[arg(long, value_name = "T", value_parser = time, help_heading = "Budgets")]
+    max_time: Option<Duration>,
+    /// A file of start addresses, one on a line; or a sitemap or feed
+    #[arg(long, value_name = "FILE", help_heading = "Crawling")]
+    seeds: Option<PathBuf>,
+    /// Stay on the start domains, stay under the start paths, or go anywhere [default: site]
+    #[arg(long, value_parser = choice(&[("site", Scope::Site), ("path", Scope::Path), ("any", Scope::Any)]), help_heading = "Crawling")]
+    scope: Option<Scope>,
+    /// Take at most N pages of each site
+    #[arg(long, value_name = "N", help_heading = "Crawling")]
+    max_pages_per_site: Option<u32>,
+    /// Go at most N links from a start page
+    #[arg(long, value_name = "N", help_heading = "Crawling")]
+    depth: Option<u32>,
+    /// Take only the best N pages at each depth
+    #[arg(long, value_name = "N", help_heading = "Crawling")]
+    per_level: Option<u32>,
+    /// Fetch first the links that match these words
+    #[arg(long, value_name = "WORDS", help_heading = "Crawling")]
+    topic: Option<String>,
+    /// Visit again the pages that are due
+    #[arg(long, help_heading = "Crawling")]
+    refresh: bool,
+    /// Visit again the pages older than AGE, such as 0s, 12h or 30d
+    #[arg(long, value_name = "AGE", value_parser = age, help_heading = "Crawling")]
+    older_than: Option<Duration>,
+    /// Append the raw responses to a WARC file
+    #[arg(long, value_name = "FILE", value_parser = OsStringValueParser::new().map(PathBuf::from), help_heading = "Crawling")]
+    warc: Option<PathBuf>,
+    #[command(flatten)]
+    read: Read,
+}
+
+#[derive(Args)]
+pub struct Read {
+    /// Seconds between two requests to a host; robots.txt may raise it [default: 1]
+    #[arg(long, value_name = "SECONDS", value_parser = time, help_heading = "Crawling")]
+    delay: Option<Duration>,
+    /// Seconds that one request may take [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = time, help_heading = "Crawling")]
+    timeout: Option<Duration>,
+    /// Send all requests through an HTTP proxy
+    #[arg(long, value_name = "URL", help_heading = "Crawling")]
+    proxy: Option<String>,
+    /// How site owners can reach you; it is sent in the User-Agent
+    #[arg(long, value_name = "TEXT", help_heading = "Crawling")]
+    contact: Option<String>,
+    /// Take all text as this language, without identifying it
+    #[arg(long, value_name = "L", help_heading = "Reading")]
+    assume_lang: Option<String>,
+    /// Also count readers' comments
+    #[arg(long, help_heading = "Reading")]
+    comments: bool,
+    /// Count all visible text, menus too
+    #[arg(long, help_heading = "Reading")]
+    all_text: bool,
+    /// Read only addresses and paths that match
+    #[arg(long, value_name = "RE", help_heading = "Reading")]
+    include: Vec<String>,
+    /// Read no address or path that matches
+    #[arg(long, value_name = "RE", help_heading = "Reading")]
+    exclude: Vec<String>,
+    /// The source of the local inputs
+    #[arg(long, value_name = "NAME", help_heading = "Reading")]
+    source: Option<String>,
+    /// The encoding of the local inputs [default: as declared, or else detected]
+    #[arg(long, value_name = "E", help_heading = "Reading")]
+    encoding: Option<String>,
+    /// The field of a row that holds its text [default: text]
+    #[arg(long, value_name = "F", help_heading = "Reading")]
+    text_field: Option<String>,
+    /// Workers [default: one for each core]
+    #[arg(long, value_name = "N", help_heading = "Reading")]
+    threads: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct Top {
+    /// How many words
+    #[arg(short, default_value_t = 60)]
+    pub n: usize,
+    /// Every word
+    #[arg(long, conflicts_with = "n")]
+    pub all: bool,
+    #[command(flatten)]
+    pub language: Language,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Kwic {
+    /// A form or a phrase
+    #[arg(required = true)]
+    pub query: Vec<String>,
+    /// How many lines
+    #[arg(short, default_value_t = 20)]
+    pub n: usize,
+    /// Every line
+    #[arg(long, conflicts_with = "n")]
+    pub all: bool,
+    #[command(flatten)]
+    pub language: Language,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// Words, in any of their forms
+    #[arg(required = true)]
+    pub query: Vec<String>,
+    /// How many documents
+    #[arg(short, default_value_t = 10)]
+    pub n: usize,
+    /// Pass over the first N
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub offset: usize,
+    /// Any of the words will do
+    #[arg(long)]
+    pub any: bool,
+    #[command(flatten)]
+    pub language: Language,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// Word lists, names of built-in lists, or folders of other corpora
+    #[arg(value_name = "REFERENCE", required_unless_present = "list")]
+    pub references: Vec<PathBuf>,
+    /// Show the built-in lists
+    #[arg(long)]
+    pub list: bool,
+    /// A list that stands in for the corpus
+    #[arg(long, value_name = "LIST")]
+    pub subject: Option<PathBuf>,
+    /// How many words make the top of a list
+    #[arg(long, value_name = "N", default_value_t = 60)]
+    pub top: usize,
+    /// The references' columns, by name or by number from 1
+    #[arg(long, value_name = "WORD,COUNT")]
+    pub columns: Option<String>,
+    /// The encoding of the lists [default: detected]
+    #[arg(long, value_name = "E")]
+    pub encoding: Option<String>,
+    /// Where to write the HTML report [default: in reports/]
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// Write no report
+    #[arg(long, conflicts_with = "report")]
+    pub no_report: bool,
+    #[command(flatten)]
+    pub language: Language,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The file to write
+    pub file: PathBuf,
+    /// csv, tsv, jsonl or parquet [default: by the file's extension]
+    #[arg(long)]
+    pub format: Option<String>,
+    /// How many words [default: all]
+    #[arg(short)]
+    pub n: Option<usize>,
+    #[command(flatten)]
+    pub language: Language,
+}
+
+#[derive(Args)]
+pub struct Urls {
+    /// Only those in this state; the failed ones are the dead links
+    #[arg(long, value_parser = ["done", "queued", "skipped", "failed"])]
+    pub state: Option<String>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Extract {
+    /// Addresses, files, folders, or - for standard input
+    #[arg(value_name = "INPUT", required = true)]
+    pub inputs: Vec<PathBuf>,
+    /// Also list each document's words
+    #[arg(long)]
+    pub words: bool,
+    /// Show each block of a page, kept or dropped, and why
+    #[arg(long)]
+    pub explain: bool,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    pub read: Read,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("which").required(true).multiple(true))]
+pub struct Remove {
+    /// Those of this source
+    #[arg(long, value_name = "NAME", group = "which")]
+    pub source: Option<String>,
+    /// Those whose address begins so
+    #[arg(long, value_name = "P", group = "which")]
+    pub url_prefix: Option<String>,
+    /// Those last read longer ago than AGE, such as 12h or 30d
+    #[arg(long, value_name = "AGE", value_parser = age, group = "which")]
+    pub older_than: Option<Duration>,
+}
+
+fn choice<T: Copy + Send + Sync + 'static>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    let names = clap::builder::PossibleValuesParser::new(choices.iter().map(|choice| choice.0));
+    names.try_map(|name| choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1).ok_or("no such value"))
+}
+
+/// A bare number is seconds.
+fn time(written: &str) -> Result<Duration, String> {
+    match written.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|_| "write a time of 0 or more".into()),
+        Err(_) => age(written),
+    }
+}
+
+/// It needs its unit: 30 taken for seconds, and meant as days, would remove everything.
+fn age(written: &str) -> Result<Duration, String> {
+    humantime::parse_duration(written).map_err(|_| "write a number and its unit, as in 90s, 20m, 12h or 30d".into())
+}
+
+impl Read {
+    pub fn options(self, inputs: Vec<PathBuf>) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.inputs = inputs;
+        options.assume_lang = self.assume_lang;
+        options.text_scope =
+            self.all_text.then_some(TextScope::All).or(self.comments.then_some(TextScope::WithComments));
+        (options.source, options.encoding, options.text_field) = (self.source, self.encoding, self.text_field);
+        (options.include, options.exclude) = (self.include, self.exclude);
+        (options.delay, options.timeout) = (self.delay, self.timeout);
+        (options.proxy, options.contact, options.threads) = (self.proxy, self.contact, self.threads);
+        options
+    }
+}
+
+impl Build {
+    pub fn options(self) -> BuildOptions {
+        let mut options = BuildOptions::default();
+        options.read = self.read.options(self.inputs);
+        (options.languages, options.demo, options.dedup) = (self.lang, self.demo, self.dedup);
+        (options.max_pages, options.max_words, options.max_time) = (self.max_pages, self.max_words, self.max_time);
+        (options.seeds, options.scope, options.topic) = (self.seeds, self.scope, self.topic);
+        (options.max_pages_per_site, options.depth, options.per_level) =
+            (self.max_pages_per_site, self.depth, self.per_level);
+        (options.refresh, options.older_than, options.warc) = (self.refresh, self.older_than, self.warc);
+        options
+    }
+}

@@ -1,0 +1,143 @@
+//! The commands that make a corpus and keep it in order.
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use freqdict::{Corpus, Plan, Progress, Removal, Status, TopOptions};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::rows::{Rows, grouped, inert, stdout};
+use super::{Context, Failure, Outcome, args, reading};
+
+const TOP_WORDS: usize = 20;
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub fn build(context: &Context, args: args::Build) -> Outcome {
+    let (is_dry_run, format, options) = (args.dry_run, args.output.format, args.options());
+    let plan = freqdict::plan(&context.corpus, &options)?;
+    if is_dry_run {
+        return print_plan(context, &plan);
+    }
+    if !plan.starts.is_empty() && !options.demo {
+        context.tell(format_args!(
+            "Crawling from {} ({}). Ctrl-C saves and stops.",
+            count(plan.starts.len() as u64, "address", "addresses"),
+            settings(&plan)
+        ));
+    }
+    // A second Ctrl-C ends the process at once, which a corpus survives too. Without a handler, so does the first.
+    let _ = ctrlc::set_handler(|| {
+        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    });
+    let bar = if context.quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
+    bar.set_style(
+        ProgressStyle::with_template("{spinner} {elapsed_precise} {wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_spinner()),
+    );
+    let report = freqdict::build(&context.corpus, &options, |progress| {
+        bar.set_message(describe(progress));
+        bar.tick();
+        if IS_INTERRUPTED.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    bar.finish_and_clear();
+    let report = report?;
+    let Progress { pages, unchanged, elapsed, .. } = report.progress;
+    let unchanged = if unchanged > 0 { format!(" ({} unchanged)", grouped(unchanged)) } else { String::new() };
+    context.tell(format_args!(
+        "Read {}{unchanged} in {:.1} s.",
+        count(pages, "document", "documents"),
+        elapsed.as_secs_f64()
+    ));
+    if report.is_interrupted {
+        return Err(Failure::Interrupted);
+    }
+    let corpus = Corpus::open(&context.corpus)?;
+    if !context.quiet {
+        let status = corpus.status()?;
+        context.tell(summary(&status));
+        report.notices.iter().chain(&status.warnings).for_each(|notice| context.tell(notice));
+    }
+    let mut top = TopOptions::default();
+    top.limit = Some(TOP_WORDS);
+    Ok(Rows::print(format, reading::TOP_COLUMNS, &corpus.top(&top)?)?)
+}
+
+fn count(number: u64, one: &str, many: &str) -> String {
+    format!("{} {}", grouped(number), if number == 1 { one } else { many })
+}
+
+fn settings(plan: &Plan) -> String {
+    plan.settings.iter().map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(", ")
+}
+
+/// What it prints is a start list that `--seeds` reads.
+fn print_plan(context: &Context, plan: &Plan) -> Outcome {
+    let mut out = stdout();
+    for (name, value) in &plan.settings {
+        writeln!(out, "# {name}: {}", inert(value))?;
+    }
+    for file in &plan.files {
+        writeln!(out, "# file: {}", inert(&file.to_string_lossy()))?;
+    }
+    plan.starts.iter().try_for_each(|start| writeln!(out, "{start}"))?;
+    out.flush()?;
+    context.tell("This was a dry run: nothing was fetched or written.");
+    Ok(())
+}
+
+fn describe(progress: &Progress) -> String {
+    let rate = progress.pages as f64 / progress.elapsed.as_secs_f64().max(0.1);
+    format!(
+        "{} pages, {} words, {rate:.1} pages/s, {} queued",
+        grouped(progress.pages),
+        grouped(progress.words),
+        grouped(progress.queued)
+    )
+}
+
+fn summary(status: &Status) -> String {
+    let mut lines = format!(
+        "The corpus has {} ({} distinct) in {} from {}.",
+        count(status.words, "word", "words"),
+        grouped(status.distinct_words),
+        count(status.documents, "document", "documents"),
+        count(status.sources, "source", "sources"),
+    );
+    for (what, state, reasons) in [("Skipped", "skipped", &status.skipped), ("Failed", "failed", &status.failures)] {
+        let reasons: Vec<String> =
+            reasons.iter().map(|(reason, number)| format!("{} {reason}", grouped(*number))).collect();
+        if !reasons.is_empty() {
+            lines += &format!("\n{what}: {} (see `freqdict urls --state {state}`).", reasons.join(", "));
+        }
+    }
+    lines
+}
+
+pub fn check(context: &Context) -> Outcome {
+    let faults = freqdict::check(&context.corpus)?;
+    if !faults.is_empty() {
+        return Err(Failure::Faults(faults));
+    }
+    context.tell("The corpus and its index are sound, and agree.");
+    Ok(())
+}
+
+pub fn rebuild(context: &Context) -> Outcome {
+    freqdict::rebuild(&context.corpus)?;
+    context.tell(summary(&Corpus::open(&context.corpus)?.status()?));
+    Ok(())
+}
+
+pub fn remove(context: &Context, args: args::Remove) -> Outcome {
+    let mut removal = Removal::default();
+    (removal.source, removal.url_prefix, removal.older_than) = (args.source, args.url_prefix, args.older_than);
+    match freqdict::remove(&context.corpus, &removal)? {
+        0 => context.tell("No document matches; `freqdict urls --format csv` shows their addresses and sources."),
+        removed => context.tell(format_args!("Removed {}.", count(removed, "document", "documents"))),
+    }
+    Ok(())
+}

@@ -1,0 +1,83 @@
+//! Runs one command, and turns its outcome into an exit status.
+
+mod args;
+mod building;
+mod extracting;
+mod reading;
+mod rows;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use freqdict::ErrorKind;
+
+use args::{Cli, Command};
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error(transparent)]
+    Library(#[from] freqdict::Error),
+    #[error("standard output: {0}")]
+    Output(#[from] io::Error),
+    #[error("{}", .0.join("\n"))]
+    Faults(Vec<String>),
+    #[error("stopped; the work so far is saved, and `freqdict build` goes on from here")]
+    Interrupted,
+}
+
+type Outcome = Result<(), Failure>;
+
+/// What every command is given.
+struct Context {
+    corpus: PathBuf,
+    quiet: bool,
+}
+
+impl Context {
+    /// A summary or a warning.
+    fn tell(&self, message: impl Display) {
+        if !self.quiet {
+            to_stderr(message);
+        }
+    }
+}
+
+/// Messages quote addresses and file names, which may hold anything.
+fn to_stderr(message: impl Display) {
+    let mut stderr = io::stderr().lock();
+    for line in message.to_string().split('\n') {
+        // There is nowhere left to report that this failed.
+        let _ = writeln!(stderr, "{}", rows::inert(line));
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Cli { corpus, quiet, command } = Cli::parse();
+    let context = &Context { corpus, quiet };
+    let outcome = match command {
+        Command::Build(args) => building::build(context, *args),
+        Command::Check => building::check(context),
+        Command::Rebuild => building::rebuild(context),
+        Command::Remove(args) => building::remove(context, args),
+        Command::Extract(args) => extracting::extract(context, *args),
+        Command::Top(args) => reading::top(context, args),
+        Command::Kwic(args) => reading::kwic(context, args),
+        Command::Search(args) => reading::search(context, args),
+        Command::Compare(args) => reading::compare(context, args),
+        Command::Export(args) => reading::export(context, args),
+        Command::Status(args) => reading::status(context, args.format),
+        Command::Urls(args) => reading::urls(context, args),
+    };
+    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    let status = match &failure {
+        Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Failure::Library(error) if error.kind() == ErrorKind::Usage => 2,
+        Failure::Interrupted => 130,
+        _ => 1,
+    };
+    to_stderr(format_args!("freqdict: {failure}"));
+    ExitCode::from(status)
+}

@@ -1,0 +1,157 @@
+//! The commands that read a corpus.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use console::style;
+use freqdict::{CompareOptions, Corpus, ExportOptions, Hit, KwicOptions, SearchOptions, Status, TopOptions};
+
+use super::rows::{Format, Rows, grouped, inert, stdout};
+use super::{Context, Outcome, args};
+
+pub const TOP_COLUMNS: &str = "rank word count per_million zipf coverage documents sources";
+
+pub fn top(context: &Context, args: args::Top) -> Outcome {
+    let mut options = TopOptions::default();
+    (options.lang, options.limit) = (args.language.lang, (!args.all).then_some(args.n));
+    Ok(Rows::print(args.output.format, TOP_COLUMNS, &Corpus::open(&context.corpus)?.top(&options)?)?)
+}
+
+pub fn kwic(context: &Context, args: args::Kwic) -> Outcome {
+    let mut options = KwicOptions::default();
+    // One line more than is shown tells whether there are more.
+    (options.lang, options.limit) = (args.language.lang, (!args.all).then_some(args.n.saturating_add(1)));
+    let lines = Corpus::open(&context.corpus)?.kwic(&args.query.join(" "), &options)?;
+    let shown = if args.all { lines.len() } else { lines.len().min(args.n) };
+    Rows::print(args.output.format, "left match right url", &lines[..shown])?;
+    if lines.is_empty() {
+        context.tell("It does not occur in the counted text.");
+    } else if shown < lines.len() {
+        context.tell("There are more; --all shows them.");
+    }
+    Ok(())
+}
+
+pub fn search(context: &Context, args: args::Search) -> Outcome {
+    let mut options = SearchOptions::default();
+    (options.lang, options.limit, options.offset, options.any) = (args.language.lang, args.n, args.offset, args.any);
+    let results = Corpus::open(&context.corpus)?.search(&args.query.join(" "), &options)?;
+    if results.is_widened {
+        context.tell("No document has all the words; these have some.");
+    }
+    context.tell(format_args!("Matching documents: {}.", grouped(results.total as u64)));
+    Ok(match args.output.format {
+        Format::Table => print_hits(&results.hits),
+        format => Rows::print(format, "rank score id url title snippet lang date", &results.hits),
+    }?)
+}
+
+fn print_hits(hits: &[Hit]) -> io::Result<()> {
+    let mut out = stdout();
+    for hit in hits {
+        let title = inert(hit.title.as_deref().unwrap_or(&hit.id));
+        write!(out, "{:2}. {}\n    {}\n    ", hit.rank, style(title).bold(), style(inert(&hit.url)).cyan())?;
+        let mut done = 0;
+        for mark in &hit.marks {
+            write!(
+                out,
+                "{}{}",
+                inert(&hit.snippet[done..mark.start]),
+                style(inert(&hit.snippet[mark.clone()])).bold().yellow()
+            )?;
+            done = mark.end;
+        }
+        writeln!(out, "{}", inert(&hit.snippet[done..]))?;
+    }
+    out.flush()
+}
+
+pub fn compare(context: &Context, args: args::Compare) -> Outcome {
+    if args.list {
+        let columns =
+            if args.output.format == Format::Table { "name lang description" } else { "name lang description credit" };
+        return Ok(Rows::print(args.output.format, columns, freqdict::built_in_lists())?);
+    }
+    let mut options = CompareOptions::default();
+    let usual = || report_path(args.subject.as_deref().unwrap_or(&context.corpus), &args.references);
+    options.report = (!args.no_report).then(|| args.report.unwrap_or_else(usual));
+    (options.references, options.subject, options.lang) = (args.references, args.subject, args.language.lang);
+    (options.top, options.columns, options.encoding) = (args.top, args.columns, args.encoding);
+    let comparisons = freqdict::compare(&context.corpus, &options)?;
+    comparisons.iter().flat_map(|comparison| &comparison.notes).for_each(|note| context.tell(note));
+    Rows::print(
+        args.output.format,
+        "reference unit entries total shared top_overlap spearman rbo js_divergence",
+        &comparisons,
+    )?;
+    options.report.iter().for_each(|path| context.tell(format_args!("The report is in {}.", path.display())));
+    Ok(())
+}
+
+fn report_path(subject: &Path, references: &[PathBuf]) -> PathBuf {
+    let name = |path: &Path| -> String {
+        path.file_stem().unwrap_or("corpus".as_ref()).to_string_lossy().chars().take(24).collect()
+    };
+    let references: Vec<String> = references.iter().take(3).map(|path| name(path)).collect();
+    Path::new("reports").join(format!("{}-vs-{}.html", name(subject), references.join("-")))
+}
+
+pub fn export(context: &Context, args: args::Export) -> Outcome {
+    let mut options = ExportOptions::default();
+    (options.top.lang, options.top.limit, options.format) = (args.language.lang, args.n, args.format);
+    let rows = Corpus::open(&context.corpus)?.export(&args.file, &options)?;
+    context.tell(format_args!("Wrote {} words to {}.", grouped(rows), args.file.display()));
+    Ok(())
+}
+
+pub fn status(context: &Context, format: Format) -> Outcome {
+    let status = Corpus::open(&context.corpus)?.status()?;
+    match format {
+        Format::Table => print_status(&status)?,
+        _ => Rows::print(
+            format,
+            "documents words distinct_words sources languages queued skipped failed failures dropped_paragraphs",
+            &[&status],
+        )?,
+    }
+    status.warnings.iter().for_each(|warning| context.tell(warning));
+    Ok(())
+}
+
+fn print_status(status: &Status) -> io::Result<()> {
+    let mut out = stdout();
+    let sum = |parts: &std::collections::BTreeMap<String, u64>| parts.values().sum();
+    for (name, number, parts) in [
+        ("documents", status.documents, None),
+        ("words", status.words, Some(&status.languages)),
+        ("distinct words", status.distinct_words, None),
+        ("sources", status.sources, None),
+        ("queued", status.queued, None),
+        ("skipped", sum(&status.skipped), Some(&status.skipped)),
+        ("failed", status.failed, Some(&status.failures)),
+        ("dropped paragraphs", sum(&status.dropped_paragraphs), Some(&status.dropped_paragraphs)),
+    ] {
+        writeln!(out, "{name:20}{:>14}", grouped(number))?;
+        for (part, &number) in parts.into_iter().flatten() {
+            let line = format!("  {part:18}{:>14}  {}", grouped(number), Status::meaning(part).unwrap_or_default());
+            writeln!(out, "{}", line.trim_end())?;
+        }
+    }
+    out.flush()
+}
+
+pub fn urls(context: &Context, args: args::Urls) -> Outcome {
+    let (corpus, format) = (Corpus::open(&context.corpus)?, args.output.format);
+    let columns = match format {
+        Format::Table => "url state reason status depth referrer detail dropped_paragraphs",
+        _ => "url state reason status depth referrer detail referrers source words dropped_paragraphs",
+    };
+    let (mut rows, mut printed) = (Rows::new(format, columns)?, Ok(()));
+    corpus.urls(args.state.as_deref(), |row| {
+        printed = rows.push(&row);
+        if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    printed?;
+    Ok(rows.finish()?)
+}

@@ -1,0 +1,144 @@
+//! Rows on standard output, as a table, CSV, TSV or JSON Lines.
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, StdoutLock, Write};
+
+use serde::Serialize;
+use serde_json::Value;
+use unicode_width::UnicodeWidthStr;
+
+/// A table's columns are sized by this many rows at a time.
+const TABLE_PAGE: usize = 10_000;
+/// A wider cell sticks out, and does not push its whole column aside.
+const MAX_COLUMN: usize = 90;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Table,
+    Csv,
+    Tsv,
+    Jsonl,
+}
+
+pub fn stdout() -> BufWriter<StdoutLock<'static>> {
+    BufWriter::with_capacity(1 << 16, io::stdout().lock())
+}
+
+/// Text that cannot move the cursor, recolour the terminal or reverse the line.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    let acts = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if text.contains(acts) { text.replace(acts, " ").into() } else { text.into() }
+}
+
+/// `1234567` as `1,234,567`.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+pub struct Rows {
+    out: BufWriter<StdoutLock<'static>>,
+    format: Format,
+    columns: Vec<&'static str>,
+    /// The table's rows that wait for their widths, and which columns are set to the right.
+    waiting: Vec<Vec<String>>,
+    is_right: Vec<bool>,
+}
+
+impl Rows {
+    /// JSON Lines has all of a row's fields; the other formats have these, separated by spaces.
+    pub fn new(format: Format, columns: &'static str) -> io::Result<Self> {
+        let columns: Vec<_> = columns.split(' ').collect();
+        let is_right = columns.iter().map(|&column| column == "left").collect();
+        let mut rows = Self { out: stdout(), format, columns, waiting: Vec::new(), is_right };
+        rows.push_cells(rows.columns.iter().map(ToString::to_string).collect())?;
+        Ok(rows)
+    }
+
+    pub fn print(format: Format, columns: &'static str, all: &[impl Serialize]) -> io::Result<()> {
+        let mut rows = Self::new(format, columns)?;
+        all.iter().try_for_each(|row| rows.push(row))?;
+        rows.finish()
+    }
+
+    pub fn push(&mut self, row: &impl Serialize) -> io::Result<()> {
+        if self.format == Format::Jsonl {
+            serde_json::to_writer(&mut self.out, row)?;
+            return self.out.write_all(b"\n");
+        }
+        let row = serde_json::to_value(row)?;
+        for (is_right, &column) in self.is_right.iter_mut().zip(&self.columns) {
+            *is_right |= row[column].is_number();
+        }
+        self.push_cells(self.columns.iter().map(|&column| self.cell(column, &row[column])).collect())
+    }
+
+    fn cell(&self, column: &str, value: &Value) -> String {
+        let is_table = self.format == Format::Table;
+        let text = match value {
+            Value::Null => return String::new(),
+            Value::Number(number) if is_table && number.is_f64() => {
+                let decimals = match column {
+                    "per_million" | "coverage" => 1,
+                    "zipf" => 2,
+                    _ => 3,
+                };
+                return format!("{:.decimals$}", number.as_f64().unwrap_or_default());
+            }
+            Value::Number(_) | Value::Bool(_) => return value.to_string(),
+            Value::String(text) => text.clone(),
+            Value::Array(items) => items
+                .iter()
+                .map(|item| item.get("form").unwrap_or(item).as_str().unwrap_or_default())
+                .collect::<Vec<_>>()
+                .join(" "),
+            Value::Object(fields) => {
+                fields.iter().map(|(name, value)| format!("{name}={value}")).collect::<Vec<_>>().join(" ")
+            }
+        };
+        let text = if self.format == Format::Csv {
+            text.split('\n').map(inert).collect::<Vec<_>>().join("\n")
+        } else {
+            inert(&text).into_owned()
+        };
+        // A spreadsheet would run it as a formula.
+        if !is_table && text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    }
+
+    fn push_cells(&mut self, cells: Vec<String>) -> io::Result<()> {
+        match self.format {
+            Format::Jsonl => Ok(()),
+            Format::Table => {
+                self.waiting.push(cells);
+                if self.waiting.len() == TABLE_PAGE { self.print_waiting() } else { Ok(()) }
+            }
+            Format::Csv | Format::Tsv => {
+                let delimiter = if self.format == Format::Csv { b',' } else { b'\t' };
+                let mut writer =
+                    csv::WriterBuilder::new().delimiter(delimiter).buffer_capacity(256).from_writer(Vec::new());
+                writer.write_record(&cells)?;
+                self.out.write_all(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
+            }
+        }
+    }
+
+    fn print_waiting(&mut self) -> io::Result<()> {
+        let width =
+            |column: usize| self.waiting.iter().map(|row| row[column].width().min(MAX_COLUMN)).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..self.columns.len()).map(width).collect();
+        for row in self.waiting.drain(..) {
+            let mut line = String::new();
+            for ((cell, width), &is_right) in row.iter().zip(&widths).zip(&self.is_right) {
+                let padding = " ".repeat(width.saturating_sub(cell.width()));
+                line.extend(if is_right { [&padding, cell, "  "] } else { [cell, &padding, "  "] });
+            }
+            writeln!(self.out, "{}", line.trim_end())?;
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.print_waiting()?;
+        self.out.flush()
+    }
+}

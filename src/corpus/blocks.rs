@@ -1,0 +1,107 @@
+//! Stored text: compressed blocks of paragraphs that know their first token's position.
+//!
+//! Positions number all the tokens of a document, and skip one between paragraphs, so that no
+//! phrase spans two.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use zstd::bulk::{Compressor, Decompressor};
+
+use super::{DocumentId, Store};
+use crate::document::{Lang, Paragraph, Reason};
+use crate::error::{Failure, Result};
+
+/// Small enough that showing one line is cheap, and large enough to compress well.
+const BLOCK_BYTES: usize = 16 << 10;
+
+thread_local! {
+    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::new(compressor().expect("level 1 with a checksum is valid"));
+    static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
+}
+
+fn compressor() -> std::io::Result<Compressor<'static>> {
+    let mut compressor = Compressor::new(1)?;
+    compressor.include_checksum(true)?;
+    Ok(compressor)
+}
+
+pub struct Block {
+    pub first_position: u32,
+    pub compressed: Vec<u8>,
+}
+
+/// The positions that paragraphs with these numbers of tokens take up.
+pub fn positions(tokens: &[u32]) -> u32 {
+    tokens.iter().map(|tokens| tokens + 1).sum()
+}
+
+/// `tokens` holds each paragraph's number of tokens.
+pub fn pack(paragraphs: &[Paragraph], tokens: &[u32]) -> Vec<Block> {
+    let (mut blocks, mut lines) = (Vec::new(), String::new());
+    let (mut first, mut first_position) = (0, 0);
+    for (index, paragraph) in paragraphs.iter().enumerate() {
+        let lang = paragraph.lang.as_ref().map_or("", Lang::as_str);
+        let heading = if paragraph.is_heading { "h" } else { "" };
+        let flaw = paragraph.flaw.map_or("", Reason::name);
+        lines.extend([lang, "\t", heading, "\t", flaw, "\t", &paragraph.text, "\n"]);
+        if lines.len() >= BLOCK_BYTES || index + 1 == paragraphs.len() {
+            let compressed = COMPRESSOR.with_borrow_mut(|zstd| zstd.compress(lines.as_bytes()));
+            blocks.push(Block {
+                first_position,
+                compressed: compressed.expect("the buffer is sized for the worst case"),
+            });
+            first_position += positions(&tokens[first..=index]);
+            first = index + 1;
+            lines.clear();
+        }
+    }
+    blocks
+}
+
+fn unpack(compressed: &[u8]) -> Option<Vec<Paragraph>> {
+    let size = zstd::zstd_safe::get_frame_content_size(compressed).ok()??;
+    let size = usize::try_from(size).ok().filter(|&size| size <= 4 * crate::extract::MAX_TEXT_BYTES)?;
+    let bytes = DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(compressed, size)).ok()?;
+    let lines = encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(&bytes)?;
+    let paragraph = |line: &str| {
+        let mut fields = line.splitn(4, '\t');
+        Some(Paragraph {
+            lang: Lang::from_stored(fields.next()?),
+            is_heading: fields.next()? == "h",
+            flaw: Some(fields.next()?).filter(|flaw| !flaw.is_empty()).and_then(Reason::from_name),
+            text: fields.next()?.to_owned(),
+        })
+    };
+    lines.split_terminator('\n').map(paragraph).collect()
+}
+
+impl Store {
+    /// The positions of each of a document's blocks.
+    pub fn block_spans(&self, document: DocumentId) -> Result<Vec<Range<u32>>> {
+        let sql = "SELECT first_position FROM blocks WHERE document = ? ORDER BY number";
+        let starts: Vec<u32> = self.all(sql, [document], |row| row.get(0))?;
+        let ends = starts.iter().skip(1).copied().chain([u32::MAX]);
+        Ok(starts.iter().zip(ends).map(|(&start, end)| start..end).collect())
+    }
+
+    pub fn block(&self, document: DocumentId, number: usize) -> Result<Vec<Paragraph>> {
+        let sql = "SELECT text FROM blocks WHERE document = ? AND number = ?";
+        let block = self.one(sql, (document, number as i64), |row| Ok(unpack(row.get_ref(0)?.as_blob()?)))?;
+        block.flatten().ok_or_else(|| damaged(document))
+    }
+
+    pub(super) fn blocks(&self, document: DocumentId) -> Result<Vec<Vec<Paragraph>>> {
+        let sql = "SELECT text FROM blocks WHERE document = ? ORDER BY number";
+        let blocks = self.all(sql, [document], |row| Ok(unpack(row.get_ref(0)?.as_blob()?)))?;
+        blocks.into_iter().collect::<Option<_>>().ok_or_else(|| damaged(document))
+    }
+
+    pub fn paragraphs(&self, document: DocumentId) -> Result<Vec<Paragraph>> {
+        Ok(self.blocks(document)?.into_iter().flatten().collect())
+    }
+}
+
+fn damaged(document: DocumentId) -> Failure {
+    Failure::Damaged(format!("the text of document {document} cannot be read"))
+}

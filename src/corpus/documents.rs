@@ -1,0 +1,177 @@
+//! Versions of documents, and the changes that the index follows.
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::blocks::{self, Block};
+use super::ledger::verdicts_from_bytes;
+use super::{Settings, Store, Writer};
+use crate::dedup::{self, Fingerprint};
+use crate::document::{Document, Lang, Origin, Reason, Skip};
+use crate::error::Result;
+use crate::text::main_language;
+
+pub type DocumentId = i64;
+
+/// A document made ready for storing. All the work that needs no database is done here, off the
+/// writer's thread.
+pub struct NewDocument {
+    origin: Origin,
+    title: Option<String>,
+    date: Option<String>,
+    lang: Option<Lang>,
+    is_web_page: bool,
+    is_alias: bool,
+    blocks: Vec<Block>,
+    fingerprint: Fingerprint,
+}
+
+impl NewDocument {
+    /// Fails if nothing in the document could ever count. The second value is the same for texts
+    /// that differ only in numbers.
+    pub fn new(origin: Origin, document: &Document, is_alias: bool, settings: &Settings) -> (Result<Self, Skip>, u64) {
+        let keeps = |lang| settings.languages.keeps(lang);
+        let site = document.is_web_page.then_some(origin.source.as_str());
+        let fingerprint = Fingerprint::new(&document.paragraphs, site, settings.dedup, keeps);
+        let wording = fingerprint.wording;
+        let alone = dedup::verdicts(&fingerprint.prints, false, &Default::default());
+        if let Err(reason) = dedup::counted_words(&fingerprint.prints, &alone) {
+            let names_language = matches!(reason, Reason::OtherLanguage | Reason::UnspacedLanguage);
+            let lang = main_language(document.paragraphs.iter()).filter(|_| names_language);
+            return (Err(Skip { reason, detail: lang.map(|lang| lang.to_string()) }), wording);
+        }
+        let new = Self {
+            title: document.title.clone(),
+            date: document.date.clone(),
+            lang: main_language(document.paragraphs.iter().filter(|paragraph| paragraph.lang.is_some_and(keeps))),
+            is_web_page: document.is_web_page,
+            is_alias,
+            blocks: blocks::pack(&document.paragraphs, &fingerprint.tokens),
+            origin,
+            fingerprint,
+        };
+        (Ok(new), wording)
+    }
+
+    /// Changes whenever anything that is stored does.
+    pub fn stamp(&self) -> i64 {
+        let mut hash = Xxh3::new();
+        hash.update(format!("{:?}", (&self.title, &self.date, self.is_alias)).as_bytes());
+        self.blocks.iter().for_each(|block| hash.update(&block.compressed));
+        hash.digest() as i64
+    }
+}
+
+/// What is shown of a document beside its text.
+#[derive(Debug, Clone)]
+pub struct Heading {
+    pub url: String,
+    pub source: String,
+    pub is_alias: bool,
+    pub given_id: Option<String>,
+    pub title: Option<String>,
+    pub date: Option<String>,
+    pub lang: Option<String>,
+}
+
+impl Heading {
+    /// Its place in corpus order.
+    pub fn rank(&self) -> (&str, bool, &str) {
+        (&self.source, self.is_alias, &self.url)
+    }
+}
+
+/// A document as it stands after a change.
+pub struct Changed {
+    pub id: DocumentId,
+    pub change: i64,
+    pub is_live: bool,
+    pub title: Option<String>,
+    pub lang: Option<Lang>,
+    /// For each paragraph, whether it counts.
+    pub counts: Vec<bool>,
+}
+
+impl Store {
+    pub fn heading(&self, document: DocumentId) -> Result<Heading> {
+        let sql = "SELECT url, source, is_alias, given_id, title, date, lang FROM documents WHERE id = ?";
+        self.row(sql, [document], |row| {
+            let (url, source, is_alias, given_id, title, date, lang) = row.try_into()?;
+            Ok(Heading { url, source, is_alias, given_id, title, date, lang })
+        })
+    }
+
+    /// Every stored version with its source, in corpus order.
+    pub fn sources_of_documents(&self) -> Result<Vec<(DocumentId, String)>> {
+        self.all("SELECT id, source FROM documents ORDER BY source, is_alias, url", [], |row| row.try_into())
+    }
+
+    pub fn each_change_after(&self, change: i64, mut visit: impl FnMut(Changed) -> Result<()>) -> Result<()> {
+        self.each(
+            "SELECT id, change, life = 0, title, lang, verdicts FROM documents WHERE change > ? ORDER BY change",
+            [change],
+            |row| {
+                let (id, change, is_live, title, lang, verdicts): (_, _, _, _, Option<String>, Vec<u8>) =
+                    row.try_into()?;
+                let counts = verdicts_from_bytes(&verdicts).map(|verdict| verdict.is_none()).collect();
+                visit(Changed { id, change, is_live, title, lang: lang.as_deref().and_then(Lang::from_stored), counts })
+            },
+        )
+    }
+
+    pub fn removed_after(&self, change: i64) -> Result<Vec<DocumentId>> {
+        self.all("SELECT id FROM documents WHERE change > ? AND life = 2", [change], |row| row.get(0))
+    }
+
+    pub fn has_documents(&self) -> Result<bool> {
+        self.row("SELECT EXISTS (SELECT 1 FROM documents WHERE life = 0)", [], |row| row.get(0))
+    }
+}
+
+impl Writer {
+    /// Returns the new id, and the words that count in the document for now.
+    pub(super) fn add_document(&mut self, new: &NewDocument) -> Result<(DocumentId, u64)> {
+        let sql = "INSERT INTO documents (url, source, is_alias, is_web_page, given_id, title, date, lang, change)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        let (origin, lang) = (&new.origin, new.lang.as_ref().map(Lang::as_str));
+        let change = self.next_change();
+        self.run(
+            sql,
+            (
+                &origin.url,
+                &origin.source,
+                new.is_alias,
+                new.is_web_page,
+                &origin.given_id,
+                &new.title,
+                &new.date,
+                lang,
+                change,
+            ),
+        )?;
+        let id = self.db.last_insert_rowid();
+        for (number, block) in (0i64..).zip(&new.blocks) {
+            self.run("INSERT INTO blocks VALUES (?, ?, ?, ?)", (id, number, block.first_position, &block.compressed))?;
+        }
+        Ok((id, self.enter(id, &new.fingerprint)?))
+    }
+
+    /// Readers go on seeing a replaced version until the index has the new one; a removed
+    /// document they stop seeing at once.
+    pub(super) fn retire(&mut self, document: DocumentId, is_replaced: bool) -> Result<()> {
+        self.withdraw(document)?;
+        let change = self.next_change();
+        let life = if is_replaced { 1 } else { 2 };
+        self.run("UPDATE documents SET life = ?, change = ? WHERE id = ?", (life, change, document)).map(drop)
+    }
+
+    /// Deletes the retired versions that an index at `checkpoint` no longer holds.
+    pub fn purge(&self, checkpoint: i64) -> Result<()> {
+        let range = (self.version()?.purged, checkpoint);
+        let retired = "SELECT id FROM documents WHERE change > ?1 AND change <= ?2 AND life != 0";
+        self.run(&format!("DELETE FROM blocks WHERE document IN ({retired})"), range)?;
+        if self.run(&format!("DELETE FROM documents WHERE id IN ({retired})"), range)? > 0 {
+            self.set_meta("purged", checkpoint)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,248 @@
+//! The crawl's queue and link graph. What goes into them, and when, is `crawl`'s business.
+
+use std::time::Duration;
+
+use rusqlite::Row;
+
+use super::{Named, State, Store, Writer, now, reason_at};
+use crate::document::Reason;
+use crate::error::Result;
+
+pub type AddressId = i64;
+
+/// How a page leads to an address. The numbers are stored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Edge {
+    Link = 0,
+    Nofollow = 1,
+    Frame = 2,
+    Redirect = 3,
+    Canonical = 4,
+    Listed = 5,
+}
+
+impl Edge {
+    fn from_number(number: u8) -> Self {
+        let all = [Self::Link, Self::Nofollow, Self::Frame, Self::Redirect, Self::Canonical, Self::Listed];
+        all.get(usize::from(number)).copied().unwrap_or(Self::Nofollow)
+    }
+}
+
+/// An address as the crawler needs it.
+#[derive(Debug, Clone)]
+pub struct Address {
+    pub id: AddressId,
+    pub url: String,
+    pub state: State,
+    pub reason: Option<Reason>,
+    pub depth: Option<u32>,
+    pub referrer: Option<AddressId>,
+    pub redirects: u32,
+    pub incoming: i32,
+    pub topic: u32,
+    pub sunk: u32,
+    pub attempts: u32,
+    pub is_visited: bool,
+}
+
+/// What a visit leaves for the next one.
+#[derive(Debug, Clone, Default)]
+pub struct Validators {
+    pub etag: Option<String>,
+    pub last_modified: Option<String>,
+    pub stamp: Option<i64>,
+    pub revisit_after: Option<i64>,
+}
+
+macro_rules! select_address {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, url, state, reason, depth, referrer, redirects, incoming, topic, sunk, attempts,
+             visited_at IS NOT NULL FROM addresses ",
+            $rest
+        )
+    };
+}
+
+fn address(row: &Row<'_>) -> rusqlite::Result<Address> {
+    Ok(Address {
+        id: row.get(0)?,
+        url: row.get(1)?,
+        state: row.get(2)?,
+        reason: reason_at(row, 3)?,
+        depth: row.get(4)?,
+        referrer: row.get(5)?,
+        redirects: row.get(6)?,
+        incoming: row.get(7)?,
+        topic: row.get(8)?,
+        sunk: row.get(9)?,
+        attempts: row.get(10)?,
+        is_visited: row.get(11)?,
+    })
+}
+
+impl Store {
+    pub fn address(&self, id: AddressId) -> Result<Address> {
+        self.row(select_address!("WHERE id = ?"), [id], address)
+    }
+
+    pub fn address_at(&self, url: &str) -> Result<Option<Address>> {
+        self.one(select_address!("WHERE url = ?"), [url], address)
+    }
+
+    /// The best address in a host's queue. `max_depth` holds back those never visited.
+    pub fn next_of(&self, host: &str, max_depth: u32) -> Result<Option<Address>> {
+        let sql = select_address!(
+            "WHERE state = 'queued' AND host = ? AND (depth <= ? OR visited_at IS NOT NULL)
+             ORDER BY sunk, topic DESC, depth, incoming DESC, id LIMIT 1"
+        );
+        self.one(sql, (host, max_depth), address)
+    }
+
+    /// Up to a thousand of the addresses after `id` that were reached and never visited.
+    pub fn unvisited_after(&self, id: AddressId) -> Result<Vec<Address>> {
+        let sql = select_address!(
+            "WHERE id > ? AND state IN ('linked', 'skipped') AND depth IS NOT NULL AND visited_at IS NULL ORDER BY id LIMIT 1000"
+        );
+        self.all(sql, [id], address)
+    }
+
+    pub fn validators(&self, id: AddressId) -> Result<Validators> {
+        self.row("SELECT etag, last_modified, stamp, revisit_after FROM addresses WHERE id = ?", [id], |row| {
+            let (etag, last_modified, stamp, revisit_after) = row.try_into()?;
+            Ok(Validators { etag, last_modified, stamp, revisit_after })
+        })
+    }
+
+    pub fn links_of(&self, page: AddressId) -> Result<Vec<(AddressId, Edge)>> {
+        self.all("SELECT target, kind FROM links WHERE page = ?", [page], |row| {
+            Ok((row.get(0)?, Edge::from_number(row.get(1)?)))
+        })
+    }
+
+    pub fn hosts_with_queues(&self) -> Result<Vec<String>> {
+        self.all("SELECT host FROM addresses WHERE state = 'queued' GROUP BY host ORDER BY min(id)", [], |row| {
+            row.get(0)
+        })
+    }
+
+    pub fn queued(&self) -> Result<u64> {
+        self.row("SELECT count(*) FROM addresses WHERE state = 'queued'", [], |row| Ok(row.get::<_, i64>(0)? as u64))
+    }
+
+    /// Whether more than twenty addresses wait for the host.
+    pub fn is_long_queue(&self, host: &str) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM addresses WHERE state = 'queued' AND host = ? LIMIT 1 OFFSET 20)";
+        self.row(sql, [host], |row| row.get(0))
+    }
+
+    pub fn shallowest_queued(&self, below: u32) -> Result<Option<u32>> {
+        self.row("SELECT min(depth) FROM addresses WHERE state = 'queued' AND depth > ?", [below], |row| row.get(0))
+    }
+
+    /// For each host, one of its addresses and the number of pages fetched from it.
+    pub fn pages_by_host(&self) -> Result<Vec<(String, u32)>> {
+        let sql = "SELECT url, count(*) FROM addresses WHERE status IN (200, 304) AND reason IS NOT 'link-list' GROUP BY host";
+        self.all(sql, [], |row| row.try_into())
+    }
+
+    /// The instant, since 1970, before which the host must not be asked.
+    pub fn not_before(&self, host: &str) -> Result<Option<Duration>> {
+        let sql = "SELECT not_before_ms FROM hosts WHERE name = ?";
+        self.one(sql, [host], |row| Ok(Duration::from_millis(row.get::<_, i64>(0)? as u64)))
+    }
+}
+
+impl Writer {
+    /// A new address, in the state `Linked`, not yet written.
+    pub fn blank_address(url: String) -> Address {
+        Address {
+            id: 0,
+            url,
+            state: State::Linked,
+            reason: None,
+            depth: None,
+            referrer: None,
+            redirects: 0,
+            incoming: 0,
+            topic: 0,
+            sunk: 0,
+            attempts: 0,
+            is_visited: false,
+        }
+    }
+
+    /// Writes the address's place in the queue, and gives a new one its id.
+    pub fn save_address(&self, address: &mut Address, host: &str) -> Result<()> {
+        let Address { id, ref url, state, reason, depth, referrer, redirects, incoming, topic, sunk, attempts, .. } =
+            *address;
+        let reason = reason.map(Named);
+        if id == 0 {
+            let sql = "INSERT INTO addresses (state, reason, depth, referrer, redirects, incoming, topic, host, url)
+                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
+            self.run(sql, (state, reason, depth, referrer, redirects, incoming, topic, host, url))?;
+            address.id = self.db.last_insert_rowid();
+        } else {
+            let sql = "UPDATE addresses SET state = ?, reason = ?, depth = ?, referrer = ?, redirects = ?, incoming = ?, topic = ?,
+                       sunk = ?, attempts = ?, host = iif(file IS NULL, ?, NULL) WHERE id = ?";
+            self.run(sql, (state, reason, depth, referrer, redirects, incoming, topic, sunk, attempts, host, id))?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether the page had links before.
+    pub fn forget_links(&self, page: AddressId) -> Result<bool> {
+        Ok(self.run("DELETE FROM links WHERE page = ?", [page])? > 0)
+    }
+
+    pub fn add_link(&self, page: AddressId, target: AddressId, edge: Edge, anchor: &str) -> Result<()> {
+        self.run("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?)", (page, target, edge as u8, anchor)).map(drop)
+    }
+
+    pub fn set_status(&self, id: AddressId, status: Option<u16>) -> Result<()> {
+        self.run("UPDATE addresses SET status = ? WHERE id = ?", (status, id)).map(drop)
+    }
+
+    /// Ends a visit that got an answer. An address still `Taken` was found as it had been.
+    pub fn end_visit(&self, id: AddressId, validators: &Validators) -> Result<()> {
+        let sql = "UPDATE addresses SET etag = ?, last_modified = ?, revisit_after = ?, visited_at = ?, attempts = 0,
+                   detail = iif(document IS NULL, detail, NULL),
+                   state = iif(state != 'taken', state, iif(document IS NULL, 'skipped', 'done')) WHERE id = ?";
+        self.run(sql, (&validators.etag, &validators.last_modified, validators.revisit_after, now(), id)).map(drop)
+    }
+
+    /// Marks an address failed that [`Writer::store`] has just marked skipped.
+    pub fn set_failed(&self, id: AddressId) -> Result<()> {
+        self.run("UPDATE addresses SET state = 'failed' WHERE id = ?", [id]).map(drop)
+    }
+
+    /// Queues again what a stopped run had in hand, and what failed for a cause that may pass.
+    pub fn requeue_unfinished(&self) -> Result<()> {
+        let sql = "UPDATE addresses SET state = 'queued', attempts = 0 WHERE host IS NOT NULL AND (state = 'taken' OR (state = 'failed'
+                   AND (reason IN ('timeout', 'dns', 'connection', 'tls', 'cut-short', 'robots-unavailable')
+                        OR (reason = 'http-error' AND (status >= 500 OR status IN (408, 429))))))";
+        self.run(sql, []).map(drop)
+    }
+
+    /// Queues the visited addresses that are due, or else those last visited `older_than` ago,
+    /// and those that robots.txt forbade. Returns how many had been visited.
+    pub fn requeue_due(&self, older_than: Option<Duration>) -> Result<u64> {
+        self.run("UPDATE addresses SET state = 'queued' WHERE reason = 'robots' AND visited_at IS NULL", [])?;
+        let sql = "UPDATE addresses SET state = 'queued', attempts = 0, sunk = 0 WHERE host IS NOT NULL AND reason IS NOT 'removed'
+                   AND visited_at <= coalesce(?, ? - coalesce(revisit_after, 0))";
+        Ok(self.run(sql, (older_than.map(super::ago), now()))? as u64)
+    }
+
+    /// Skips all but the best of the new addresses at `depth`, so that `keep` are visited in all.
+    pub fn cap_level(&self, depth: u32, keep: u32) -> Result<()> {
+        let sql = "UPDATE addresses SET state = 'skipped', reason = 'level-cap' WHERE id IN (
+                     SELECT id FROM addresses WHERE state = 'queued' AND depth = ?1 AND visited_at IS NULL
+                     ORDER BY topic DESC, incoming DESC, url LIMIT -1
+                     OFFSET max(0, ?2 - (SELECT count(*) FROM addresses WHERE depth = ?1 AND status IN (200, 304))))";
+        self.run(sql, (depth, keep)).map(drop)
+    }
+
+    pub fn set_not_before(&self, host: &str, since_1970: Duration) -> Result<()> {
+        self.run("INSERT OR REPLACE INTO hosts VALUES (?, ?)", (host, since_1970.as_millis() as i64 + 1)).map(drop)
+    }
+}

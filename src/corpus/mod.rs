@@ -1,0 +1,209 @@
+//! The stored truth: documents, addresses, links, fingerprints and settings, in one SQLite file.
+//!
+//! A [`Store`] reads. A [`Writer`] holds the folder's lock and changes the store in transactions
+//! of many documents, each of which leaves it consistent. All SQL is in this module.
+
+mod addresses;
+mod blocks;
+mod claims;
+mod documents;
+mod frontier;
+mod ledger;
+mod settings;
+mod tallies;
+mod writer;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, ToSql};
+
+pub use addresses::{Removal, State};
+pub use documents::{Changed, DocumentId, NewDocument};
+pub use frontier::{Address, AddressId, Edge, Validators};
+pub use settings::{CrawlSettings, Languages, LocalJob, Reading, Scope, Settings};
+pub use tallies::AddressRow;
+pub use writer::Writer;
+
+use crate::document::Reason;
+use crate::error::{Failure, Result};
+
+/// The version of `schema.sql`.
+const FORMAT: u32 = 1;
+/// The version of the rules by which tokens, fingerprints, verdicts and the index are derived from
+/// stored text. Raise it with any change to them, and each corpus derives its own again.
+pub const RULES: i64 = 1;
+/// "fqdt", in the file's header.
+const APPLICATION_ID: u32 = 0x6671_6474;
+
+const DATABASE: &str = "corpus.sqlite";
+pub const INDEX: &str = "corpus.index";
+pub const CACHE: &str = "corpus.cache";
+
+pub struct Store {
+    db: Connection,
+    dir: PathBuf,
+}
+
+impl Store {
+    pub fn exists(dir: &Path) -> bool {
+        dir.join(DATABASE).metadata().is_ok_and(|file| file.len() > 0)
+    }
+
+    pub fn open(dir: &Path) -> Result<Self> {
+        if !Self::exists(dir) {
+            return Err(Failure::NoCorpus(dir.to_owned()));
+        }
+        // Read-write, where allowed, so that the last connection clears the write-ahead log away.
+        let store = Self::connect(dir, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        store.db.pragma_update(None, "query_only", true)?;
+        match store.format()? {
+            Some(_) => Ok(store),
+            None => Err(Failure::NoCorpus(dir.to_owned())),
+        }
+    }
+
+    fn connect(dir: &Path, flags: OpenFlags) -> Result<Self> {
+        let db = Connection::open_with_flags(dir.join(DATABASE), flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+        db.busy_timeout(Duration::from_secs(30))?;
+        db.set_prepared_statement_cache_capacity(96);
+        Ok(Self { db, dir: dir.to_owned() })
+    }
+
+    /// `None` for a file whose first transaction never ended.
+    fn format(&self) -> Result<Option<u32>> {
+        let path = self.dir.join(DATABASE);
+        let sql = "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
+        match self.db.query_row(sql, [], |row| <(u32, u32, u32)>::try_from(row)) {
+            Ok((0, 0, 0)) => Ok(None),
+            Ok((APPLICATION_ID, found, _)) if found > FORMAT => {
+                Err(Failure::NewerFormat { path, found, known: FORMAT })
+            }
+            Ok((APPLICATION_ID, found, _)) => Ok(Some(found)),
+            Err(error) if error.sqlite_error_code() != Some(rusqlite::ErrorCode::NotADatabase) => Err(error.into()),
+            _ => Err(Failure::NotACorpus(path)),
+        }
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    /// From here on, until the next call or [`Store::let_go`], all reads see one instant.
+    pub fn freeze(&self) -> Result<Version> {
+        self.let_go()?;
+        self.db.execute_batch("BEGIN")?;
+        self.version()
+    }
+
+    pub fn let_go(&self) -> Result<()> {
+        if !self.db.is_autocommit() {
+            self.db.execute_batch("COMMIT")?;
+        }
+        Ok(())
+    }
+
+    pub fn version(&self) -> Result<Version> {
+        let number = |key| Ok::<i64, Failure>(self.meta(key)?.unwrap_or(0));
+        Ok(Version {
+            epoch: number("epoch")?,
+            rules: number("rules")?,
+            change: number("change")?,
+            purged: number("purged")?,
+        })
+    }
+
+    /// What SQLite itself finds wrong with the file.
+    pub fn integrity_faults(&self) -> Result<Vec<String>> {
+        let mut faults: Vec<String> = self.all("PRAGMA integrity_check(20)", [], |row| row.get(0))?;
+        faults.retain(|fault| fault != "ok");
+        Ok(faults)
+    }
+
+    fn meta<T: FromSql>(&self, key: &str) -> Result<Option<T>> {
+        self.one("SELECT value FROM meta WHERE key = ?", [key], |row| row.get(0))
+    }
+
+    fn set_meta(&self, key: &str, value: impl ToSql) -> Result<()> {
+        self.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value)).map(drop)
+    }
+
+    /// Returns the number of rows changed.
+    fn run(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.db.prepare_cached(sql)?.execute(params)?)
+    }
+
+    fn row<T>(&self, sql: &str, params: impl Params, read: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>) -> Result<T> {
+        Ok(self.db.prepare_cached(sql)?.query_row(params, read)?)
+    }
+
+    fn one<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnOnce(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.db.prepare_cached(sql)?.query_row(params, read).optional()?)
+    }
+
+    fn all<T>(
+        &self,
+        sql: &str,
+        params: impl Params,
+        read: impl FnMut(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        Ok(self.db.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
+    }
+
+    fn each(&self, sql: &str, params: impl Params, mut visit: impl FnMut(&Row<'_>) -> Result<()>) -> Result<()> {
+        let mut statement = self.db.prepare_cached(sql)?;
+        let mut rows = statement.query(params)?;
+        while let Some(row) = rows.next()? {
+            visit(row)?;
+        }
+        Ok(())
+    }
+}
+
+/// Where the store stands, for derived files to compare themselves with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Version {
+    /// Differs between corpora, and after each time that everything is derived again.
+    pub epoch: i64,
+    pub rules: i64,
+    pub change: i64,
+    /// Old versions up to this change are gone, so an index from before it is of no use.
+    pub purged: i64,
+}
+
+pub fn since_1970() -> Duration {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
+fn now() -> i64 {
+    since_1970().as_secs() as i64
+}
+
+/// Keeps rusqlite's traits off the types of other modules.
+struct Named(Reason);
+
+impl ToSql for Named {
+    fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
+        self.0.name().to_sql(to)
+    }
+}
+
+impl FromSql for Named {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        Reason::from_name(value.as_str()?).map(Self).ok_or(FromSqlError::InvalidType)
+    }
+}
+
+fn reason_at(row: &Row<'_>, column: usize) -> rusqlite::Result<Option<Reason>> {
+    Ok(row.get::<_, Option<Named>>(column)?.map(|named| named.0))
+}
+
+fn ago(age: Duration) -> i64 {
+    since_1970().saturating_sub(age).as_secs() as i64
+}

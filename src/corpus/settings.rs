@@ -1,0 +1,123 @@
+//! The settings that a corpus remembers, stored as JSON.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Store, Writer};
+use crate::dedup::Dedup;
+use crate::document::Lang;
+use crate::error::{Failure, Result};
+use crate::extract::TextScope;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    pub languages: Languages,
+    pub dedup: Dedup,
+    pub is_demo: bool,
+    pub crawl: CrawlSettings,
+    /// Imports that were stopped before their end.
+    pub unfinished: Vec<LocalJob>,
+}
+
+/// The codes of the languages that are kept, or `all`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Languages(pub BTreeSet<String>);
+
+impl Languages {
+    pub const ALL: &str = "all";
+
+    pub fn keeps(&self, lang: Lang) -> bool {
+        self.0.contains(lang.as_str()) || self.0.contains(Self::ALL)
+    }
+
+    pub fn list(&self) -> String {
+        self.0.iter().cloned().collect::<Vec<_>>().join(",")
+    }
+}
+
+/// How documents are read.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reading {
+    pub assume_lang: Option<String>,
+    pub text_scope: TextScope,
+    pub source: Option<String>,
+    pub encoding: Option<String>,
+    pub text_field: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LocalJob {
+    pub paths: Vec<PathBuf>,
+    pub reading: Reading,
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+}
+
+/// How far a crawl may go from its start addresses.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Scope {
+    /// Their registrable domains.
+    #[default]
+    Site,
+    /// Their hosts, under their folders.
+    Path,
+    /// Anywhere.
+    Any,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CrawlSettings {
+    pub starts: Vec<String>,
+    /// Where start addresses redirected to. These widen the scope, but the user did not give them.
+    pub moved_starts: Vec<String>,
+    pub uses_built_in_starts: bool,
+    pub scope: Scope,
+    pub depth: Option<u32>,
+    pub per_level: Option<u32>,
+    pub max_pages_per_site: Option<u32>,
+    pub include: Vec<String>,
+    pub exclude: Vec<String>,
+    pub topic: Option<String>,
+    pub delay_seconds: Option<f64>,
+    pub timeout_seconds: Option<f64>,
+    pub contact: Option<String>,
+    /// Without its password.
+    pub proxy: Option<String>,
+    pub warc: Option<PathBuf>,
+    pub reading: Reading,
+}
+
+impl Store {
+    pub fn settings(&self) -> Result<Settings> {
+        let json = self.meta::<String>("settings")?;
+        let parse = |json: String| {
+            serde_json::from_str(&json).map_err(|error| Failure::Damaged(format!("its settings: {error}")))
+        };
+        json.map_or(Ok(Settings::default()), parse)
+    }
+
+    /// The length of the WARC file at the last commit of a run that has not ended.
+    pub fn warc_length(&self) -> Result<Option<u64>> {
+        Ok(self.meta::<i64>("warc_length")?.and_then(|length| u64::try_from(length).ok()))
+    }
+}
+
+impl Writer {
+    pub fn set_settings(&self, settings: &Settings) -> Result<()> {
+        let json = serde_json::to_string(settings)
+            .map_err(|error| Failure::Usage(format!("the settings cannot be stored: {error}")))?;
+        self.set_meta("settings", json)
+    }
+
+    pub fn set_warc_length(&self, length: Option<u64>) -> Result<()> {
+        self.set_meta("warc_length", length.map_or(-1, |length| length as i64))
+    }
+}

@@ -1,0 +1,157 @@
+//! Lists and sums of what the corpus holds, for people to read.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use serde::Serialize;
+
+use super::ledger::verdicts_from_bytes;
+use super::{AddressId, Store};
+use crate::error::Result;
+
+/// Addresses as users see them: a stored document in which nothing counts is a skipped one.
+macro_rules! from_shown {
+    ($columns:literal, $rest:literal) => {
+        concat!(
+            "SELECT ",
+            $columns,
+            " FROM (SELECT a.id, a.url, a.status, a.depth, a.referrer, d.words, d.verdicts, d.source,
+                CASE WHEN a.state IN ('queued', 'taken') THEN 'queued' WHEN d.reason IS NOT NULL THEN 'skipped' ELSE a.state END AS state,
+                iif(a.state IN ('queued', 'taken'), NULL, coalesce(d.reason, a.reason)) AS reason,
+                iif(a.state IN ('queued', 'taken'), NULL, coalesce((SELECT url FROM documents WHERE id = d.copy_of), a.detail)) AS detail
+              FROM addresses a LEFT JOIN documents d ON d.id = a.document WHERE a.state != 'linked') shown ",
+            $rest
+        )
+    };
+}
+
+/// An address, file or row, and what became of it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct AddressRow {
+    /// A local file has its `file://` address.
+    pub url: String,
+    /// `done`, `queued`, `skipped` or `failed`.
+    pub state: String,
+    /// Why it was skipped or failed.
+    pub reason: Option<String>,
+    /// The particulars: the original of a copy, the target of a redirect, the text of an error.
+    pub detail: Option<String>,
+    /// The HTTP status of the last answer.
+    pub status: Option<u16>,
+    /// Link hops from a start page.
+    pub depth: Option<u32>,
+    /// The page through which it was reached.
+    pub referrer: Option<String>,
+    /// For a failed address, the pages that link to it, up to a hundred.
+    pub referrers: Vec<String>,
+    /// The source of its document.
+    pub source: Option<String>,
+    /// The words that count in it.
+    pub words: u64,
+    /// How many of its paragraphs do not count, by reason.
+    pub dropped_paragraphs: BTreeMap<String, u64>,
+}
+
+/// How many addresses share a state and a reason, with one of them.
+pub struct Group {
+    pub state: String,
+    pub reason: Option<String>,
+    pub count: u64,
+    pub url: String,
+    pub detail: Option<String>,
+}
+
+fn tally_verdicts(bytes: &[u8], into: &mut BTreeMap<String, u64>) {
+    for reason in verdicts_from_bytes(bytes).flatten() {
+        match into.get_mut(reason.name()) {
+            Some(count) => *count += 1,
+            None => drop(into.insert(reason.name().to_owned(), 1)),
+        }
+    }
+}
+
+impl Store {
+    /// In the order of their addresses, until `visit` returns false.
+    pub fn each_address(&self, state: Option<&str>, mut visit: impl FnMut(AddressRow) -> bool) -> Result<()> {
+        let mut referrers =
+            if matches!(state, None | Some("failed")) { self.referrers_of_failures()? } else { HashMap::default() };
+        let sql = from_shown!(
+            "id, url, state, reason, detail, status, depth, (SELECT url FROM addresses WHERE id = shown.referrer), source, words, verdicts",
+            "WHERE coalesce(state = ?, 1) ORDER BY url"
+        );
+        let mut statement = self.db.prepare(sql)?;
+        let mut rows = statement.query([state])?;
+        while let Some(row) = rows.next()? {
+            let (id, url, state, reason, detail, status, depth, referrer, source, words, verdicts) = row.try_into()?;
+            let (words, verdicts): (Option<i64>, Option<Vec<u8>>) = (words, verdicts);
+            let mut dropped_paragraphs = BTreeMap::new();
+            tally_verdicts(&verdicts.unwrap_or_default(), &mut dropped_paragraphs);
+            let (referrers, words) =
+                (referrers.remove::<AddressId>(&id).unwrap_or_default(), words.unwrap_or(0) as u64);
+            if !visit(AddressRow {
+                url,
+                state,
+                reason,
+                detail,
+                status,
+                depth,
+                referrer,
+                referrers,
+                source,
+                words,
+                dropped_paragraphs,
+            }) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn referrers_of_failures(&self) -> Result<HashMap<AddressId, Vec<String>>> {
+        let mut referrers: HashMap<AddressId, Vec<String>> = HashMap::default();
+        let sql = "SELECT target, url FROM links CROSS JOIN addresses ON id = page
+                   WHERE target IN (SELECT id FROM addresses WHERE state = 'failed') ORDER BY url";
+        self.each(sql, [], |row| {
+            let pages = referrers.entry(row.get(0)?).or_default();
+            if pages.len() < 100 {
+                pages.push(row.get(1)?);
+            }
+            Ok(())
+        })?;
+        Ok(referrers)
+    }
+
+    pub fn address_groups(&self) -> Result<Vec<Group>> {
+        let sql = from_shown!("state, reason, count(*), min(url), detail", "GROUP BY state, reason ORDER BY 3 DESC, 2");
+        self.all(sql, [], |row| {
+            let (state, reason, count, url, detail): (_, _, i64, _, _) = row.try_into()?;
+            Ok(Group { state, reason, count: count as u64, url, detail })
+        })
+    }
+
+    /// Each source with its documents and its words, the largest first.
+    pub fn source_sizes(&self) -> Result<Vec<(String, u64, u64)>> {
+        let sql = "SELECT source, count(*), sum(words) FROM documents WHERE life = 0 AND words > 0 GROUP BY source ORDER BY 3 DESC, 1";
+        self.all(sql, [], |row| Ok((row.get(0)?, row.get::<_, i64>(1)? as u64, row.get::<_, i64>(2)? as u64)))
+    }
+
+    /// The paragraphs that do not count in the documents that do, by reason.
+    pub fn dropped_paragraphs(&self) -> Result<BTreeMap<String, u64>> {
+        let mut dropped = BTreeMap::new();
+        self.each("SELECT verdicts FROM documents WHERE life = 0 AND words > 0", [], |row| {
+            tally_verdicts(&row.get::<_, Vec<u8>>(0)?, &mut dropped);
+            Ok(())
+        })?;
+        Ok(dropped)
+    }
+
+    /// How many live documents and addresses do not point at each other.
+    pub fn orphans(&self) -> Result<u32> {
+        let sql = "SELECT (SELECT count(*) FROM documents d WHERE life = 0
+                             AND NOT EXISTS (SELECT 1 FROM addresses a WHERE a.url = d.url AND a.document = d.id))
+                        + (SELECT count(*) FROM addresses a WHERE (document IS NOT NULL OR state = 'done')
+                             AND NOT EXISTS (SELECT 1 FROM documents d WHERE d.id = a.document AND life = 0))";
+        self.row(sql, [], |row| row.get(0))
+    }
+}

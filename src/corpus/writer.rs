@@ -1,0 +1,98 @@
+//! The one writer of a corpus: its lock and its transactions.
+
+use std::fs::{self, File, TryLockError};
+use std::ops::Deref;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rusqlite::OpenFlags;
+
+use super::ledger::Pending;
+use super::{APPLICATION_ID, FORMAT, RULES, Store, since_1970};
+use crate::error::{At, Failure, Result};
+
+pub struct Writer {
+    pub(super) store: Store,
+    pub(super) change: i64,
+    pub(super) pending: Pending,
+    /// The system releases it when the process dies. Declared last, so it is dropped last.
+    _lock: File,
+}
+
+impl Deref for Writer {
+    type Target = Store;
+
+    fn deref(&self) -> &Store {
+        &self.store
+    }
+}
+
+impl Writer {
+    /// Opens the corpus in `dir`, or makes one. Waits up to `patience` for another writer.
+    pub fn open(dir: &Path, patience: Duration) -> Result<Self> {
+        fs::create_dir_all(dir).at(dir)?;
+        let lock = lock(dir, patience)?;
+        let store = Store::connect(dir, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+        let is_new = store.format()?.is_none();
+        store.db.execute_batch(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536;
+             PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 8000; BEGIN IMMEDIATE",
+        )?;
+        let mut writer = Self { store, change: 0, pending: Pending::default(), _lock: lock };
+        if is_new {
+            writer.db.execute_batch(include_str!("schema.sql"))?;
+            writer.db.pragma_update(None, "application_id", APPLICATION_ID)?;
+            writer.db.pragma_update(None, "user_version", FORMAT)?;
+            writer.start_epoch()?;
+        }
+        let version = writer.version()?;
+        writer.change = version.change;
+        if version.rules != RULES {
+            writer.derive_again()?;
+        }
+        writer.commit()?;
+        Ok(writer)
+    }
+
+    /// Makes all that was written durable and visible, and begins the next transaction.
+    pub fn commit(&mut self) -> Result<()> {
+        self.settle()?;
+        if self.version()?.change != self.change {
+            self.set_meta("change", self.change)?;
+        }
+        Ok(self.db.execute_batch("COMMIT; BEGIN IMMEDIATE")?)
+    }
+
+    /// Forgets every document, address and setting.
+    pub fn clear(&mut self) -> Result<()> {
+        for table in ["meta", "addresses", "links", "documents", "blocks", "fingerprints", "claims", "repeats"] {
+            self.db.execute(&format!("DELETE FROM {table}"), [])?;
+        }
+        self.start_epoch()
+    }
+
+    /// Disowns the present index and cached dictionaries.
+    pub(super) fn start_epoch(&mut self) -> Result<()> {
+        self.set_meta("epoch", since_1970().as_nanos() as i64)?;
+        self.set_meta("rules", RULES)
+    }
+
+    pub(super) fn next_change(&mut self) -> i64 {
+        self.change += 1;
+        self.change
+    }
+}
+
+fn lock(dir: &Path, patience: Duration) -> Result<File> {
+    let path = dir.join("corpus.lock");
+    let file = File::options().create(true).append(true).open(&path).at(&path)?;
+    let deadline = Instant::now() + patience;
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::Error(error)) => return Err(error).at(&path),
+            Err(TryLockError::WouldBlock) if Instant::now() >= deadline => return Err(Failure::Busy(dir.to_owned())),
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(50)),
+        }
+    }
+}

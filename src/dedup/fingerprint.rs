@@ -1,0 +1,121 @@
+//! The keys of one document.
+
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::Dedup;
+use super::sketch::{Sketch, Sketcher};
+use crate::document::{Lang, Paragraph, Reason};
+use crate::text::{Profile, Words, is_unspaced};
+
+/// A paragraph of this many words is unlikely to be written twice by chance.
+pub const LONG_WORDS: u32 = 8;
+
+/// Which rule a paragraph falls under.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// It counts once in the corpus.
+    Long,
+    /// It counts unless it is its site's template.
+    Short,
+    /// It counts every time.
+    Free,
+    /// It never counts.
+    Out(Reason),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Print {
+    pub key: i64,
+    pub words: u32,
+    pub role: Role,
+}
+
+#[derive(Debug, Default)]
+pub struct Fingerprint {
+    /// One for each paragraph.
+    pub prints: Vec<Print>,
+    /// For each paragraph, its number of tokens, words or not.
+    pub tokens: Vec<u32>,
+    pub sketch: Option<Sketch>,
+    /// The same for two documents that differ only in numbers, case and punctuation.
+    pub wording: u64,
+}
+
+impl Fingerprint {
+    /// `site` is the source of a web page, and `None` for other documents.
+    pub fn new(paragraphs: &[Paragraph], site: Option<&str>, dedup: Dedup, keeps: impl Fn(Lang) -> bool) -> Self {
+        let site_seed = site.filter(|_| dedup == Dedup::Near).map(|site| xxh3_64(site.as_bytes()));
+        let (mut this, mut sketcher, mut words) = (Self::default(), Sketcher::default(), Words::default());
+        for paragraph in paragraphs {
+            words.cut(&paragraph.text, Profile::of(paragraph.lang));
+            let out = paragraph.flaw.or(match paragraph.lang {
+                None => Some(Reason::UnknownLanguage),
+                Some(lang) if is_unspaced(lang) => Some(Reason::UnspacedLanguage),
+                Some(lang) => (!keeps(lang)).then_some(Reason::OtherLanguage),
+            });
+            let (mut count, mut wording) = (0, 0u64);
+            for word in words.words() {
+                let hash = xxh3_64(word.as_bytes());
+                wording = wording.rotate_left(7).wrapping_mul(31) ^ hash;
+                count += 1;
+                if out.is_none() {
+                    sketcher.add(hash);
+                }
+            }
+            let (role, key) = match (out, site_seed) {
+                _ if count == 0 => (Role::Free, 0),
+                (Some(reason), _) => (Role::Out(reason), 0),
+                _ if dedup == Dedup::None => (Role::Free, 0),
+                _ if count >= LONG_WORDS => (Role::Long, xxh3_64(words.joined().as_bytes())),
+                // Numbers are left out, so that `Komentarze (12)` and `Komentarze (3)` are one.
+                (_, Some(seed)) => (Role::Short, xxh3_64_with_seed(&wording.to_le_bytes(), seed)),
+                (_, None) => (Role::Free, 0),
+            };
+            this.prints.push(Print { key: key as i64, words: count, role });
+            this.tokens.push(words.tokens().len() as u32);
+            this.wording = xxh3_64_with_seed(&wording.to_le_bytes(), this.wording);
+        }
+        this.sketch = sketcher.finish().filter(|_| dedup == Dedup::Near);
+        this
+    }
+}
+
+impl Print {
+    /// The distinct keys that these paragraphs compete for, in order.
+    pub fn keys(prints: &[Self]) -> Vec<i64> {
+        let competing = prints.iter().filter(|print| matches!(print.role, Role::Long | Role::Short));
+        let mut keys: Vec<i64> = competing.map(|print| print.key).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        keys
+    }
+
+    pub fn to_bytes(prints: &[Self]) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(13 * prints.len());
+        for print in prints {
+            bytes.push(match print.role {
+                Role::Long => 0,
+                Role::Short => 1,
+                Role::Free => 2,
+                Role::Out(reason) => 3 + reason as u8,
+            });
+            bytes.extend(print.words.to_le_bytes());
+            bytes.extend(print.key.to_le_bytes());
+        }
+        bytes
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Vec<Self> {
+        let read = |&[role, a, b, c, d, key @ ..]: &[u8; 13]| Self {
+            key: i64::from_le_bytes(key),
+            words: u32::from_le_bytes([a, b, c, d]),
+            role: match role {
+                0 => Role::Long,
+                1 => Role::Short,
+                2 => Role::Free,
+                out => Reason::ALL.get(usize::from(out - 3)).copied().map_or(Role::Free, Role::Out),
+            },
+        };
+        bytes.as_chunks().0.iter().map(read).collect()
+    }
+}

@@ -1,0 +1,109 @@
+//! The few types that the stages hand to each other.
+//!
+//! A crawl or a file gives a [`RawDocument`]; extraction turns it into a [`Document`] of
+//! [`Paragraph`]s. Whatever is left out on the way is left out under a [`Reason`].
+
+mod lang;
+mod reason;
+
+pub use lang::Lang;
+pub use reason::{Reason, Skip};
+
+/// A document as it arrived.
+#[derive(Debug)]
+pub struct RawDocument {
+    pub origin: Origin,
+    pub body: Body,
+}
+
+/// Where a document comes from.
+#[derive(Debug, Clone, Default)]
+pub struct Origin {
+    pub url: String,
+    pub source: String,
+    /// The `id` that a row came with.
+    pub given_id: Option<String>,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Html(Encoded),
+    Text(Encoded),
+    Row { text: String, title: Option<String>, date: Option<String> },
+}
+
+/// Bytes, and the encoding that the user or the server named for them.
+#[derive(Debug)]
+pub struct Encoded {
+    pub bytes: Vec<u8>,
+    pub charset: Option<String>,
+}
+
+/// What was read from one document.
+#[derive(Debug, Default)]
+pub struct Document {
+    pub title: Option<String>,
+    /// `YYYY-MM-DD`.
+    pub date: Option<String>,
+    pub paragraphs: Vec<Paragraph>,
+    /// Only web pages have site templates.
+    pub is_web_page: bool,
+    pub pointers: Pointers,
+}
+
+/// Where a web page points, as absolute addresses, and what it asks of robots.
+#[derive(Debug, Default)]
+pub struct Pointers {
+    pub links: Vec<Link>,
+    pub canonical: Option<String>,
+    /// The target of a meta refresh that a browser would follow at once.
+    pub refresh: Option<String>,
+    pub noindex: bool,
+    pub nofollow: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Link {
+    pub url: String,
+    pub anchor: String,
+    pub nofollow: bool,
+    /// A frame is part of its page, so it is no hop away.
+    pub is_frame: bool,
+}
+
+/// One paragraph of cleaned text: in NFC, on one line, with single spaces.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Paragraph {
+    pub text: String,
+    pub is_heading: bool,
+    pub lang: Option<Lang>,
+    /// Why it can never count, whatever else the corpus holds.
+    pub flaw: Option<Reason>,
+}
+
+impl Paragraph {
+    pub fn new(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
+/// The registrable domain of an address, or its host where it has none.
+pub fn site_of(url: &url::Url) -> Option<&str> {
+    let host = url.host_str()?.trim_end_matches('.');
+    Some(url.domain().and_then(|_| psl::domain_str(host)).unwrap_or(host))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_site_is_a_registrable_domain_or_a_bare_host() {
+        for (url, site) in [
+            ("https://wiadomosci.onet.pl/a", "onet.pl"),
+            ("https://www.agh.edu.pl./", "agh.edu.pl"),
+            ("http://127.0.0.2:8000/", "127.0.0.2"),
+            ("http://localhost/", "localhost"),
+        ] {
+            assert_eq!(super::site_of(&url.parse().unwrap()), Some(site));
+        }
+    }
+}

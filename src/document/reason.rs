@@ -1,0 +1,86 @@
+//! Why an address, a document or a paragraph does not count.
+
+macro_rules! reasons {
+    ($($variant:ident $name:literal $meaning:literal,)*) => {
+        /// The names are stored in corpora and printed for scripts, so they never change.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Reason {
+            $(#[doc = $meaning] $variant,)*
+        }
+
+        impl Reason {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name,)* }
+            }
+
+            pub fn meaning(self) -> &'static str {
+                match self { $(Self::$variant => $meaning,)* }
+            }
+        }
+    };
+}
+
+reasons! {
+    Empty "empty" "there is nothing in it",
+    Binary "binary" "it holds binary data, not text",
+    TooLarge "too-large" "it is over the size limit",
+    TooComplex "too-complex" "its markup is over the limit of elements",
+    UnsupportedFormat "unsupported-format" "it is not HTML, plain text or JSON Lines",
+    Unreadable "unreadable" "it could not be read",
+    BadRow "bad-row" "the row is not a JSON object with a text field",
+    NoText "no-text" "it has no main text",
+    OtherLanguage "other-language" "it is in a language that the corpus does not keep",
+    UnknownLanguage "unknown-language" "there is too little text to tell its language",
+    UnspacedLanguage "unspaced-language" "its language is written without spaces between words",
+    Garbled "garbled" "its letters were garbled by a wrong encoding",
+    KeywordList "keyword-list" "it is a list of keywords, not running text",
+    NearCopy "near-copy" "it is a copy or near copy of another document",
+    Repeated "repeated" "its text is counted in another place",
+    Template "template" "it stands on many pages of its site",
+    Robots "robots" "robots.txt forbids it",
+    Noindex "noindex" "the page asks not to be indexed",
+    Redirect "redirect" "it leads to another address",
+    LinkList "link-list" "it is a sitemap or feed, read for its addresses",
+    Excluded "excluded" "--include or --exclude rules it out",
+    TooDeep "too-deep" "it lies beyond --depth",
+    SiteCap "site-cap" "its site has reached --max-pages-per-site",
+    LevelCap "level-cap" "it is not among the best --per-level pages of its depth",
+    Trap "trap" "it is one of an endless family of addresses with no new text",
+    PrivateAddress "private-address" "it leads into a private network",
+    BotWall "bot-wall" "the site turns robots away",
+    Removed "removed" "it was taken out with `freqdict remove`",
+    HttpError "http-error" "the server answered with an error",
+    Timeout "timeout" "the server took too long",
+    Dns "dns" "the host's name could not be resolved",
+    Connection "connection" "the connection was refused or broken",
+    Tls "tls" "no secure connection could be made",
+    CutShort "cut-short" "the answer broke off or could not be decoded",
+    RedirectLoop "redirect-loop" "its redirects do not end",
+    BadRedirect "bad-redirect" "it redirects to no web address, or from https to http",
+    RobotsUnavailable "robots-unavailable" "robots.txt could not be read, which forbids the site for now",
+}
+
+impl Reason {
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|reason| reason.name() == name)
+    }
+
+    pub fn because(self, detail: impl ToString) -> Skip {
+        Skip { reason: self, detail: Some(detail.to_string()) }
+    }
+}
+
+/// A reason, with the particulars of one case.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Skip {
+    pub reason: Reason,
+    pub detail: Option<String>,
+}
+
+impl From<Reason> for Skip {
+    fn from(reason: Reason) -> Self {
+        Self { reason, detail: None }
+    }
+}

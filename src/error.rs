@@ -1,0 +1,134 @@
+//! What can go wrong.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use crate::document::Lang;
+
+/// The error of every fallible call. Its message names the cause and what to do about it.
+#[derive(Debug)]
+pub struct Error {
+    failure: Box<Failure>,
+    corpus: Option<PathBuf>,
+}
+
+/// The kinds of [`Error`] that a caller may want to tell apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An option or a query makes no sense.
+    Usage,
+    /// A file could not be read or written.
+    Io,
+    /// The folder holds no corpus.
+    NoCorpus,
+    /// The corpus was written by a later version of freqdict.
+    NewerFormat,
+    /// Another process is writing to the corpus.
+    Busy,
+    /// The corpus or its index could not be read or written.
+    Storage,
+    /// No start address could be reached.
+    Unreachable,
+    /// There are no words to work with.
+    NoWords,
+    /// A word list could not be understood.
+    BadList,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("{0}")]
+    Usage(String),
+    #[error("{}: {source}", path.display())]
+    Io { path: PathBuf, source: io::Error },
+    #[error("there is no corpus in {}; make one with `freqdict build`, or name another folder with --corpus", .0.display())]
+    NoCorpus(PathBuf),
+    #[error("{} is not a freqdict corpus; name another folder with --corpus", .0.display())]
+    NotACorpus(PathBuf),
+    #[error("{} has format {found}, and this freqdict reads up to {known}; upgrade freqdict", path.display())]
+    NewerFormat { path: PathBuf, found: u32, known: u32 },
+    #[error("another freqdict is writing to {}; wait for it to end, or stop it", .0.display())]
+    Busy(PathBuf),
+    #[error("the database failed: {0}")]
+    Database(#[from] rusqlite::Error),
+    #[error("the corpus is damaged: {0}; restore corpus.sqlite from a copy, or build it again")]
+    Damaged(String),
+    #[error("the index failed: {0}; `freqdict rebuild` makes it again from the stored text")]
+    Index(#[from] tantivy::TantivyError),
+    #[error("the index does not match the stored text; `freqdict rebuild` makes it again")]
+    Mismatch,
+    #[error("the table could not be made: {0}")]
+    Table(#[from] polars::error::PolarsError),
+    #[error("the crawler could not start: {0}")]
+    Crawler(String),
+    #[error(
+        "no start address could be reached ({0}); check the addresses and the network, or try `freqdict build --demo`, which needs none"
+    )]
+    Unreachable(String),
+    #[error("{0}")]
+    NoWords(String),
+    #[error("{list}: {problem}")]
+    BadList { list: String, problem: String },
+}
+
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
+
+/// Adds the path that an I/O error lacks.
+pub trait At<T> {
+    fn at(self, path: &Path) -> Result<T>;
+}
+
+impl<T> At<T> for io::Result<T> {
+    fn at(self, path: &Path) -> Result<T> {
+        self.map_err(|source| Failure::Io { path: path.to_owned(), source })
+    }
+}
+
+impl Lang {
+    /// A code that the user gave.
+    pub fn from_option(code: &str) -> Result<Self> {
+        Self::parse(code)
+            .ok_or_else(|| Failure::Usage(format!("{code:?} is no language code; use ISO 639-1, as in pl, en or tr")))
+    }
+}
+
+impl Failure {
+    /// The public error. The folder is named where the failure itself does not know it.
+    pub fn in_corpus(self, dir: &Path) -> Error {
+        let is_inside = matches!(self, Self::Database(_) | Self::Damaged(_) | Self::Index(_) | Self::Mismatch);
+        Error { failure: Box::new(self), corpus: is_inside.then(|| dir.to_owned()) }
+    }
+
+    pub fn public(self) -> Error {
+        Error { failure: Box::new(self), corpus: None }
+    }
+}
+
+impl Error {
+    /// What kind of error this is.
+    pub fn kind(&self) -> ErrorKind {
+        match *self.failure {
+            Failure::Usage(_) => ErrorKind::Usage,
+            Failure::Io { .. } | Failure::Table(_) => ErrorKind::Io,
+            Failure::NoCorpus(_) | Failure::NotACorpus(_) => ErrorKind::NoCorpus,
+            Failure::NewerFormat { .. } => ErrorKind::NewerFormat,
+            Failure::Busy(_) => ErrorKind::Busy,
+            Failure::Database(_) | Failure::Damaged(_) | Failure::Index(_) | Failure::Mismatch => ErrorKind::Storage,
+            Failure::Crawler(_) | Failure::Unreachable(_) => ErrorKind::Unreachable,
+            Failure::NoWords(_) => ErrorKind::NoWords,
+            Failure::BadList { .. } => ErrorKind::BadList,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.corpus {
+            Some(dir) => write!(f, "{}: {}", dir.display(), self.failure),
+            None => self.failure.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

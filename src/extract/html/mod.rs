@@ -1,0 +1,102 @@
+//! The main text of a web page.
+//!
+//! One streaming pass of lol_html ([`stream`]) feeds a light tree with implied end tags
+//! ([`tree`]), which leaves a flat list of text blocks and the elements around them. [`layout`]
+//! measures those, and [`select`] gives each block its [`Part`]: by rules, by the markup of posts
+//! on a [`forum`], and on a cluttered page by a small [`model`].
+
+mod cues;
+mod features;
+mod forum;
+mod head;
+mod hints;
+mod layout;
+mod model;
+mod select;
+mod shape;
+mod stream;
+mod tags;
+mod tree;
+
+pub use select::Part;
+
+use super::TextScope;
+use crate::document::{Document, Paragraph, Skip};
+use head::Head;
+use layout::Layout;
+use tree::Page;
+
+/// A page whose blocks have been judged.
+pub struct Reading {
+    page: Page,
+    head: Head,
+    parts: Vec<Part>,
+    scope: TextScope,
+}
+
+pub fn read(html: &str, scope: TextScope) -> Result<Reading, Skip> {
+    let reading = judge(stream::parse(html, usize::MAX)?, scope);
+    if reading.blocks().any(|(_, _, kept)| kept) || reading.head.fallback.len() < MIN_FALLBACK {
+        return Ok(reading);
+    }
+    // Some forums, and pages of frames, have their whole text in `<noscript>` or `<noframes>`.
+    let (page, inner) = stream::parse(&reading.head.fallback, usize::MAX)?;
+    let mut head = reading.head;
+    head.links.extend(inner.links);
+    Ok(judge((page, head), scope))
+}
+
+/// Anything shorter only asks the reader to turn scripts or frames on.
+const MIN_FALLBACK: usize = 1000;
+
+fn judge((page, head): (Page, Head), scope: TextScope) -> Reading {
+    let parts = select::parts(&Layout::new(&page, &head));
+    Reading { page, head, parts, scope }
+}
+
+impl Reading {
+    /// Each visible block's text, what it was taken for, and whether it is kept.
+    pub fn blocks(&self) -> impl Iterator<Item = (&str, Part, bool)> {
+        let blocks = self.page.blocks.iter().zip(&self.parts);
+        blocks.map(|(block, &part)| (block.text.as_str(), part, part.is_kept(self.scope)))
+    }
+
+    pub fn into_document(self, url: &str) -> Document {
+        let headline = self.blocks().find(|block| block.1 == Part::Headline).map(|block| block.0.to_owned());
+        let blocks = self.page.blocks.into_iter().zip(self.parts);
+        let paragraphs = blocks.filter(|(_, part)| part.is_kept(self.scope)).map(|(block, part)| Paragraph {
+            is_heading: part == Part::Headline || self.page.nodes[block.holder].tag.is_heading(),
+            ..Paragraph::new(block.text)
+        });
+        Document {
+            title: self.head.title().or(headline),
+            date: self.head.date(),
+            paragraphs: paragraphs.collect(),
+            is_web_page: true,
+            pointers: self.head.into_pointers(url),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;
+
+/// What `scripts/train_extractor.py` learns from.
+#[allow(dead_code, unused_imports, reason = "only `scripts/extraction.rs` calls it")]
+pub mod training {
+    pub use super::features::NAMES;
+    use super::{Layout, Part, Skip, features, select, stream};
+
+    /// Each block's text, its part by the rules alone, and its features if the model is asked.
+    pub fn rows(html: &str) -> Result<Vec<(String, Part, Option<features::Features>)>, Skip> {
+        let (page, head) = stream::parse(html, usize::MAX)?;
+        let layout = Layout::new(&page, &head);
+        let (parts, asked) = select::by_rules(&layout);
+        let context = features::Context::new(&layout, &parts);
+        let row = |index: usize| {
+            let features = asked.contains(&index).then(|| context.features(index));
+            (page.blocks[index].text.clone(), parts[index], features)
+        };
+        Ok((0..parts.len()).map(row).collect())
+    }
+}

@@ -1,0 +1,229 @@
+//! What each block of a page is.
+
+use std::ops::Range;
+
+use super::features::Context;
+use super::layout::Layout;
+use super::tags::Tag;
+use super::{cues, forum, hints, model};
+use crate::extract::TextScope;
+
+/// A page with fewer blocks of links than this is plain, and the rules alone judge it. The model
+/// has learnt from portals and blogs, and would prune the short lines of a poem or a manual.
+const CLUTTERED: usize = 25;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Headline,
+    MainText,
+    Post,
+    Comment,
+    /// Names, dates and forms around the comments.
+    CommentDetails,
+    Hidden,
+    Code,
+    Menu,
+    Links,
+    Footer,
+    Consent,
+    Sidebar,
+    Teaser,
+    Caption,
+    Byline,
+    Advert,
+    Controls,
+    QuotedReply,
+    Signature,
+    Outside,
+    /// The rules would keep it, and the model does not.
+    Unlikely,
+}
+
+impl Part {
+    pub fn is_kept(self, scope: TextScope) -> bool {
+        match self {
+            Self::Headline | Self::MainText | Self::Post => true,
+            Self::Comment => scope != TextScope::Main,
+            Self::Hidden => false,
+            _ => scope == TextScope::All,
+        }
+    }
+
+    /// As `extract --explain` prints it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Headline => "headline",
+            Self::MainText => "main-text",
+            Self::Post => "post",
+            Self::Comment => "comment",
+            Self::CommentDetails => "comment-details",
+            Self::Hidden => "hidden",
+            Self::Code => "code",
+            Self::Menu => "menu",
+            Self::Links => "links",
+            Self::Footer => "footer",
+            Self::Consent => "consent",
+            Self::Sidebar => "sidebar",
+            Self::Teaser => "teaser",
+            Self::Caption => "caption",
+            Self::Byline => "byline",
+            Self::Advert => "advert",
+            Self::Controls => "controls",
+            Self::QuotedReply => "quoted-reply",
+            Self::Signature => "signature",
+            Self::Outside => "outside-main-text",
+            Self::Unlikely => "unlike-main-text",
+        }
+    }
+}
+
+pub fn parts(layout: &Layout<'_>) -> Vec<Part> {
+    let (ruled, asked) = by_rules(layout);
+    if asked.is_empty() {
+        return ruled;
+    }
+    let context = Context::new(layout, &ruled);
+    let mut parts = ruled.clone();
+    for index in asked {
+        parts[index] = match (model::is_main_text(&context.features(index)), ruled[index]) {
+            (true, _) => Part::MainText,
+            (false, Part::MainText) => Part::Unlikely,
+            (false, other) => other,
+        };
+    }
+    parts
+}
+
+/// Each block's part by the rules, and the blocks on which the model has the last word.
+pub fn by_rules(layout: &Layout<'_>) -> (Vec<Part>, Vec<usize>) {
+    let count = layout.shapes.len();
+    if let Some(parts) = forum::parts(layout) {
+        return (parts, Vec::new());
+    }
+    let is_link = |&index: &usize| layout.shapes[index].linked > 0.5;
+    let container = layout.blocks_of(layout.container);
+    let is_plain = (0..count).filter(|index| !container.contains(index)).filter(is_link).count() < CLUTTERED;
+    let span = if is_plain { plain_span(layout) } else { container.clone() };
+    let mut parts: Vec<Part> = (0..count).map(|index| part(layout, index, &span)).collect();
+    if let Some(headline) = layout.headline {
+        let is_lead = |index: usize| layout.shapes[index].prose > 60.0 && layout.shapes[index].linked < 0.3;
+        if parts[headline] != Part::Hidden
+            && (span.contains(&headline) || !matches!(parts[headline], Part::Menu | Part::Footer))
+        {
+            parts[headline] = Part::Headline;
+        }
+        for index in (headline..span.start).take(12).filter(|&index| is_lead(index)) {
+            if parts[index] == Part::Outside {
+                parts[index] = Part::MainText;
+            }
+        }
+    }
+    let is_open = |&index: &usize| match parts[index] {
+        Part::Headline | Part::Code | Part::Consent | Part::Hidden => false,
+        Part::Comment | Part::CommentDetails => false,
+        _ => span.contains(&index) || !is_link(&index),
+    };
+    let asked = if is_plain { Vec::new() } else { (0..count).filter(is_open).collect() };
+    (parts, asked)
+}
+
+/// On a plain page all is main text that is not marked otherwise, unless the page says where it is.
+fn plain_span(layout: &Layout<'_>) -> Range<usize> {
+    let is_declared = |&node: &usize| {
+        matches!(layout.page.nodes[node].tag, Tag::Main | Tag::Article)
+            && layout.clean.over(layout.blocks_of(node)) >= 0.8 * layout.clean.total()
+    };
+    let declared = layout
+        .ancestors(layout.page.blocks.get(heaviest(layout)).map_or(0, |block| block.node))
+        .filter(is_declared)
+        .last();
+    layout.blocks_of(declared.unwrap_or(0)).clone()
+}
+
+fn heaviest(layout: &Layout<'_>) -> usize {
+    let prose = |index: usize| layout.clean.over(&(index..index + 1));
+    (0..layout.shapes.len()).max_by(|&a, &b| prose(a).total_cmp(&prose(b))).unwrap_or(0)
+}
+
+fn part(layout: &Layout<'_>, index: usize, span: &Range<usize>) -> Part {
+    let (shape, hints) = (&layout.shapes[index], layout.hints_of(index));
+    let is_short = shape.size < 100.0 && !shape.ends_sentence;
+    let has_cue = |cue| shape.cues & cue != 0;
+    let named = [
+        (hints::HIDDEN, Part::Hidden),
+        (hints::CONSENT, Part::Consent),
+        (hints::MENU, Part::Menu),
+        (hints::FOOTER, Part::Footer),
+        (hints::SIDE, Part::Sidebar),
+        (hints::TEASER, Part::Teaser),
+        (hints::ADVERT, Part::Advert),
+        (hints::TOOLS | hints::PROMPT, Part::Controls),
+        (hints::CAPTION, Part::Caption),
+        (hints::BYLINE, Part::Byline),
+    ];
+    let named = named.into_iter().find(|(hint, _)| hints & hint != 0).map(|(_, part)| part);
+    if hints & hints::COMMENTS != 0 || layout.comments.contains(&index) {
+        return match named {
+            Some(part @ (Part::Hidden | Part::Consent)) => part,
+            None if is_comment_text(layout, index) => Part::Comment,
+            _ => Part::CommentDetails,
+        };
+    }
+    match named {
+        Some(part) => part,
+        None if is_code(layout, index) => Part::Code,
+        None if shape.linked > 0.6 && !is_linked_sentence(layout, index) => Part::Links,
+        None if !span.contains(&index) => Part::Outside,
+        None if has_cue(cues::COOKIES) && is_about_consent(layout, index) => Part::Consent,
+        None if has_cue(cues::TEASER) && (shape.linked > 0.2 || (is_short && shape.words <= 3.0)) => Part::Teaser,
+        None if has_cue(cues::LEGAL) && shape.size < 200.0 && index + 4 > layout.shapes.len() && index > 0 => {
+            Part::Footer
+        }
+        None if has_cue(cues::CREDIT)
+            && is_short
+            && (shape.has_date || shape.words <= 5.0)
+            && shape.capitalised > 0.2 =>
+        {
+            Part::Byline
+        }
+        None if hints & hints::FORM != 0 && is_short => Part::Controls,
+        None if hints & hints::HEADER != 0 && is_short && !layout.blocks_of(layout.container).contains(&index) => {
+            Part::Outside
+        }
+        None if shape.linked > 0.3 && shape.prose == 0.0 && shape.signs > 0.0 => Part::Links,
+        None => Part::MainText,
+    }
+}
+
+fn is_comment_text(layout: &Layout<'_>, index: usize) -> bool {
+    let shape = &layout.shapes[index];
+    let is_label = layout.tag_of(index).is_heading() || shape.has_date || shape.cues != 0 || shape.words < 3.0;
+    shape.linked < 0.5
+        && layout.hints_of(index) & hints::FORM == 0
+        && (shape.size > 100.0 || (shape.ends_sentence && !shape.has_date) || !is_label)
+}
+
+/// `<pre>` also holds poems and old letters, which have few signs and whole sentences.
+pub fn is_code(layout: &Layout<'_>, index: usize) -> bool {
+    let (block, shape) = (&layout.page.blocks[index], &layout.shapes[index]);
+    let is_prose = shape.signs < 0.005 && shape.digits < 0.05 && shape.words >= 5.0 && shape.commas + shape.stops > 0.0;
+    let is_named = layout.hints_of(index) & hints::CODE != 0;
+    10 * block.code >= 9 * block.size
+        || (block.is_preformatted && is_named)
+        || (!is_prose && (block.is_preformatted || is_named))
+}
+
+/// A sentence of an article may be mostly links, but it is still a sentence.
+fn is_linked_sentence(layout: &Layout<'_>, index: usize) -> bool {
+    let shape = &layout.shapes[index];
+    shape.ends_sentence && shape.linked < 0.9 && shape.words >= 6.0 && layout.tag_of(index) == Tag::Paragraph
+}
+
+/// A banner with no telling name stands apart from the text, and speaks of this site's cookies.
+fn is_about_consent(layout: &Layout<'_>, index: usize) -> bool {
+    let text = layout.page.blocks[index].text.to_lowercase();
+    let is_apart = index < 2 || index + 3 > layout.shapes.len() || !layout.blocks_of(layout.core).contains(&index);
+    let verbs =
+        ["używa", "korzysta", "akcept", "zgadza", "zgodę", "we use", "uses", "accept", "verwende", "nutz", "kullan"];
+    is_apart && text.len() < 600 && verbs.iter().any(|verb| text.contains(verb))
+}

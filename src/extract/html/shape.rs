@@ -1,0 +1,64 @@
+//! What a block's text looks like, in any language.
+
+use super::cues::{self, Cues};
+use super::tree::Block;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Shape {
+    pub size: f32,
+    pub words: f32,
+    /// The share of the text that is inside links.
+    pub linked: f32,
+    pub capitalised: f32,
+    pub digits: f32,
+    pub commas: f32,
+    pub stops: f32,
+    /// Brackets, slashes and other signs that prose has few of.
+    pub signs: f32,
+    pub ends_sentence: bool,
+    pub trails_off: bool,
+    /// A date or a time of day in digits.
+    pub has_date: bool,
+    pub cues: Cues,
+    /// Its weight as evidence of running text.
+    pub prose: f32,
+}
+
+impl Shape {
+    pub fn of(block: &Block) -> Self {
+        let (text, bytes) = (block.text.as_str(), block.text.as_bytes());
+        let count = |test: fn(u8) -> bool| bytes.iter().map(|&byte| u32::from(test(byte))).sum::<u32>() as f32;
+        let size = bytes.len() as f32;
+        let linked = block.linked as f32 / block.size as f32;
+        let words = 1.0 + count(|byte| byte == b' ');
+        let capitals = bytes.iter().zip(&bytes[1..]).map(|(&a, b)| u32::from((a == b' ') & b.is_ascii_uppercase()));
+        let digits = count(|byte| byte.is_ascii_digit());
+        let ending = text.trim_end_matches(['"', '”', '“', '»', '«', '\'', '’', ')', ']']);
+        let trails_off = ending.ends_with("...") || ending.ends_with('…') || text.ends_with(['»', '>', '→']);
+        let ends_sentence = !trails_off && ending.ends_with(['.', '!', '?', '。']);
+        let is_date = |w: &[u8]| matches!(w, [b'0'..=b'9', b':' | b'.' | b'-' | b'/', b'0'..=b'9', b'0'..=b'9']);
+        let stops = count(|byte| matches!(byte, b'.' | b'!' | b'?'));
+        let unlinked = size * (1.0 - linked);
+        let is_running = linked < 0.5 && (ends_sentence || size > 80.0);
+        Self {
+            size,
+            words,
+            linked,
+            capitalised: capitals.sum::<u32>() as f32 / words,
+            digits: digits / size,
+            commas: count(|byte| byte == b','),
+            stops,
+            signs: count(|byte| {
+                matches!(
+                    byte,
+                    b'/' | b'|' | b'{' | b'}' | b'=' | b'\\' | b'_' | b'$' | b'<' | b'>' | b'#' | b'[' | b'@'
+                )
+            }) / size,
+            ends_sentence,
+            trails_off,
+            has_date: digits >= 3.0 && size < 160.0 && bytes.windows(4).any(is_date),
+            cues: cues::of(text),
+            prose: if is_running { (unlinked - 20.0).max(0.0) * if ends_sentence { 1.0 } else { 0.6 } } else { 0.0 },
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The HTML elements that extraction tells apart.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Tag {
+    /// `html`, `head` and `body`, whose tags are optional and often misplaced.
+    Root,
+    Title,
+    Meta,
+    Link,
+    Base,
+    Frame,
+    Area,
+    Script,
+    /// `noscript` and `noframes`.
+    Fallback,
+    /// Its content is not text for the reader: `style`, `svg`, `select`, `button`.
+    Unseen,
+    Anchor,
+    Bold,
+    Italic,
+    Code,
+    Time,
+    Label,
+    Image,
+    Input,
+    Inline,
+    Break,
+    Rule,
+    Paragraph,
+    Heading(u8),
+    List,
+    Item,
+    /// `dt` and `dd`.
+    Term,
+    Table,
+    /// `thead`, `tbody` and `tfoot`.
+    Rows,
+    Row,
+    Cell,
+    Quote,
+    Pre,
+    Figure,
+    Caption,
+    Article,
+    Main,
+    Nav,
+    Aside,
+    Header,
+    Footer,
+    Form,
+    Dialog,
+    Division,
+}
+
+/// An element's name in lower case, packed so that comparing two is cheap.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Name([u8; 16]);
+
+impl Name {
+    /// Reads the name at the start of `markup`, which follows `<` or `</`.
+    pub fn at(markup: &[u8]) -> Self {
+        let mut name = [0; 16];
+        let letters = markup.iter().take_while(|&&byte| byte > b' ' && byte != b'>' && byte != b'/');
+        name.iter_mut().zip(letters).for_each(|(slot, byte)| *slot = byte.to_ascii_lowercase());
+        Self(name)
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0[..16 - u128::from_le_bytes(self.0).leading_zeros() as usize / 8]
+    }
+
+    pub fn tag(&self) -> Tag {
+        match self.as_bytes() {
+            b"div" | b"section" | b"center" | b"address" | b"details" | b"summary" | b"fieldset" | b"legend"
+            | b"hgroup" | b"frameset" | b"marquee" | b"caption" => Tag::Division,
+            b"a" => Tag::Anchor,
+            b"p" => Tag::Paragraph,
+            b"li" => Tag::Item,
+            b"ul" | b"ol" | b"dl" | b"menu" | b"dir" => Tag::List,
+            b"dt" | b"dd" => Tag::Term,
+            b"b" | b"strong" => Tag::Bold,
+            b"i" | b"em" | b"small" | b"cite" => Tag::Italic,
+            b"br" => Tag::Break,
+            b"hr" => Tag::Rule,
+            b"img" => Tag::Image,
+            b"input" => Tag::Input,
+            &[b'h', level @ b'1'..=b'6'] => Tag::Heading(level - b'0'),
+            b"td" | b"th" => Tag::Cell,
+            b"tr" => Tag::Row,
+            b"thead" | b"tbody" | b"tfoot" => Tag::Rows,
+            b"table" => Tag::Table,
+            b"html" | b"head" | b"body" => Tag::Root,
+            b"title" => Tag::Title,
+            b"meta" => Tag::Meta,
+            b"link" => Tag::Link,
+            b"base" => Tag::Base,
+            b"frame" | b"iframe" => Tag::Frame,
+            b"area" => Tag::Area,
+            b"script" => Tag::Script,
+            b"noscript" | b"noframes" => Tag::Fallback,
+            b"style" | b"template" | b"svg" | b"math" | b"select" | b"datalist" | b"textarea" | b"button"
+            | b"video" | b"audio" | b"canvas" | b"object" | b"applet" | b"noembed" | b"rt" | b"rp" => Tag::Unseen,
+            b"code" | b"kbd" | b"samp" | b"tt" => Tag::Code,
+            b"time" => Tag::Time,
+            b"label" => Tag::Label,
+            b"blockquote" => Tag::Quote,
+            b"pre" | b"xmp" | b"listing" => Tag::Pre,
+            b"figure" => Tag::Figure,
+            b"figcaption" => Tag::Caption,
+            b"article" => Tag::Article,
+            b"main" => Tag::Main,
+            b"nav" => Tag::Nav,
+            b"aside" => Tag::Aside,
+            b"header" => Tag::Header,
+            b"footer" => Tag::Footer,
+            b"form" => Tag::Form,
+            b"dialog" => Tag::Dialog,
+            // Custom elements are nearly always styled as blocks.
+            name if name.contains(&b'-') => Tag::Division,
+            _ => Tag::Inline,
+        }
+    }
+}
+
+impl Tag {
+    /// Whether it begins and ends a block of text.
+    pub fn is_block(self) -> bool {
+        use Tag::*;
+        !matches!(
+            self,
+            Title
+                | Meta
+                | Link
+                | Base
+                | Frame
+                | Area
+                | Script
+                | Fallback
+                | Unseen
+                | Anchor
+                | Bold
+                | Italic
+                | Code
+                | Time
+                | Label
+                | Image
+                | Input
+                | Inline
+        )
+    }
+
+    pub fn is_heading(self) -> bool {
+        matches!(self, Self::Heading(_))
+    }
+
+    pub fn is_table_part(self) -> bool {
+        matches!(self, Self::Table | Self::Rows | Self::Row | Self::Cell)
+    }
+}

@@ -1,0 +1,21 @@
+//! Output files, which appear whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use crate::error::{At, Result};
+
+/// Writes beside `path` and renames, so that a failure leaves any earlier file as it was.
+pub fn write_whole(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder).at(folder)?;
+    // A temporary file would be private; `create_new` gives the usual permissions.
+    let file = tempfile::Builder::new().prefix(".freqdict-").make_in(folder, |path| File::create_new(path)).at(path)?;
+    let mut out = BufWriter::with_capacity(1 << 16, file.as_file());
+    write(&mut out)?;
+    out.flush().at(path)?;
+    drop(out);
+    file.as_file().sync_all().at(path)?;
+    file.persist(path).map(drop).map_err(|failed| failed.error).at(path)
+}

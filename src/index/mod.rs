@@ -1,0 +1,68 @@
+//! Positional postings, derived from the corpus.
+//!
+//! One field holds every token of every stored paragraph. A word that counts is the term
+//! `language:form`; any other token is `:form`. So the dictionary of a language is one range of
+//! terms, and search, which reads both, finds a page by text that is counted elsewhere.
+
+mod indexer;
+mod snapshot;
+mod tokens;
+
+use serde::{Deserialize, Serialize};
+use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
+use tantivy::{Index, IndexMeta, SegmentReader};
+
+pub use indexer::Indexer;
+pub use snapshot::{Snapshot, Zone};
+
+use crate::corpus::{DocumentId, Version};
+use crate::document::Lang;
+use crate::error::Result;
+
+const ID: Field = Field::from_field_id(0);
+const TEXT: Field = Field::from_field_id(1);
+const TITLE: Field = Field::from_field_id(2);
+const TOKENIZER: &str = "paragraphs";
+
+fn schema() -> Schema {
+    let indexing = TextFieldIndexing::default().set_tokenizer(TOKENIZER);
+    let text = TextOptions::default()
+        .set_indexing_options(indexing.set_index_option(IndexRecordOption::WithFreqsAndPositions));
+    let mut schema = Schema::builder();
+    schema.add_i64_field("id", INDEXED | FAST);
+    schema.add_text_field("text", text.clone());
+    schema.add_text_field("title", text);
+    schema.build()
+}
+
+/// The term of a form that counts in `lang`, or with `None`, of one that does not count.
+pub fn term(lang: Option<Lang>, form: &str) -> String {
+    format!("{}:{form}", lang.as_ref().map_or("", Lang::as_str))
+}
+
+/// What an index commit holds. It is the commit's payload.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+struct Checkpoint {
+    epoch: i64,
+    change: i64,
+    /// No document with a higher id has ever been in the index.
+    last_document: DocumentId,
+}
+
+impl Checkpoint {
+    fn of(meta: &IndexMeta) -> Option<Self> {
+        serde_json::from_str(meta.payload.as_deref()?).ok()
+    }
+
+    /// Whether the store's changes lead on from here.
+    fn fits(&self, store: Version) -> bool {
+        self.epoch == store.epoch && (store.purged..=store.change).contains(&self.change)
+    }
+}
+
+/// Opens the segments directly: Tantivy's own reader needs to write a lock file.
+fn last_commit(index: &Index) -> Result<(Option<Checkpoint>, Vec<SegmentReader>)> {
+    let meta = index.load_metas()?;
+    let segments = meta.segments.iter().map(|segment| SegmentReader::open(&index.segment(segment.clone())));
+    Ok((Checkpoint::of(&meta), segments.collect::<tantivy::Result<_>>()?))
+}

@@ -1,0 +1,174 @@
+//! Crawls the web, or reads your files, and makes a frequency dictionary: which words are used,
+//! how often and how widely. The same postings answer searches, so every count leads to its evidence.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//! use freqdict::{BuildOptions, Corpus, KwicOptions, TopOptions};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let dir = folder.path();
+//! let mut options = BuildOptions::default();
+//! options.demo = true;
+//! freqdict::build(dir, &options, |_progress| ControlFlow::Continue(()))?;
+//!
+//! let corpus = Corpus::open(dir)?;
+//! let first = &corpus.top(&TopOptions::default())?[0];
+//! let lines = corpus.kwic(&first.word, &KwicOptions::default())?;
+//! assert_eq!(lines.len() as u64, first.count);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod build;
+mod compare;
+mod concordance;
+mod corpus;
+mod crawl;
+mod dedup;
+mod dictionary;
+mod document;
+mod error;
+mod export;
+mod extract;
+mod files;
+mod index;
+mod input;
+mod search;
+mod status;
+mod text;
+mod upkeep;
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+pub use build::{Block, BuildOptions, BuildReport, ExtractOptions, Extracted, Plan, Progress, ReadOptions, Word};
+pub use compare::{BuiltInList, CompareOptions, Comparison};
+pub use concordance::{KwicLine, KwicOptions};
+pub use corpus::{AddressRow, Removal, Scope};
+pub use dedup::Dedup;
+pub use dictionary::{Entry, TopOptions};
+pub use error::{Error, ErrorKind};
+pub use export::ExportOptions;
+pub use extract::TextScope;
+pub use search::{Hit, SearchOptions, SearchResults};
+pub use status::Status;
+
+use error::Failure;
+use index::Snapshot;
+
+/// Makes a corpus in `dir`, or adds to the one that is there.
+///
+/// `observer` is called about ten times a second. If it breaks, the build saves its work and returns.
+pub fn build(
+    dir: impl AsRef<Path>,
+    options: &BuildOptions,
+    mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
+) -> Result<BuildReport, Error> {
+    within(dir.as_ref(), |dir| build::build(dir, options, &mut observer))
+}
+
+/// What [`build()`] would do. It uses no network, and changes nothing.
+pub fn plan(dir: impl AsRef<Path>, options: &BuildOptions) -> Result<Plan, Error> {
+    within(dir.as_ref(), |dir| build::plan(dir, options))
+}
+
+/// Gives `visit` what a build would read from each document, until it breaks.
+pub fn extract(options: &ExtractOptions, mut visit: impl FnMut(Extracted) -> ControlFlow<()>) -> Result<(), Error> {
+    build::preview(options, &mut visit).map_err(Failure::public)
+}
+
+/// Compares the corpus in `dir`, or else the options' `subject`, with each reference.
+pub fn compare(dir: impl AsRef<Path>, options: &CompareOptions) -> Result<Vec<Comparison>, Error> {
+    within(dir.as_ref(), |dir| compare::compare(dir, options))
+}
+
+/// The reference lists that [`compare()`] knows by name.
+pub fn built_in_lists() -> &'static [BuiltInList] {
+    compare::BUILT_IN
+}
+
+/// Verifies the corpus, its index and their agreement. Returns the faults, if there are any.
+pub fn check(dir: impl AsRef<Path>) -> Result<Vec<String>, Error> {
+    within(dir.as_ref(), upkeep::check)
+}
+
+/// Derives the index and the dictionaries again from the stored text.
+pub fn rebuild(dir: impl AsRef<Path>) -> Result<(), Error> {
+    within(dir.as_ref(), upkeep::rebuild)
+}
+
+/// Takes documents out of the corpus. Returns how many.
+pub fn remove(dir: impl AsRef<Path>, removal: &Removal) -> Result<u64, Error> {
+    within(dir.as_ref(), |dir| upkeep::remove(dir, removal))
+}
+
+/// A corpus as it stood when it was opened. Open it again to see what a build has added since.
+pub struct Corpus(Snapshot);
+
+impl Corpus {
+    /// Opens the corpus in `dir` for reading, even while a build is running.
+    pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
+        within(dir.as_ref(), Snapshot::open).map(Self)
+    }
+
+    /// The dictionary, the most frequent word first.
+    pub fn top(&self, options: &TopOptions) -> Result<Vec<Entry>, Error> {
+        self.read(options.lang.as_deref(), |size| dictionary::top(&self.0, size, options.limit))
+    }
+
+    /// One line for each counted occurrence of a form or phrase.
+    pub fn kwic(&self, query: &str, options: &KwicOptions) -> Result<Vec<KwicLine>, Error> {
+        self.read(options.lang.as_deref(), |size| concordance::lines(&self.0, query, size.lang, options.limit))
+    }
+
+    /// The documents that match the words of `query` best.
+    pub fn search(&self, query: &str, options: &SearchOptions) -> Result<SearchResults, Error> {
+        self.read(options.lang.as_deref(), |size| search::search(&self.0, query, size.lang, options))
+    }
+
+    /// Writes the dictionary to a file, whole or not at all. Returns the number of rows.
+    pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<u64, Error> {
+        let format = export::Format::of(path.as_ref(), options.format.as_deref()).map_err(Failure::public)?;
+        self.read(options.top.lang.as_deref(), |size| {
+            let entries = dictionary::top(&self.0, size, options.top.limit)?;
+            export::write(path.as_ref(), format, size, &entries).map(|()| entries.len() as u64)
+        })
+    }
+
+    /// One summary.
+    pub fn status(&self) -> Result<Status, Error> {
+        within(self.0.store.dir(), |_| status::status(&self.0))
+    }
+
+    /// Gives `visit` each address and file in turn, until it breaks. `state` is one of
+    /// [`AddressRow::state`], or `None` for all.
+    pub fn urls(&self, state: Option<&str>, mut visit: impl FnMut(AddressRow) -> ControlFlow<()>) -> Result<(), Error> {
+        within(self.0.store.dir(), |_| match state {
+            None | Some("done" | "queued" | "skipped" | "failed") => {
+                self.0.store.each_address(state, |row| visit(row).is_continue())
+            }
+            Some(other) => {
+                Err(Failure::Usage(format!("{other:?} is no state; there are done, queued, skipped and failed")))
+            }
+        })
+    }
+
+    fn read<T>(&self, lang: Option<&str>, read: impl FnOnce(dictionary::Size) -> error::Result<T>) -> Result<T, Error> {
+        within(self.0.store.dir(), |_| read(dictionary::choose(&self.0, lang)?))
+    }
+}
+
+impl std::fmt::Debug for Corpus {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Corpus").field(&self.0.store.dir()).finish()
+    }
+}
+
+fn within<T>(dir: &Path, work: impl FnOnce(&Path) -> error::Result<T>) -> Result<T, Error> {
+    work(dir).map_err(|failure| failure.in_corpus(dir))
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

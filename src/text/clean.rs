@@ -1,0 +1,79 @@
+//! One spelling for text that looks the same.
+
+use std::borrow::Cow;
+
+use icu_normalizer::ComposingNormalizerBorrowed;
+use icu_properties::{CodePointSetData, props::DefaultIgnorableCodePoint};
+
+/// Returns the text in NFC, on one line with single spaces, with ligatures expanded and without
+/// soft hyphens, zero-width characters, direction marks or control characters.
+pub fn clean(text: &str) -> String {
+    let text = text.trim_ascii();
+    if is_clean(text.as_bytes()) {
+        return text.to_owned();
+    }
+    let mut out = String::with_capacity(text.len());
+    let mut may_compose = false;
+    for c in text.chars() {
+        match c {
+            '!'..='~' | '\u{c0}'..='\u{2ff}' => out.push(c),
+            _ if c.is_whitespace() => {
+                if !out.is_empty() && !out.ends_with(' ') {
+                    out.push(' ');
+                }
+            }
+            // These are letters lost to a wrong encoding; the mark keeps the loss visible.
+            '\u{80}'..='\u{9f}' => out.push(char::REPLACEMENT_CHARACTER),
+            '\u{fb00}'..='\u{fb06}' => {
+                out.push_str(["ff", "fi", "fl", "ffi", "ffl", "st", "st"][c as usize - 0xfb00]);
+            }
+            _ if c.is_control() => {}
+            _ if CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c) => {}
+            _ => {
+                may_compose |= !matches!(c, '\u{a1}'..='\u{bf}' | '\u{2010}'..='\u{2027}');
+                out.push(c);
+            }
+        }
+    }
+    if out.ends_with(' ') {
+        out.pop();
+    }
+    if may_compose && let Cow::Owned(composed) = ComposingNormalizerBorrowed::new_nfc().normalize(&out) {
+        return composed;
+    }
+    out
+}
+
+/// True for most text in Latin script: printable ASCII, U+00C0 to U+02FF, dashes and quotes.
+fn is_clean(bytes: &[u8]) -> bool {
+    // No early exit, so that the loop is vectorised.
+    let (mut odd, mut wide) = (false, false);
+    for (&byte, &next) in bytes.iter().zip(bytes.get(1..).unwrap_or_default()) {
+        odd |= (byte < b' ') | (byte == 0x7f) | (byte == 0xc2) | ((byte == b' ') & (next == b' '));
+        odd |= (byte > 0xcb) & (byte != 0xe2);
+        wide |= byte == 0xe2;
+    }
+    let is_punctuation = |at: usize| matches!(bytes[at..], [_, 0x80, 0x90..=0xa7, ..]);
+    !odd && bytes.last().is_none_or(|last| !last.is_ascii_control())
+        && (!wide || memchr::memchr_iter(0xe2, bytes).all(is_punctuation))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::clean;
+
+    #[test]
+    fn invisible_characters_vanish() {
+        assert_eq!(clean("lo\u{ad}ko\u{200b}mo\u{feff}ty\u{202e}wa\u{1b}"), "lokomotywa");
+    }
+
+    #[test]
+    fn letters_are_composed_and_ligatures_expanded() {
+        assert_eq!(clean("ma\u{328}ka \u{fb01}lm a\u{ad}\u{328}"), "mąka film ą");
+    }
+
+    #[test]
+    fn any_white_space_is_one_space() {
+        assert_eq!(clean("\u{a0} a\t\r\n b\u{2003}– c  d \u{a0}"), "a b – c d");
+    }
+}

@@ -1,0 +1,231 @@
+//! The language of each paragraph of a document.
+//!
+//! Common words and letters settle the clear paragraphs. whatlang, thirty times slower, is asked
+//! about the rest, and a paragraph too short for either takes the language of its neighbours.
+
+use super::evidence::{Scales, Votes, is_latin};
+use super::profile::{FULL, Profile};
+use super::quality;
+use super::words::Words;
+use crate::document::{Lang, Paragraph};
+
+/// whatlang is little better than chance on fewer words.
+const WORDS_FOR_WHATLANG: i32 = 6;
+/// It has made up its mind well within this many bytes.
+const BYTES_FOR_WHATLANG: usize = 600;
+/// A lead of this many points, two thirds of a common word, is more than chance.
+const LEAD: i32 = 4;
+
+/// Gives paragraphs their language and their flaw. One for each thread.
+#[derive(Default)]
+pub struct Labeller {
+    scales: Scales,
+    words: Words,
+}
+
+impl Labeller {
+    /// `assumed` stands in for identification. Keyword lists pass when `keep_lists` is set.
+    pub fn label(&mut self, paragraphs: &mut [Paragraph], assumed: Option<Lang>, keep_lists: bool) {
+        let mut unclear = Vec::new();
+        for (index, paragraph) in paragraphs.iter_mut().enumerate() {
+            self.words.cut(&paragraph.text, Profile::of(assumed));
+            paragraph.lang = assumed;
+            if assumed.is_none() {
+                let votes = self.scales.votes(&paragraph.text, &self.words);
+                paragraph.lang = clear_language(&votes);
+                if paragraph.lang.is_none() {
+                    unclear.push((index, votes));
+                    continue;
+                }
+            }
+            self.find_flaw(paragraph, keep_lists, assumed.is_some());
+        }
+        self.settle(paragraphs, &unclear);
+        for (index, _) in unclear {
+            self.words.cut(&paragraphs[index].text, Profile::of(None));
+            self.find_flaw(&mut paragraphs[index], keep_lists, false);
+        }
+    }
+
+    fn find_flaw(&mut self, paragraph: &mut Paragraph, keep_lists: bool, is_cut_right: bool) {
+        let profile = Profile::of(paragraph.lang);
+        if profile.has_own_tokens() && !is_cut_right {
+            self.words.cut(&paragraph.text, profile);
+        }
+        paragraph.flaw = quality::flaw(&paragraph.text, &self.words, profile, keep_lists);
+    }
+
+    fn settle(&mut self, paragraphs: &mut [Paragraph], unclear: &[(usize, Votes)]) {
+        let main = main_language(paragraphs.iter());
+        for (index, votes) in unclear {
+            let paragraph = &mut paragraphs[*index];
+            let leader = votes.leader();
+            if main.is_some() && leader.lang == main && leader.margin > 0 && leader.points >= votes.words {
+                paragraph.lang = main;
+            } else if votes.words >= WORDS_FOR_WHATLANG || is_other_script(votes) {
+                paragraph.lang = ask_whatlang(&paragraph.text, votes, main.is_some());
+            }
+        }
+        let fallback = match main_language(paragraphs.iter()) {
+            None => self.language_of_all(paragraphs),
+            main => main,
+        };
+        let neighbours = nearest_languages(paragraphs);
+        for (index, votes) in unclear {
+            let paragraph = &mut paragraphs[*index];
+            if paragraph.lang.is_none() {
+                let candidates = neighbours[*index].into_iter().chain([fallback]).flatten();
+                paragraph.lang = borrowed_language(votes, candidates);
+            }
+        }
+    }
+
+    /// For a document of short lines only, such as a poem.
+    fn language_of_all(&mut self, paragraphs: &[Paragraph]) -> Option<Lang> {
+        let lines: Vec<&str> = paragraphs.iter().take(200).map(|p| p.text.as_str()).collect();
+        let text = lines.join(" ");
+        self.words.cut(&text, Profile::of(None));
+        let votes = self.scales.votes(&text, &self.words);
+        clear_language(&votes).or_else(|| ask_whatlang(&text, &votes, false))
+    }
+}
+
+/// The language with the most text.
+pub fn main_language<'a>(paragraphs: impl Iterator<Item = &'a Paragraph>) -> Option<Lang> {
+    let mut sizes: Vec<(usize, Lang)> = Vec::new();
+    for paragraph in paragraphs {
+        let Some(lang) = paragraph.lang else { continue };
+        match sizes.iter_mut().find(|size| size.1 == lang) {
+            Some(size) => size.0 += paragraph.text.len(),
+            None => sizes.push((paragraph.text.len(), lang)),
+        }
+    }
+    sizes.into_iter().max().map(|size| size.1)
+}
+
+fn is_other_script(votes: &Votes) -> bool {
+    2 * votes.other_script > votes.words
+}
+
+/// Only a fully described language can win outright: the others have unlisted close relatives.
+fn clear_language(votes: &Votes) -> Option<Lang> {
+    let leader = votes.leader();
+    let is_clear = leader.index < FULL
+        && 2 * leader.points >= (3 * votes.words).max(20)
+        && leader.margin >= (2 * LEAD).max(leader.points / 4);
+    leader.lang.filter(|_| is_clear)
+}
+
+/// Weighs whatlang's answer against the votes. Where the document has a main language, a
+/// doubtful answer is withheld, so that the neighbours decide.
+fn ask_whatlang(text: &str, votes: &Votes, has_context: bool) -> Option<Lang> {
+    let info = whatlang::detect(&text[..text.floor_char_boundary(BYTES_FOR_WHATLANG)])?;
+    let answer = Lang::parse(info.lang().code())?;
+    if is_other_script(votes) {
+        // A short Russian line between Ukrainian ones is left to its neighbours too.
+        let is_shared_script = info.script().langs().len() > 1;
+        return (votes.words >= WORDS_FOR_WHATLANG || !is_shared_script).then_some(answer);
+    }
+    let leader = votes.leader();
+    let has_support = leader.margin > 0 && leader.points >= votes.words.max(LEAD);
+    match votes.points_of(answer) {
+        Some(points) if has_support && leader.points - points >= LEAD => leader.lang,
+        Some(points) if info.is_reliable() || (points >= LEAD && !has_context) => Some(answer),
+        None if info.is_reliable() => Some(answer),
+        _ if has_support && leader.margin >= LEAD => leader.lang,
+        _ if has_context || votes.words < WORDS_FOR_WHATLANG => None,
+        None if has_support && 2 * leader.points >= 3 * votes.words && leader.index < FULL => leader.lang,
+        _ => Some(answer),
+    }
+}
+
+/// For each paragraph, the known languages before and after it. A heading belongs to what follows.
+fn nearest_languages(paragraphs: &[Paragraph]) -> Vec<[Option<Lang>; 2]> {
+    let mut nearest = vec![[None; 2]; paragraphs.len()];
+    let (mut before, mut after) = (None, None);
+    for (index, paragraph) in paragraphs.iter().enumerate() {
+        nearest[index][usize::from(paragraph.is_heading)] = before;
+        before = paragraph.lang.or(before);
+    }
+    for (index, paragraph) in paragraphs.iter().enumerate().rev() {
+        nearest[index][usize::from(!paragraph.is_heading)] = after;
+        after = paragraph.lang.or(after);
+    }
+    nearest
+}
+
+/// The candidate that the paragraph's own words favour, unless they speak against all of them.
+fn borrowed_language(votes: &Votes, candidates: impl Iterator<Item = Lang>) -> Option<Lang> {
+    let leader = votes.leader();
+    let mut best: Option<(i32, Lang)> = None;
+    for lang in candidates.filter(|&lang| writes_latin(lang) != is_other_script(votes) || votes.words == 0) {
+        // Nothing is known against a language without a list.
+        let points = votes.points_of(lang).unwrap_or(leader.points - LEAD);
+        if best.is_none_or(|(most, _)| points > most) {
+            best = Some((points, lang));
+        }
+    }
+    match best {
+        Some((points, lang)) if leader.points - points < 2 * LEAD => Some(lang),
+        _ => leader.lang.filter(|_| leader.margin >= LEAD && leader.points >= COMMON_ENOUGH),
+    }
+}
+
+/// The points of one word with a letter that only its language has.
+const COMMON_ENOUGH: i32 = 6;
+
+fn writes_latin(lang: Lang) -> bool {
+    let latin = whatlang::Script::Latin.langs();
+    Profile::of(Some(lang)).alphabet.starts_with(is_latin)
+        || latin.iter().any(|known| Lang::parse(known.code()) == Some(lang))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn languages(lines: &[&str]) -> Vec<String> {
+        let mut paragraphs: Vec<_> = lines.iter().map(|line| Paragraph::new(line.to_string())).collect();
+        Labeller::default().label(&mut paragraphs, None, false);
+        paragraphs.iter().map(|p| p.lang.map_or("-".into(), |lang| lang.to_string())).collect()
+    }
+
+    const POLISH: &str = "Wieczorem poszliśmy nad rzekę, żeby zobaczyć, czy bobry już wróciły.";
+    const ENGLISH: &str = "In the evening we went down to the river to see whether the beavers were back.";
+
+    #[test]
+    fn single_sentences_are_told_apart() {
+        for (lang, sentence) in [
+            ("pl", POLISH),
+            ("pl", "Wieczorem poszlismy nad rzeke, zeby zobaczyc, czy bobry juz wrocily."),
+            ("cs", "Večer jsme šli k řece, abychom se podívali, jestli se bobři už vrátili."),
+            ("sk", "Večer sme išli k rieke, aby sme sa pozreli, či sa bobry už vrátili."),
+            ("en", ENGLISH),
+            ("de", "Am Abend gingen wir zum Fluss, um zu sehen, ob die Biber schon zurück waren."),
+            ("tr", "Akşam kunduzların dönüp dönmediğini görmek için nehre gittik ve çok bekledik."),
+            ("az", "Axşam qunduzların qayıdıb-qayıtmadığını görmək üçün çaya getdik."),
+            ("fr", "Le soir, nous sommes allés à la rivière pour voir si les castors étaient revenus."),
+            ("fi", "Illalla menimme joelle katsomaan, olivatko majavat jo palanneet takaisin pesäänsä."),
+            ("uk", "Увечері ми пішли до річки, щоб подивитися, чи бобри вже повернулися."),
+            ("ja", "夕方、ビーバーが戻ってきたかどうかを見に川へ行きました。"),
+        ] {
+            assert_eq!(languages(&[sentence]), [lang], "{sentence}");
+        }
+    }
+
+    #[test]
+    fn a_short_line_takes_the_language_around_it() {
+        assert_eq!(languages(&["To nie problem", POLISH, "Hotel Marina"]), ["pl", "pl", "pl"]);
+        assert_eq!(languages(&[ENGLISH, "Hotel Marina"]), ["en", "en"]);
+    }
+
+    #[test]
+    fn a_short_line_that_speaks_for_itself_does_not() {
+        assert_eq!(languages(&[POLISH, "All of the rights", "Добрый вечер", POLISH]), ["pl", "en", "-", "pl"]);
+    }
+
+    #[test]
+    fn too_little_text_has_no_language() {
+        assert_eq!(languages(&["Hotel Marina"]), ["-"]);
+    }
+}

@@ -1,0 +1,60 @@
+//! What each character is to the tokeniser.
+
+use std::sync::LazyLock;
+
+use icu_normalizer::DecomposingNormalizerBorrowed;
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Class {
+    Letter,
+    /// A combining mark, or the sign of a lost letter: continues a word.
+    Mark,
+    Digit,
+    /// A hyphen or apostrophe, which stays between two letters.
+    Joiner,
+    Other,
+}
+
+/// Covers the Latin, Greek, Cyrillic, Armenian, Hebrew and Arabic letters.
+static COMMON: LazyLock<Vec<(Class, char)>> = LazyLock::new(|| ('\0'..'\u{800}').map(look_up).collect());
+
+/// A character's class, and what stands for it in a word form.
+#[inline]
+pub fn classify(c: char) -> (Class, char) {
+    COMMON.get(c as usize).copied().unwrap_or_else(|| look_up(c))
+}
+
+fn look_up(c: char) -> (Class, char) {
+    match c {
+        '-' | '\u{2010}' | '\u{2011}' | '\u{fe63}' | '\u{ff0d}' => (Class::Joiner, '-'),
+        '\'' | '’' | '‘' | 'ʼ' | '`' | '´' | '′' | '\u{ff07}' => (Class::Joiner, '\''),
+        char::REPLACEMENT_CHARACTER => (Class::Mark, c),
+        _ => {
+            let category = CodePointMapData::<GeneralCategory>::new().get(c);
+            if GeneralCategoryGroup::Letter.contains(category) {
+                // Only `İ` lowers to two characters, and its first is the plain `i` that we want.
+                (Class::Letter, c.to_lowercase().next().unwrap_or(c))
+            } else if GeneralCategoryGroup::Mark.contains(category) {
+                (Class::Mark, c)
+            } else if category == GeneralCategory::DecimalNumber {
+                (Class::Digit, c)
+            } else {
+                (Class::Other, c)
+            }
+        }
+    }
+}
+
+/// A lower-case word as it is typed on a keyboard without diacritics.
+pub fn without_diacritics(word: &str) -> String {
+    let decomposed = DecomposingNormalizerBorrowed::new_nfd().normalize(word);
+    let plain = |c| match c {
+        'ł' => 'l',
+        'đ' => 'd',
+        'ı' => 'i',
+        _ => c,
+    };
+    decomposed.chars().filter(|&c| classify(c).0 != Class::Mark).map(plain).collect()
+}

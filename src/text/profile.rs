@@ -1,0 +1,119 @@
+//! One profile for each language: its casing, elisions, alphabet, stop words and stemmer.
+//!
+//! The word lists are the files in `profiles/`. A language without a file has the default profile.
+
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+use frostem::Stemmer;
+
+use crate::document::Lang;
+
+macro_rules! files {
+    ($($code:literal)*) => { [$(($code, include_str!(concat!("profiles/", $code, ".txt")))),*] };
+}
+
+/// The first [`FULL`] are complete. The rest are languages that could be taken for those.
+const FILES: [(&str, &str); LISTED] =
+    files!("pl" "tr" "az" "de" "en" "cs" "sk" "sl" "hr" "hu" "fr" "it" "es" "pt" "nl" "la");
+pub(super) const FULL: usize = 5;
+pub(super) const LISTED: usize = 16;
+
+pub(super) static PROFILES: LazyLock<Vec<Profile>> =
+    LazyLock::new(|| FILES.iter().map(|(code, file)| Profile::parse(code, file)).collect());
+static DEFAULT: LazyLock<Profile> = LazyLock::new(Profile::default);
+
+#[derive(Default)]
+pub struct Profile {
+    pub(super) lang: Option<Lang>,
+    /// Whether `I` lowers to `ı`.
+    pub(super) has_dotless_i: bool,
+    pub(super) alphabet: &'static str,
+    /// Letters that its own turn into under a wrong encoding.
+    pub(super) garbled_letters: &'static str,
+    /// Whether it is often typed without its diacritics.
+    pub(super) is_typed_plain: bool,
+    /// Whether its sentences are sure to hold stop words; agglutinative ones need not.
+    pub(super) needs_stop_words: bool,
+    pub(super) stop_words: HashSet<&'static str>,
+    /// Frequent words beyond the stop words.
+    pub(super) common_words: Vec<&'static str>,
+    /// Runs of letters that are typical of it; `_` is the edge of a word.
+    pub(super) cues: Vec<&'static str>,
+    /// What is split off before an apostrophe; `*` is anything.
+    elisions: Vec<&'static str>,
+}
+
+impl Profile {
+    pub fn of(lang: Option<Lang>) -> &'static Self {
+        PROFILES.iter().find(|profile| profile.lang == lang).unwrap_or(&DEFAULT)
+    }
+
+    /// Snowball's stemmer for the language, where there is one.
+    pub fn stemmer(lang: Lang) -> Option<Stemmer> {
+        Stemmer::try_from_name(lang.as_str()).ok()
+    }
+
+    pub fn is_stop_word(&self, form: &str) -> bool {
+        self.stop_words.contains(form)
+    }
+
+    pub(super) fn elides(&self, form: &str) -> bool {
+        self.elisions.iter().any(|&elided| elided == "*" || elided == form)
+    }
+
+    /// Whether it cuts or lowers any text otherwise than the default profile.
+    pub(super) fn has_own_tokens(&self) -> bool {
+        self.has_dotless_i || !self.elisions.is_empty()
+    }
+
+    /// Reads lines of `key: values`; a key may repeat.
+    fn parse(code: &str, file: &'static str) -> Self {
+        let values = |key: &'static str| {
+            let lines = file.lines().filter_map(|line| line.split_once(':'));
+            lines.filter(move |line| line.0 == key).flat_map(|line| line.1.split_ascii_whitespace())
+        };
+        let has_trait = |name| values("traits").any(|value| value == name);
+        Self {
+            lang: Lang::from_stored(code),
+            has_dotless_i: has_trait("dotless-i"),
+            is_typed_plain: has_trait("typed-plain"),
+            needs_stop_words: has_trait("needs-stop-words"),
+            alphabet: values("alphabet").next().unwrap_or_default(),
+            garbled_letters: values("garbled").next().unwrap_or_default(),
+            stop_words: values("stop").collect(),
+            common_words: values("common").collect(),
+            cues: values("cues").collect(),
+            elisions: values("elisions").collect(),
+        }
+    }
+}
+
+/// Whether words cannot be found in the language by its spaces.
+pub fn is_unspaced(lang: Lang) -> bool {
+    matches!(lang.as_str(), "zh" | "ja" | "th" | "km" | "my" | "lo" | "bo")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn listed_words_are_spelled_in_their_own_alphabet() {
+        for profile in PROFILES.iter() {
+            for word in profile.stop_words.iter().chain(&profile.common_words).chain(&profile.cues) {
+                let is_spelled = word.chars().all(|c| "_'".contains(c) || profile.alphabet.contains(c));
+                assert!(is_spelled, "{:?}: {word}", profile.lang);
+            }
+        }
+    }
+
+    #[test]
+    fn full_profiles_have_stop_words_and_all_but_azerbaijani_a_stemmer() {
+        for profile in &PROFILES[..FULL] {
+            let lang = profile.lang.unwrap();
+            assert!(profile.stop_words.len() > 50);
+            assert_eq!(Profile::stemmer(lang).is_some(), lang.as_str() != "az");
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! The tokeniser.
+
+use std::ops::Range;
+
+use super::addresses::{self, Found};
+use super::letters::{Class, classify};
+use super::profile::Profile;
+
+/// A longer run of letters is no word in any language.
+const MAX_LETTERS: usize = 64;
+
+/// A word, or something that takes a word's place and is not counted: a number, an address.
+#[derive(Debug, Clone, Copy)]
+pub struct Token {
+    start: u32,
+    end: u32,
+    form_start: u32,
+    form_end: u32,
+    pub is_word: bool,
+}
+
+impl Token {
+    /// Its bytes in the text that was cut.
+    pub fn span(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+/// The tokens of one paragraph. Reusing the value saves all allocation.
+#[derive(Debug, Default)]
+pub struct Words {
+    tokens: Vec<Token>,
+    forms: String,
+}
+
+impl Words {
+    /// Cuts [cleaned](super::clean) text.
+    pub fn of(text: &str, profile: &Profile) -> Self {
+        let mut words = Self::default();
+        words.cut(text, profile);
+        words
+    }
+
+    pub fn tokens(&self) -> &[Token] {
+        &self.tokens
+    }
+
+    /// A token in lower case, with plain hyphens and apostrophes.
+    pub fn form(&self, token: &Token) -> &str {
+        &self.forms[token.form_start as usize..token.form_end as usize]
+    }
+
+    /// The forms of the tokens that are words.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.tokens.iter().filter(|token| token.is_word).map(|token| self.form(token))
+    }
+
+    /// The forms of all tokens, each followed by a space.
+    pub fn joined(&self) -> &str {
+        &self.forms
+    }
+
+    /// Replaces the tokens with those of `text`.
+    pub fn cut(&mut self, text: &str, profile: &Profile) {
+        self.tokens.clear();
+        self.forms.clear();
+        let (mut start, mut no_address_before) = (0, 0);
+        while let Some(c) = text[start..].chars().next() {
+            let opens = matches!(classify(c).0, Class::Letter | Class::Digit);
+            if !opens && c != char::REPLACEMENT_CHARACTER {
+                start += c.len_utf8();
+                continue;
+            }
+            let form_start = self.forms.len();
+            let (mut end, mut is_word) = self.read_run(text, start, profile);
+            if opens && start >= no_address_before && addresses::may_begin(text.as_bytes(), start, end) {
+                match addresses::find(text, start) {
+                    Found::Address(address_end) => {
+                        (end, is_word) = (address_end.max(end), false);
+                        self.forms.truncate(form_start);
+                        self.forms.extend(text[start..end].chars().map(|c| classify(c).1));
+                    }
+                    Found::Nothing(until) => no_address_before = until,
+                }
+            }
+            if self.forms.len() - form_start > MAX_LETTERS
+                && let Some((over, _)) = self.forms[form_start..].char_indices().nth(MAX_LETTERS)
+            {
+                self.forms.truncate(form_start + over);
+                is_word = false;
+            }
+            self.tokens.push(Token {
+                start: start as u32,
+                end: end as u32,
+                form_start: form_start as u32,
+                form_end: self.forms.len() as u32,
+                is_word,
+            });
+            self.forms.push(' ');
+            start = end;
+        }
+    }
+
+    /// Appends the form that begins at `start`. Returns its end, and whether it is all letters.
+    #[inline]
+    fn read_run(&mut self, text: &str, start: usize, profile: &Profile) -> (usize, bool) {
+        let form_start = self.forms.len();
+        let (mut at, mut is_word) = (start, true);
+        let mut chars = text[start..].chars();
+        while let Some(c) = chars.next() {
+            if c.is_ascii_lowercase() {
+                self.forms.push(c);
+                at += 1;
+                continue;
+            }
+            let (class, mut lower) = classify(c);
+            let next_class = || chars.clone().next().map(|next| classify(next).0);
+            match class {
+                Class::Letter if c == 'I' && profile.has_dotless_i => lower = 'ı',
+                Class::Letter if c == 'Σ' && at > start && next_class() != Some(Class::Letter) => lower = 'ς',
+                Class::Letter => {}
+                Class::Mark => is_word &= c != char::REPLACEMENT_CHARACTER,
+                Class::Digit => is_word = false,
+                Class::Joiner
+                    if matches!(next_class(), Some(Class::Letter | Class::Digit))
+                        && !(lower == '\'' && profile.elides(&self.forms[form_start..])) => {}
+                Class::Joiner | Class::Other => break,
+            }
+            self.forms.push(lower);
+            at += c.len_utf8();
+        }
+        (at, is_word)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::document::Lang;
+    use crate::text::clean;
+
+    fn words(lang: &str, text: &str) -> String {
+        let words = Words::of(&clean(text), Profile::of(Lang::parse(lang)));
+        words.words().collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn capitals_follow_the_language() {
+        assert_eq!(words("tr", "KIRMIZI kırmızı İNCİ inci"), "kırmızı kırmızı inci inci");
+        assert_eq!(words("az", "QIZ İŞ"), "qız iş");
+        assert_eq!(words("pl", "IGŁA İzmir JABŁKAMI. Jabłkami."), "igła izmir jabłkami jabłkami");
+        assert_eq!(words("el", "ΟΔΟΣ οδος"), "οδος οδος");
+    }
+
+    #[test]
+    fn hyphens_and_apostrophes_stay_between_letters() {
+        assert_eq!(words("pl", "Harry'ego Harry’ego 'kot'"), "harry'ego harry'ego kot");
+        assert_eq!(words("pl", "e-mail e\u{2011}mail polsko- i tam–tu"), "e-mail e-mail polsko i tam tu");
+    }
+
+    #[test]
+    fn french_and_italian_elisions_split() {
+        assert_eq!(words("fr", "l'arbre et un arbre aujourd’hui"), "l arbre et un arbre aujourd'hui");
+        assert_eq!(words("it", "dell'arte"), "dell arte");
+    }
+
+    #[test]
+    fn a_written_word_is_one_word() {
+        assert_eq!(words("pl", "Kupiłabym chleb. Czytaliśmy."), "kupiłabym chleb czytaliśmy");
+        assert_eq!(words("hi", "हिन्दी भाषा"), "हिन्दी भाषा");
+    }
+
+    #[test]
+    fn addresses_and_names_of_files_are_no_words() {
+        for address in [
+            "https://onet.pl/a?b=c&d=e#f",
+            "(www.example.museum)",
+            "Onet.pl,",
+            "ONET.PL",
+            "agh.edu.pl/studia/nabor",
+            "bit.ly/abc",
+            "jan.kowalski+x@poczta.example.",
+            "mailto:jan@example.org",
+            "moje_zdjęcie.JPG",
+            "katalog/raport.pdf",
+            "/usr/share/doc",
+            "C:\\Windows\\system",
+            "*.txt",
+            "@jan_k",
+        ] {
+            assert_eq!(words("pl", &format!("przed {address} po")), "przed po", "{address}");
+        }
+    }
+
+    #[test]
+    fn a_missing_space_makes_no_address() {
+        assert_eq!(
+            words("pl", "koniec.Potem dobrze.to m.in. m.st. i/lub tak...pl"),
+            "koniec potem dobrze to m in m st i lub tak pl"
+        );
+    }
+
+    #[test]
+    fn numbers_and_overlong_runs_are_no_words() {
+        let text = format!("w 2020 mp3 20-letni COVID-19 si\u{fffd} {} {}", "a".repeat(65), "ż".repeat(64));
+        assert_eq!(words("pl", &text), format!("w {}", "ż".repeat(64)));
+    }
+
+    #[test]
+    fn any_text_gives_ordered_spans_on_character_borders() {
+        let pieces = [
+            "a", "Ż", "İ", "I", "Σ", ".", ".pl", "www.", "://", "@", "/", "\\", "-", "'", "ʼ", " ", "7", "²",
+            "\u{328}", "\u{ad}", "\u{fffd}", "語", "😀", "l", ":", "_", "\n", "ⅷ", "ż.", "\u{345}",
+        ];
+        let mut random = fastrand::Rng::with_seed(1);
+        for round in 0..20_000 {
+            let mut raw: String = (0..random.usize(..14)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            raw.push(random.char(..));
+            let text = clean(&raw);
+            assert_eq!(clean(&text), text);
+            let words = Words::of(&text, Profile::of(Lang::parse(["pl", "tr", "fr"][round % 3])));
+            let mut end = 0;
+            for token in words.tokens() {
+                assert!(token.span().start >= end && text.get(token.span()).is_some(), "{text:?}");
+                assert!(!words.form(token).is_empty() && !words.form(token).contains(' '), "{text:?}");
+                end = token.span().end;
+            }
+        }
+    }
+}

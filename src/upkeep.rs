@@ -1,0 +1,121 @@
+//! Checking a corpus, deriving it again, and taking documents out.
+
+use std::fs;
+use std::path::Path;
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::build::PATIENCE;
+use crate::corpus::{CACHE, DocumentId, Removal, Store, Writer};
+use crate::dictionary;
+use crate::error::{Failure, Result};
+use crate::index::{Indexer, Snapshot, Zone, term};
+use crate::text::{Profile, Words};
+
+/// Faults of one kind that are named before the rest are only counted.
+const NAMED: usize = 5;
+
+fn existing(dir: &Path) -> Result<Writer> {
+    Store::open(dir)?;
+    Writer::open(dir, PATIENCE)
+}
+
+pub fn rebuild(dir: &Path) -> Result<()> {
+    let mut writer = existing(dir)?;
+    writer.derive_again()?;
+    // Whatever cannot be removed belongs to the old epoch, and is not read again.
+    let _ = fs::remove_dir_all(dir.join(CACHE));
+    Indexer::catch_up(&mut writer, crate::cores())
+}
+
+pub fn remove(dir: &Path, removal: &Removal) -> Result<u64> {
+    let names_some =
+        [&removal.source, &removal.url_prefix].iter().any(|name| name.as_ref().is_some_and(|name| !name.is_empty()));
+    if !names_some && removal.older_than.is_none() {
+        return Err(Failure::Usage("say what to remove, with --source, --url-prefix or --older-than".into()));
+    }
+    let mut writer = existing(dir)?;
+    let removed = writer.remove(removal)?;
+    Indexer::catch_up(&mut writer, crate::cores())?;
+    Ok(removed)
+}
+
+/// Returns the faults. With none, the index holds exactly the words that the stored text has.
+pub fn check(dir: &Path) -> Result<Vec<String>> {
+    let damage = Store::open(dir)?.integrity_faults()?;
+    if !damage.is_empty() {
+        return Ok(damage
+            .iter()
+            .map(|fault| format!("corpus.sqlite is damaged, and needs restoring from a copy: {fault}"))
+            .collect());
+    }
+    let snapshot = Snapshot::open(dir)?;
+    if snapshot.is_behind() {
+        return Err(Failure::Busy(dir.to_owned()));
+    }
+    let mut faults = Vec::new();
+    let mut report = |what: &str, mut cases: Vec<String>| {
+        let count = cases.len();
+        cases.sort();
+        if count > 0 {
+            faults.push(format!(
+                "{what}: {} ({count} in all); `freqdict rebuild` mends that",
+                cases[..count.min(NAMED)].join(", ")
+            ));
+        }
+    };
+    let damaged = snapshot.damaged_files()?;
+    if damaged.is_empty() {
+        let (misindexed, words) = misindexed_documents(&snapshot)?;
+        report("the index and the stored text differ for", misindexed);
+        let listed: u64 = dictionary::sizes(&snapshot)?.iter().map(|size| size.words).sum();
+        report(
+            "the dictionaries do not add up to the text",
+            Vec::from_iter((listed != words).then(|| format!("{listed} words against {words}"))),
+        );
+    }
+    report("index files are damaged", damaged);
+    report("the wrong paragraphs count in", snapshot.store.misjudged_documents()?);
+    if let orphans @ 1.. = snapshot.store.orphans()? {
+        faults.push(format!("corpus.sqlite has {orphans} documents and addresses that do not point at each other"));
+    }
+    Ok(faults)
+}
+
+/// Compares, for each document, a sum over the hashes of its terms. Also returns the words that count.
+fn misindexed_documents(snapshot: &Snapshot) -> Result<(Vec<String>, u64)> {
+    let mut indexed: HashMap<DocumentId, u64> = HashMap::default();
+    snapshot.each_term(
+        Zone::Text,
+        "",
+        |_| true,
+        |term, postings| {
+            let hash = xxh3_64(term.as_bytes());
+            for posting in postings {
+                let sum = indexed.entry(posting.document).or_default();
+                *sum = sum.wrapping_add(hash.wrapping_mul(posting.count.into()));
+            }
+        },
+    )?;
+    let (store, mut words) = (&snapshot.store, Words::default());
+    let (mut wrong, mut counted) = (Vec::new(), 0);
+    store.each_change_after(0, |changed| {
+        let mut sum = 0u64;
+        let paragraphs = if changed.is_live { store.paragraphs(changed.id)? } else { Vec::new() };
+        for (paragraph, &counts) in paragraphs.iter().zip(&changed.counts) {
+            words.cut(&paragraph.text, Profile::of(paragraph.lang));
+            for token in words.tokens() {
+                let lang = paragraph.lang.filter(|_| counts && token.is_word);
+                sum = sum.wrapping_add(xxh3_64(term(lang, words.form(token)).as_bytes()));
+                counted += u64::from(lang.is_some());
+            }
+        }
+        if indexed.remove(&changed.id).unwrap_or(0) != sum {
+            wrong.push(store.heading(changed.id)?.url);
+        }
+        Ok(())
+    })?;
+    wrong.extend(indexed.keys().map(|id| format!("the lost document {id}")));
+    Ok((wrong, counted))
+}

@@ -1,0 +1,14 @@
+//! The binary, as users run it. One test program, so that Polars is linked once.
+
+mod compare;
+mod counting;
+mod crash;
+mod demo;
+mod faults;
+mod inputs;
+mod politeness;
+mod revisits;
+mod search;
+mod selection;
+mod server;
+mod support;
