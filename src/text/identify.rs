@@ -119,7 +119,11 @@ fn clear_language(votes: &Votes) -> Option<Lang> {
 /// Weighs whatlang's answer against the votes. Where the document has a main language, a
 /// doubtful answer is withheld, so that the neighbours decide.
 fn ask_whatlang(text: &str, votes: &Votes, has_context: bool) -> Option<Lang> {
-    let info = whatlang::detect(&text[..text.floor_char_boundary(BYTES_FOR_WHATLANG)])?;
+    let text = &text[..text.floor_char_boundary(BYTES_FOR_WHATLANG)];
+    if is_garbled_turkish(text) {
+        return Lang::from_stored("tr");
+    }
+    let info = whatlang::detect(text)?;
     let answer = Lang::parse(info.lang().code())?;
     if is_other_script(votes) {
         // A short Russian line between Ukrainian ones is left to its neighbours too.
@@ -137,6 +141,18 @@ fn ask_whatlang(text: &str, votes: &Votes, has_context: bool) -> Option<Lang> {
         None if has_support && 2 * leader.points >= 3 * votes.words && leader.index < FULL => leader.lang,
         _ => Some(answer),
     }
+}
+
+/// Turkish that was read as Latin-1 has `ýþð` for `ışğ`, and passes for Turkmen. Known as Turkish,
+/// it is dropped as garbled, and does not fill another language's dictionary.
+fn is_garbled_turkish(text: &str) -> bool {
+    const SWAPS: [(char, char); 6] = [('ý', 'ı'), ('þ', 'ş'), ('ð', 'ğ'), ('Ý', 'İ'), ('Þ', 'Ş'), ('Ð', 'Ğ')];
+    // The languages that really have those letters have some of these too.
+    if !text.contains(SWAPS.map(|swap| swap.0)) || text.contains(|c| "áéíóúæäňžřěščůľşw".contains(c)) {
+        return false;
+    }
+    let meant: String = text.chars().map(|c| SWAPS.iter().find(|swap| swap.0 == c).map_or(c, |swap| swap.1)).collect();
+    matches!(whatlang::detect_lang(&meant), Some(whatlang::Lang::Tur | whatlang::Lang::Aze))
 }
 
 /// For each paragraph, the known languages before and after it. A heading belongs to what follows.

@@ -38,6 +38,13 @@ fn each_language_has_its_own_dictionary() {
 }
 
 #[test]
+fn garbled_turkish_fills_no_dictionary() {
+    let desk = Desk::new();
+    desk.write("a.txt", "Yaþlý adam sabahlarý kapýnýn önünde oturup komþularýyla konuþmayý çok sevdiðini anlatýyordu.");
+    assert!(desk.fails(1, "build a.txt --lang all").contains("garbled"));
+}
+
+#[test]
 fn equal_counts_go_in_the_alphabet_of_the_language() {
     let desk = Desk::new();
     desk.write("a.txt", "żaba łąka zupa Lublin mak źle ćma cyrk");

@@ -51,7 +51,7 @@ fn the_delay_is_kept_on_every_path_and_from_run_to_run() {
         (_, "/") => Reply::html(page(0, &["/moved", "/flaky"])),
         (_, "/moved") => Reply::redirect("/here"),
         (_, "/flaky") if request.earlier == 0 => Reply::status(500),
-        _ => Reply::html(page(request.path.len(), NO_LINKS)),
+        _ => Reply::html(page(request.path.len() + usize::from(request.host.as_bytes()[0]) * 100, NO_LINKS)),
     });
     let desk = Desk::new();
     desk.ok(&format!("build http://a.example/ http://b.example/ --proxy {} --delay 0.3 --max-pages 3", server.url));

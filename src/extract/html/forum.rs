@@ -61,10 +61,12 @@ pub fn parts(layout: &Layout<'_>) -> Option<Vec<Part>> {
 /// How many kinds of evidence there are that the page belongs to a forum.
 fn signs(layout: &Layout<'_>) -> usize {
     let posters = layout.shapes.iter().filter(|shape| shape.cues & cues::POSTER != 0 && shape.size < 60.0).count();
-    let named = layout.page.nodes.iter().filter(|node| node.hints & hints::FORUM != 0 && node.blocks.len() > 1).count();
+    // A portal's box of latest topics is named so too, but holds little of the page's prose.
+    let named = layout.page.nodes.iter().filter(|node| node.hints & hints::FORUM != 0);
+    let is_named = named.map(|node| layout.prose.over(&node.blocks)).sum::<f32>() > 0.5 * layout.prose.total();
     let numbered = layout.page.nodes.iter().filter(|node| node.hints & hints::POST != 0 && node.blocks.len() > 2);
     let is_titled = layout.head.title().is_some_and(|title| title.to_lowercase().contains("forum"));
-    let signs = [layout.head.names_a_forum, is_titled, posters >= 3, named >= 2];
+    let signs = [layout.head.names_a_forum, is_titled, posters >= 3, is_named];
     let found = signs.into_iter().filter(|&sign| sign).count();
     if found == 0 && numbered.count() < 3 {
         return 0;

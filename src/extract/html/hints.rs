@@ -131,8 +131,10 @@ pub fn of_names(names: &str) -> Hints {
             continue;
         }
         let class = &names[names[..found.start()].rfind(' ').map_or(0, |space| space + 1)..];
-        // `md:hidden` and its like hold only on some screens.
-        let is_conditional = word.hints == HIDDEN && names[..found.start()].ends_with(':');
+        // `md:hidden` holds only on some screens, and `label-hidden` hides something else.
+        let before = &class[..class.len() - (names.len() - found.start())];
+        let is_conditional = word.hints == HIDDEN
+            && (before.ends_with(':') || (word.opens && !["", "u-", "js-", "visually-", "element-"].contains(&before)));
         if !is_conditional && !NOT_A_JOB.iter().any(|prefix| class.starts_with(prefix)) {
             hints |= word.hints;
         }

@@ -181,7 +181,10 @@ impl<'a> Layout<'a> {
             let shape = &self.shapes[index];
             let is_heading = self.tag_of(index).is_heading() && shape.words <= 4.0;
             let is_count = shape.words <= 3.0 && shape.digits > 0.0;
+            // In the singular it heads the author's own commentary.
+            let is_singular = || matches!(letters(&self.page.blocks[index].text).as_str(), "komentarz" | "kommentar");
             shape.cues & cues::COMMENTS != 0
+                && !is_singular()
                 && !shape.ends_sentence
                 && shape.linked < 0.5
                 && (is_heading || is_count || shape.words <= 2.0)
