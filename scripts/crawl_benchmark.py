@@ -18,11 +18,12 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 FREQDICT = os.environ.get("FREQDICT", str(Path(__file__).resolve().parent.parent / "target/release/freqdict"))
-WORDS = "się nie że jest już który przez może tylko dom łąka rzeka miasto szkoła książka pociąg ogród zima".split()
+WORDS = ["się", "nie", "że", "jest", "już", "który", "przez", "może", "dom", "łąka", "rzeka", "miasto", "szkoła"]
 Answer = Callable[[str], tuple[str, bytes] | None]
 
 
@@ -99,7 +100,7 @@ def hosts(scratch: str) -> None:
     seconds, _ = measure(FREQDICT, "-q", "--corpus", scratch, "build", "--proxy", serve(answer, 0.2), *starts)
     # A host's first request needs no wait; each later one follows an answer of 0.2 s and the delay of 1 s.
     least = max(map(len, asked.values())) * 1.2 - 1
-    gap = min(later - earlier for times in asked.values() for earlier, later in zip(times, times[1:], strict=False))
+    gap = min(later - earlier for times in asked.values() for earlier, later in pairwise(times))
     print(f"{sum(map(len, asked.values()))} requests in {seconds:.2f} s: {least / seconds:.1%} of the allowed rate")
     print(f"shortest gap between two requests to a host: {gap:.3f} s")
 

@@ -60,7 +60,7 @@ def runs(tokens: list[str], length: int) -> list[tuple[str, ...]]:
 
 def load(folder: Path) -> tuple[list[str], list[Page]]:
     gold = json.loads((folder / "gold.json").read_text())
-    command = [ROOT / "target/release/examples/extraction", "features", *(folder / "pages" / name for name in gold)]
+    command = [f"{ROOT}/target/release/examples/extraction", "features", *(f"{folder}/pages/{name}" for name in gold)]
     names, *rows = map(json.loads, subprocess.run(command, capture_output=True, check=True).stdout.splitlines())
     folds = [zlib.crc32(Path(name).parent.name.encode()) % FOLDS for name in gold]
     return names, [Page(folder.name, *page) for page in zip(folds, gold.values(), rows, strict=True)]

@@ -150,7 +150,9 @@ fn a_forum_keeps_posts_without_quotes_and_signatures() {
 
 #[test]
 fn names_and_headings_that_only_look_like_clutter_keep_their_text() {
-    let page = format!("<h1>Zima</h1><div class='field label-hidden'><p>{PROSE} {PROSE}</div><h2>Komentarz</h2><p>{MORE}<p class=hidden>Nie.");
+    let page = format!(
+        "<h1>Zima</h1><div class='field label-hidden'><p>{PROSE} {PROSE}</div><h2>Komentarz</h2><p>{MORE}<p class=hidden>Nie."
+    );
     assert_eq!(text(page, TextScope::Main), format!("Zima\n{PROSE} {PROSE}\nKomentarz\n{MORE}"));
 }
 
