@@ -90,10 +90,21 @@ pub fn read(text: &str, columns: Option<&str>) -> Result<Table, String> {
     let shown = |column: usize| {
         if name(column).is_empty() { format!("column {}", column + 1) } else { format!("{:?}", name(column)) }
     };
-    Ok(Table {
-        rows: body.into_iter().map(entry).collect::<Result<_, _>>()?,
-        columns: format!("words from {}, counts from {}", shown(word), shown(count)),
-    })
+    let mut rows: Vec<_> = body.into_iter().map(entry).collect::<Result<_, _>>()?;
+    let mut columns = format!("words from {}, counts from {}", shown(word), shown(count));
+    if let Some((label, _)) = take_total(&mut rows) {
+        columns += &format!("; the last row, {label:?}, is the sum of the others and was left out");
+    }
+    Ok(Table { rows, columns })
+}
+
+/// A spreadsheet's last row may be its sum, and be labelled with a real word (`Razem`).
+fn take_total(rows: &mut Vec<(String, Option<f64>)>) -> Option<(String, Option<f64>)> {
+    let ((label, last), others) = rows.split_last()?;
+    let sum: f64 = others.iter().filter_map(|row| row.1).sum();
+    let is_labelled = is_named(label, "total sum razem suma ogółem łącznie summe gesamt toplam");
+    let is_sum = (last.as_ref()? - sum).abs() <= 1e-9 * sum && (is_labelled || others.len() >= 5);
+    if is_sum { rows.pop() } else { None }
 }
 
 /// The rows that hold anything, without the comment lines.
@@ -216,6 +227,9 @@ fn ranks_only(text: &str) -> Result<Table, String> {
     if 2 * rows.iter().filter(|row| row.0.contains(' ')).count() > rows.len() {
         return Err("it holds running text, not a word list; `freqdict build` makes a corpus of a text".into());
     }
+    if 2 * rows.iter().filter(|row| is_number(&row.0)).count() > rows.len() {
+        return Err("it holds numbers, and no column of words".into());
+    }
     Ok(Table { rows, columns: "words in order of rank, with no counts".into() })
 }
 
@@ -238,6 +252,7 @@ mod tests {
             "#Word Types: 3\n1\t12357\tsię\t\n2\t800\tnie\t\n3\t7\tnull\t\n",
             "\"COUNT\",\"WORD\"\r\"12,357\",\"się\"\r\"800\",\"nie\"\r\"7\",\"null\"\r",
             ",,freq,ipm\nsię,part,12357.0,9.5\nnie,part,800.0,3.25\nnull,subst,7.0,0.5\n",
+            "Słowo;Liczba\nsię;12357\nnie;800\nnull;7\nRazem;13164\n",
             "sep=;\nrank;word;per_million;count\n1;się;9,5;12357\n2;nie;3,2;800\n3;null;0,1;7\n",
         ] {
             assert_eq!(read(text).as_deref(), Ok(&expected[..]), "{text}");
@@ -253,6 +268,7 @@ mod tests {
     fn what_cannot_be_told_is_a_message() {
         assert!(read("word,count\nsię,90\nnie,dużo\ntak,5\n").unwrap_err().contains("line 3"));
         assert!(read("word,count\nsię,12,357\nnie,800\n").unwrap_err().contains("line 2"));
+        assert!(read("count\n90\n80\n").unwrap_err().contains("no column of words"));
         assert!(read("się,90,7\nnie,80,9\ntak,5,8\n").unwrap_err().contains("--columns 1,2"));
         assert_eq!(super::read("się,90,7\nnie,80,9\n", Some("1,3")).unwrap().rows[1].1, Some(9.0));
     }

@@ -38,7 +38,7 @@ pub fn normalise(written: &str) -> Option<Url> {
     }
     if let Some(query) = url.query() {
         let kept: Vec<&str> = query.split('&').filter(|pair| !pair.is_empty() && !is_noise(pair)).collect();
-        let query = tidy_escapes(&kept.join("&"));
+        let query = tidy_escapes(kept.join("&"));
         url.set_query(Some(query.as_str()).filter(|query| !query.is_empty()));
     }
     Some(url)

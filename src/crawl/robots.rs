@@ -24,7 +24,8 @@ pub struct Robots {
 
 impl Robots {
     pub fn parse(file: &[u8], agent: &str) -> Self {
-        let file = file.strip_prefix(b"\xef\xbb\xbf").unwrap_or(file);
+        // Even a part of a byte order mark must not hide the first group.
+        let file = &file[file.iter().zip(b"\xef\xbb\xbf").take_while(|(byte, mark)| byte == mark).count()..];
         let (mut ours, mut everyones, mut sitemaps) = (None::<Self>, Self::default(), Vec::new());
         let (mut names_us, mut names_all, mut is_in_rules) = (false, false, false);
         for line in file.split(|byte| matches!(byte, b'\n' | b'\r')) {

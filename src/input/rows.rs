@@ -85,8 +85,8 @@ impl Walk<'_> {
 fn parse(line: &[u8], reading: &Reading, origin: &mut Origin) -> Result<Body, Skip> {
     let line = str::from_utf8(line)
         .map_err(|_| Reason::BadRow.because("it is not UTF-8; name its encoding with --encoding"))?;
-    // Files that were joined keep their byte order marks.
-    let row = serde_json::from_str(line.trim_start_matches('\u{feff}').trim_end());
+    // Files that were joined keep their byte order marks, and rows cut from an array their commas.
+    let row = serde_json::from_str(line.trim_start_matches('\u{feff}').trim_end().trim_end_matches(','));
     let mut row: Map<String, Value> = row.map_err(|error| match error.classify() {
         serde_json::error::Category::Data => Reason::BadRow.because("it is not a JSON object"),
         _ => Reason::BadRow.because(format_args!("bad JSON at column {}", error.column())),

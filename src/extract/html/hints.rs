@@ -1,5 +1,6 @@
 //! What the names in `class`, `id`, `role` and `itemprop` say that an element is for.
 
+use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
@@ -115,7 +116,23 @@ static MATCHER: LazyLock<(AhoCorasick, Vec<Word>)> = LazyLock::new(|| {
     (matcher.expect("a few hundred short patterns fit"), words)
 });
 
+/// A site uses the same few hundred names on all its pages, so each thread remembers the last ones.
 pub fn of_names(names: &str) -> Hints {
+    const REMEMBERED: usize = 1 << 14;
+    thread_local! {
+        static KNOWN: RefCell<Vec<(u64, Hints)>> = RefCell::new(vec![(0, 0); REMEMBERED]);
+    }
+    let hash = xxhash_rust::xxh3::xxh3_64(names.as_bytes());
+    KNOWN.with_borrow_mut(|known| {
+        let slot = &mut known[hash as usize % REMEMBERED];
+        if slot.0 != hash {
+            *slot = (hash, find(names));
+        }
+        slot.1
+    })
+}
+
+fn find(names: &str) -> Hints {
     let (matcher, words) = &*MATCHER;
     let bytes = names.as_bytes();
     let is_edge = |at: usize| match (at.checked_sub(1).map(|at| bytes[at]), bytes.get(at)) {
