@@ -50,7 +50,8 @@ pub fn search(context: &Context, args: args::Search) -> Outcome {
 fn print_hits(hits: &[Hit]) -> io::Result<()> {
     let mut out = stdout();
     for hit in hits {
-        let title = inert(hit.title.as_deref().unwrap_or(&hit.id));
+        let title =
+            inert(hit.title.as_deref().or(hit.id.rsplit('/').find(|part| !part.is_empty())).unwrap_or_default());
         write!(out, "{:2}. {}\n    {}\n    ", hit.rank, style(title).bold(), style(inert(&hit.url)).cyan())?;
         let mut done = 0;
         for mark in &hit.marks {

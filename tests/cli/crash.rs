@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::server::{Reply, Server};
 use crate::support::{Desk, own_word, page, prose};
 
-const PAGES: usize = 150;
+const PAGES: usize = 240;
 const STARTS: &str = "http://a.example/0 http://b.example/0 http://c.example/0";
 
 /// Three hosts whose pages share paragraphs, so that ownership moves as the crawl goes.
