@@ -97,5 +97,6 @@ fn frame(entries: &[Entry]) -> PolarsResult<DataFrame> {
         real("coverage", |entry| entry.coverage),
         whole("documents", |entry| entry.documents),
         whole("sources", |entry| entry.sources),
+        real("balanced", |entry| entry.balanced),
     ])
 }

@@ -47,7 +47,7 @@ pub use compare::{BuiltInList, CompareOptions, Comparison};
 pub use concordance::{KwicLine, KwicOptions};
 pub use corpus::{AddressRow, Removal, Scope};
 pub use dedup::Dedup;
-pub use dictionary::{Entry, TopOptions};
+pub use dictionary::{Entry, Sort, TopOptions};
 pub use error::{Error, ErrorKind};
 pub use export::ExportOptions;
 pub use extract::TextScope;
@@ -112,9 +112,9 @@ impl Corpus {
         within(dir.as_ref(), Snapshot::open).map(Self)
     }
 
-    /// The dictionary, the most frequent word first.
+    /// The dictionary.
     pub fn top(&self, options: &TopOptions) -> Result<Vec<Entry>, Error> {
-        self.read(options.lang.as_deref(), |size| dictionary::top(&self.0, size, options.limit))
+        self.read(options.lang.as_deref(), |size| dictionary::top(&self.0, size, options))
     }
 
     /// One line for each counted occurrence of a form or phrase.
@@ -131,7 +131,7 @@ impl Corpus {
     pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<u64, Error> {
         let format = export::Format::of(path.as_ref(), options.format.as_deref()).map_err(Failure::public)?;
         self.read(options.top.lang.as_deref(), |size| {
-            let entries = dictionary::top(&self.0, size, options.top.limit)?;
+            let entries = dictionary::top(&self.0, size, &options.top)?;
             export::write(path.as_ref(), format, size, &entries).map(|()| entries.len() as u64)
         })
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, Subcommand};
-use freqdict::{BuildOptions, Dedup, ReadOptions, Scope, TextScope};
+use freqdict::{BuildOptions, Dedup, ReadOptions, Scope, Sort, TextScope, TopOptions};
 
 use super::rows::Format;
 
@@ -169,6 +169,15 @@ pub struct Read {
 }
 
 #[derive(Args)]
+pub struct Entries {
+    /// The order; balanced gives every source one vote
+    #[arg(long, default_value = "count", value_parser = choice(&[("count", Sort::Count), ("balanced", Sort::Balanced)]))]
+    sort: Sort,
+    #[command(flatten)]
+    language: Language,
+}
+
+#[derive(Args)]
 pub struct Top {
     /// How many words
     #[arg(short, default_value_t = 60)]
@@ -177,7 +186,7 @@ pub struct Top {
     #[arg(long, conflicts_with = "n")]
     pub all: bool,
     #[command(flatten)]
-    pub language: Language,
+    pub entries: Entries,
     #[command(flatten)]
     pub output: Output,
 }
@@ -262,7 +271,7 @@ pub struct Export {
     #[arg(short)]
     pub n: Option<usize>,
     #[command(flatten)]
-    pub language: Language,
+    pub entries: Entries,
 }
 
 #[derive(Args)]
@@ -321,6 +330,14 @@ fn time(written: &str) -> Result<Duration, String> {
 /// It needs its unit: 30 taken for seconds, and meant as days, would remove everything.
 fn age(written: &str) -> Result<Duration, String> {
     humantime::parse_duration(written).map_err(|_| "write a number and its unit, as in 90s, 20m, 12h or 30d".into())
+}
+
+impl Entries {
+    pub fn options(self, limit: Option<usize>) -> TopOptions {
+        let mut options = TopOptions::default();
+        (options.lang, options.limit, options.sort) = (self.language.lang, limit, self.sort);
+        options
+    }
 }
 
 impl Read {

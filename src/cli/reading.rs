@@ -5,16 +5,15 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use console::style;
-use freqdict::{CompareOptions, Corpus, ExportOptions, Hit, KwicOptions, SearchOptions, Status, TopOptions};
+use freqdict::{CompareOptions, Corpus, ExportOptions, Hit, KwicOptions, SearchOptions, Status};
 
 use super::rows::{Format, Rows, grouped, inert, stdout};
 use super::{Context, Outcome, args};
 
-pub const TOP_COLUMNS: &str = "rank word count per_million zipf coverage documents sources";
+pub const TOP_COLUMNS: &str = "rank word count per_million zipf coverage documents sources balanced";
 
 pub fn top(context: &Context, args: args::Top) -> Outcome {
-    let mut options = TopOptions::default();
-    (options.lang, options.limit) = (args.language.lang, (!args.all).then_some(args.n));
+    let options = args.entries.options((!args.all).then_some(args.n));
     Ok(Rows::print(args.output.format, TOP_COLUMNS, &Corpus::open(&context.corpus)?.top(&options)?)?)
 }
 
@@ -100,7 +99,7 @@ fn report_path(subject: &Path, references: &[PathBuf]) -> PathBuf {
 
 pub fn export(context: &Context, args: args::Export) -> Outcome {
     let mut options = ExportOptions::default();
-    (options.top.lang, options.top.limit, options.format) = (args.language.lang, args.n, args.format);
+    (options.top, options.format) = (args.entries.options(args.n), args.format);
     let rows = Corpus::open(&context.corpus)?.export(&args.file, &options)?;
     context.tell(format_args!("Wrote {} words to {}.", grouped(rows), args.file.display()));
     Ok(())

@@ -79,7 +79,7 @@ impl Rows {
             Value::Null => return String::new(),
             Value::Number(number) if is_table && number.is_f64() => {
                 let decimals = match column {
-                    "per_million" | "coverage" => 1,
+                    "per_million" | "coverage" | "balanced" => 1,
                     "zipf" => 2,
                     _ => 3,
                 };

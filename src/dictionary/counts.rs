@@ -6,11 +6,12 @@ use std::fmt::Write;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::balance::support;
 use super::cache::cached;
 use crate::corpus::DocumentId;
 use crate::document::Lang;
 use crate::error::Result;
-use crate::index::{Snapshot, Zone, term};
+use crate::index::{Posting, Snapshot, Zone, term};
 use crate::text::Alphabetical;
 
 /// The words of one language, the most frequent first.
@@ -22,6 +23,8 @@ pub struct Count<'a> {
     pub count: u64,
     pub documents: u64,
     pub sources: u64,
+    /// Its place, from 0, when every source has one vote.
+    pub balanced_place: u64,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -41,7 +44,7 @@ impl Counts {
             let mut fields = line.split('\t');
             let word = fields.next()?;
             let mut number = || fields.next()?.parse().ok();
-            Some(Count { word, count: number()?, documents: number()?, sources: number()? })
+            Some(Count { word, count: number()?, documents: number()?, sources: number()?, balanced_place: number()? })
         })
     }
 }
@@ -67,33 +70,61 @@ pub fn sizes(snapshot: &Snapshot) -> Result<Vec<Size>> {
     Ok(sizes)
 }
 
+struct Tally {
+    word: String,
+    count: u64,
+    documents: usize,
+    sources: usize,
+    support: f64,
+}
+
 fn compute(snapshot: &Snapshot, lang: Lang) -> Result<String> {
+    let mut words = tally(snapshot, lang)?;
+    let alphabet = Alphabetical::new(lang);
+    words.par_sort_by_cached_key(|word| (Reverse(word.count), alphabet.key(&word.word)));
+    // The sort is stable, so equal support goes by count, and then by the alphabet.
+    let mut balanced: Vec<usize> = (0..words.len()).collect();
+    balanced.par_sort_by(|&a, &b| words[b].support.total_cmp(&words[a].support));
+    let mut places = vec![0; words.len()];
+    balanced.into_iter().enumerate().for_each(|(place, word)| places[word] = place);
+    let mut lines = String::new();
+    for (Tally { word, count, documents, sources, .. }, place) in words.iter().zip(places) {
+        let _ = writeln!(lines, "{word}\t{count}\t{documents}\t{sources}\t{place}");
+    }
+    Ok(lines)
+}
+
+fn tally(snapshot: &Snapshot, lang: Lang) -> Result<Vec<Tally>> {
     let documents = snapshot.store.sources_of_documents()?;
     let groups = documents.chunk_by(|a, b| a.1 == b.1).enumerate();
     let source_of: HashMap<DocumentId, usize> =
         groups.flat_map(|(source, group)| group.iter().map(move |(id, _)| (*id, source))).collect();
-    // For each source, the last word that was seen in it.
-    let mut last_word = vec![usize::MAX; documents.len()];
-    let (prefix, mut words) = (term(Some(lang), ""), Vec::new());
-    snapshot.each_term(
-        Zone::Text,
-        &prefix,
-        |_| true,
-        |term, postings| {
-            let count: u64 = postings.iter().map(|posting| u64::from(posting.count)).sum();
-            let sources = postings.iter().filter_map(|posting| source_of.get(&posting.document));
-            let sources = sources
-                .filter(|&&source| std::mem::replace(&mut last_word[source], words.len()) != words.len())
-                .count();
-            words.push((Reverse(count), Vec::new(), term[prefix.len()..].to_owned(), postings.len(), sources));
-        },
-    )?;
-    let alphabet = Alphabetical::new(lang);
-    words.par_iter_mut().for_each(|entry| entry.1 = alphabet.key(&entry.2));
-    words.par_sort_unstable();
-    let mut lines = String::new();
-    for (Reverse(count), _, word, documents, sources) in words {
-        let _ = writeln!(lines, "{word}\t{count}\t{documents}\t{sources}");
-    }
-    Ok(lines)
+    let add = |sums: &mut [u64], postings: &[Posting], mut first_seen: Option<&mut Vec<usize>>| {
+        for posting in postings {
+            let Some(&source) = source_of.get(&posting.document) else { continue };
+            if let Some(seen) = first_seen.as_mut().filter(|_| sums[source] == 0) {
+                seen.push(source);
+            }
+            sums[source] += u64::from(posting.count);
+        }
+    };
+    let prefix = term(Some(lang), "");
+    let mut sizes = vec![0; documents.len()];
+    snapshot.each_term(Zone::Text, &prefix, |_| true, |_, postings| add(&mut sizes, postings, None))?;
+
+    let (mut words, mut counts, mut sources) = (Vec::new(), vec![0; documents.len()], Vec::new());
+    let visit = |term: &str, postings: &[Posting]| {
+        add(&mut counts, postings, Some(&mut sources));
+        // A sum of floats depends on its order, and that of the postings on the corpus's history.
+        sources.sort_unstable();
+        words.push(Tally {
+            word: term[prefix.len()..].to_owned(),
+            count: sources.iter().map(|&source| counts[source]).sum(),
+            documents: postings.len(),
+            sources: sources.len(),
+            support: support(sources.drain(..).map(|source| (std::mem::take(&mut counts[source]), sizes[source]))),
+        });
+    };
+    snapshot.each_term(Zone::Text, &prefix, |_| true, visit)?;
+    Ok(words)
 }

@@ -1,5 +1,6 @@
 //! Counts and measures, read off the postings.
 
+mod balance;
 mod cache;
 mod counts;
 
@@ -19,13 +20,26 @@ pub struct TopOptions {
     pub lang: Option<String>,
     /// The most entries to give; by default, all.
     pub limit: Option<usize>,
+    /// Their order.
+    pub sort: Sort,
+}
+
+/// The order of a dictionary, the highest first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sort {
+    /// By [`Entry::count`].
+    #[default]
+    Count,
+    /// By [`Entry::balanced`].
+    Balanced,
 }
 
 /// One word of the dictionary.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Entry {
-    /// Its place, from 1. Equal counts go in alphabetical order.
+    /// Its place in the chosen order, from 1. Equal counts go in alphabetical order.
     pub rank: u64,
     /// The form, in lower case.
     pub word: String,
@@ -41,6 +55,8 @@ pub struct Entry {
     pub documents: u64,
     /// The sources that have it.
     pub sources: u64,
+    /// Its occurrences in a million words, with every source given one vote.
+    pub balanced: f64,
 }
 
 /// The language that was asked for, or else the largest.
@@ -58,10 +74,15 @@ pub fn choose(snapshot: &Snapshot, asked: Option<&str>) -> Result<Size> {
     })
 }
 
-pub fn top(snapshot: &Snapshot, size: Size, limit: Option<usize>) -> Result<Vec<Entry>> {
+pub fn top(snapshot: &Snapshot, size: Size, options: &TopOptions) -> Result<Vec<Entry>> {
     let (counts, total) = (Counts::of(snapshot, size.lang)?, size.words as f64);
+    let mut words: Vec<_> = counts.iter().collect();
+    let rates: Vec<f64> = words.iter().map(|word| word.count as f64 * 1e6 / total).collect();
+    if options.sort == Sort::Balanced {
+        words.sort_unstable_by_key(|word| word.balanced_place);
+    }
     let mut covered = 0;
-    let entries = (1..).zip(counts.iter()).take(limit.unwrap_or(usize::MAX)).map(|(rank, word)| {
+    let entries = (1..).zip(words).take(options.limit.unwrap_or(usize::MAX)).map(|(rank, word)| {
         covered += word.count;
         let per_million = word.count as f64 * 1e6 / total;
         Entry {
@@ -73,6 +94,8 @@ pub fn top(snapshot: &Snapshot, size: Size, limit: Option<usize>) -> Result<Vec<
             coverage: 100.0 * covered as f64 / total,
             documents: word.documents,
             sources: word.sources,
+            // Support is no rate, so the word in the k-th place gets the k-th highest raw rate.
+            balanced: rates[word.balanced_place as usize],
         }
     });
     Ok(entries.collect())

@@ -13,7 +13,7 @@ use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextField
 use tantivy::{Index, IndexMeta, SegmentReader};
 
 pub use indexer::Indexer;
-pub use snapshot::{Snapshot, Zone};
+pub use snapshot::{Posting, Snapshot, Zone};
 
 use crate::corpus::{DocumentId, Version};
 use crate::document::Lang;

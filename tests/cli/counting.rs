@@ -45,6 +45,23 @@ fn garbled_turkish_fills_no_dictionary() {
 }
 
 #[test]
+fn one_source_cannot_lift_its_name_into_the_balanced_top() {
+    let desk = Desk::new();
+    (0..20).for_each(|n| desk.write(&format!("in/{n}.txt"), prose(n)));
+    desk.write("in/spam.txt", "Oto Kupujtu.\n".repeat(5000));
+    desk.ok("build in --assume-lang pl");
+    let (raw, balanced) = (desk.rows("top --all"), desk.rows("top --all --sort balanced"));
+    assert_eq!(raw[0]["word"], "kupujtu");
+    let place = balanced.iter().position(|row| row["word"] == "kupujtu").unwrap();
+    assert_eq!(
+        place,
+        raw.iter().filter(|row| row["sources"] != 1).count(),
+        "it follows every word that two sources have"
+    );
+    assert!(balanced.iter().zip(&raw).all(|(ours, theirs)| ours["balanced"] == theirs["per_million"]));
+}
+
+#[test]
 fn equal_counts_go_in_the_alphabet_of_the_language() {
     let desk = Desk::new();
     desk.write("a.txt", "żaba łąka zupa Lublin mak źle ćma cyrk");

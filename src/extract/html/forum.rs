@@ -106,7 +106,10 @@ fn posts(layout: &Layout<'_>, signs: usize) -> Option<Vec<usize>> {
     let is_thread = |family: &&Family| {
         // Posts have their authors and dates between them; paragraphs of one text do not.
         let apart = family.nodes.windows(2).filter(|pair| nodes[pair[0]].blocks.end < nodes[pair[1]].blocks.start);
-        family.nodes.len() >= 2 && family.largest < family.text && 2 * apart.count() >= family.nodes.len()
+        match family.nodes[..] {
+            [only] => signs >= 2 && is_lone_post(layout, only),
+            _ => family.largest < family.text && 2 * apart.count() >= family.nodes.len(),
+        }
     };
     let rank = |family: &&Family| (score(family) as i64, family.nodes[0]);
     let best = families.values().filter(is_thread).max_by_key(rank)?;
@@ -115,6 +118,14 @@ fn posts(layout: &Layout<'_>, signs: usize) -> Option<Vec<usize>> {
     let above = layout.clean.over(&(layout.headline.unwrap_or(0)..first));
     let is_comments = signs < 2 && (above > 300.0 || layout.hints[best.nodes[0]] & hints::COMMENTS != 0);
     (best.text > 0.4 * text.total() && !is_comments).then(|| best.nodes.clone())
+}
+
+/// A thread with no replies has no repeated markup. Its post is named as one, and wraps no other.
+fn is_lone_post(layout: &Layout<'_>, node: usize) -> bool {
+    let (nodes, blocks) = (&layout.page.nodes, layout.blocks_of(node));
+    let mut inside = nodes[node + 1..].iter().take_while(|inner| inner.blocks.start < blocks.end);
+    nodes[node].hints & hints::POST != 0
+        && !inside.any(|inner| inner.hints & hints::POST != 0 && !inner.blocks.is_empty())
 }
 
 fn part_in_post(layout: &Layout<'_>, post: usize, index: usize) -> Part {

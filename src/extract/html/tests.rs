@@ -157,6 +157,15 @@ fn names_and_headings_that_only_look_like_clutter_keep_their_text() {
 }
 
 #[test]
+fn a_thread_with_no_replies_keeps_its_one_post() {
+    let page = format!(
+        "<title>Zima - Forum</title><table><tr><td class=cell>Posty: 12<br>Dołączył: 2004<br>Skąd: Łomża<tr><td class=cell>#1<div id=post_message_7>{PROSE}<p>{MORE}</div></table>
+         <p>Zasady<table><tr><td class=cell>Nie możesz zakładać nowych tematów<br>Nie możesz dodawać załączników</table>"
+    );
+    assert_eq!(text(page, TextScope::Main), format!("{PROSE}\n{MORE}"));
+}
+
+#[test]
 fn a_table_layout_loses_its_column_of_links() {
     let page = format!(
         "<table><tr><td><a href=a>Start</a><br><a href=b>Kontakt</a><br><a href=c>Księga gości</a><td><font>{PROSE}<p>{MORE}</table>"
