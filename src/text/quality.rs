@@ -1,5 +1,6 @@
 //! Paragraphs that would put false words into a dictionary: garbled ones, and keyword lists.
 
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 use encoding_rs::{WINDOWS_1250, WINDOWS_1252};
@@ -35,6 +36,7 @@ pub fn flaw(text: &str, words: &Words, profile: &Profile, keep_lists: bool) -> O
 fn damaged_places(text: &str, profile: &Profile) -> usize {
     let bytes = text.as_bytes();
     let (mut places, mut lost_letters) = (0, 0);
+    let is_not_western = LazyCell::new(|| text.contains(['ę', 'ć', 'ń', 'ł', 'ż']));
     for at in (0..bytes.len()).filter(|&at| bytes[at] >= 0xc0 || bytes[at] == b'?') {
         let mut rest = text[at..].chars();
         let (c, next) = (rest.next().unwrap_or(' '), rest.next().unwrap_or(' '));
@@ -60,6 +62,8 @@ fn damaged_places(text: &str, profile: &Profile) -> usize {
                 let may_close = matches!(c, '¹' | '³');
                 (next.is_lowercase() && !may_open) || (before.is_lowercase() && !may_close)
             }
+            // Beside letters that a Western code page cannot leave, these belong to a foreign word.
+            'ê' | 'æ' | 'ñ' if *is_not_western => false,
             _ => profile.garbled_letters.contains(c) && !is_in_name(text, at),
         };
         places += usize::from(is_damaged);
@@ -107,6 +111,11 @@ mod tests {
     fn flaw_of(lang: &str, text: &str) -> Option<Reason> {
         let (text, profile) = (clean(text), Profile::of(Lang::parse(lang)));
         flaw(&text, &Words::of(&text, profile), profile, false)
+    }
+
+    #[test]
+    fn a_french_phrase_does_not_garble_a_polish_sentence() {
+        assert_eq!(flaw_of("pl", "Rozmawiali długo, tête à tête, przy kawie."), None);
     }
 
     #[test]
