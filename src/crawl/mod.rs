@@ -118,9 +118,7 @@ impl Crawler {
         let starts: Vec<Url> = settings.starts.iter().filter_map(|start| start.parse().ok()).collect();
         let guard = Arc::new(Guard::new(&starts, mission.proxy.as_ref()));
         let timeout = Duration::from_secs_f64(settings.timeout_seconds.unwrap_or(DEFAULT_TIMEOUT));
-        // Fetching is a small part of the work, and threads that hand requests to each other slow it.
-        let fetchers = crate::cores().div_ceil(4);
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(fetchers).enable_all().build();
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
         let (answers, receiver) = crossbeam_channel::unbounded();
         let committed = store.warc_length()?;
         let user_agent = fetch::user_agent(settings.contact.as_deref());

@@ -99,30 +99,27 @@ fn tally(snapshot: &Snapshot, lang: Lang) -> Result<Vec<Tally>> {
     let groups = documents.chunk_by(|a, b| a.1 == b.1).enumerate();
     let source_of: HashMap<DocumentId, usize> =
         groups.flat_map(|(source, group)| group.iter().map(move |(id, _)| (*id, source))).collect();
-    let add = |sums: &mut [u64], postings: &[Posting], mut first_seen: Option<&mut Vec<usize>>| {
-        for posting in postings {
-            let Some(&source) = source_of.get(&posting.document) else { continue };
-            if let Some(seen) = first_seen.as_mut().filter(|_| sums[source] == 0) {
-                seen.push(source);
-            }
-            sums[source] += u64::from(posting.count);
-        }
+    let by_source = |posting: &Posting| Some((*source_of.get(&posting.document)?, u64::from(posting.count)));
+    let (prefix, mut sizes) = (term(Some(lang), ""), vec![0; documents.len()]);
+    let measure = |_: &str, postings: &[Posting]| {
+        postings.iter().filter_map(by_source).for_each(|(source, count)| sizes[source] += count)
     };
-    let prefix = term(Some(lang), "");
-    let mut sizes = vec![0; documents.len()];
-    snapshot.each_term(Zone::Text, &prefix, |_| true, |_, postings| add(&mut sizes, postings, None))?;
+    snapshot.each_term(Zone::Text, &prefix, |_| true, measure)?;
 
-    let (mut words, mut counts, mut sources) = (Vec::new(), vec![0; documents.len()], Vec::new());
+    let (mut words, mut counts) = (Vec::new(), Vec::new());
     let visit = |term: &str, postings: &[Posting]| {
-        add(&mut counts, postings, Some(&mut sources));
+        counts.clear();
+        counts.extend(postings.iter().filter_map(by_source));
         // A sum of floats depends on its order, and that of the postings on the corpus's history.
-        sources.sort_unstable();
+        counts.sort_unstable();
+        let sources = || counts.chunk_by(|a, b| a.0 == b.0);
+        let sum = |some: &[(usize, u64)]| some.iter().map(|(_, count)| count).sum();
         words.push(Tally {
             word: term[prefix.len()..].to_owned(),
-            count: sources.iter().map(|&source| counts[source]).sum(),
+            count: sum(&counts),
             documents: postings.len(),
-            sources: sources.len(),
-            support: support(sources.drain(..).map(|source| (std::mem::take(&mut counts[source]), sizes[source]))),
+            sources: sources().count(),
+            support: support(sources().map(|source| (sum(source), sizes[source[0].0]))),
         });
     };
     snapshot.each_term(Zone::Text, &prefix, |_| true, visit)?;

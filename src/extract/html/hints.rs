@@ -1,6 +1,5 @@
 //! What the names in `class`, `id`, `role` and `itemprop` say that an element is for.
 
-use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
@@ -116,23 +115,7 @@ static MATCHER: LazyLock<(AhoCorasick, Vec<Word>)> = LazyLock::new(|| {
     (matcher.expect("a few hundred short patterns fit"), words)
 });
 
-/// A site uses the same few hundred names on all its pages, so each thread remembers the last ones.
 pub fn of_names(names: &str) -> Hints {
-    const REMEMBERED: usize = 1 << 14;
-    thread_local! {
-        static KNOWN: RefCell<Vec<(u64, Hints)>> = RefCell::new(vec![(0, 0); REMEMBERED]);
-    }
-    let hash = xxhash_rust::xxh3::xxh3_64(names.as_bytes());
-    KNOWN.with_borrow_mut(|known| {
-        let slot = &mut known[hash as usize % REMEMBERED];
-        if slot.0 != hash {
-            *slot = (hash, find(names));
-        }
-        slot.1
-    })
-}
-
-fn find(names: &str) -> Hints {
     let (matcher, words) = &*MATCHER;
     let bytes = names.as_bytes();
     let is_edge = |at: usize| match (at.checked_sub(1).map(|at| bytes[at]), bytes.get(at)) {
@@ -147,9 +130,9 @@ fn find(names: &str) -> Hints {
         if (word.opens && !is_edge(found.start())) || (word.closes && !is_edge(found.end())) {
             continue;
         }
-        let class = &names[names[..found.start()].rfind(' ').map_or(0, |space| space + 1)..];
+        let class_start = names[..found.start()].rfind(' ').map_or(0, |space| space + 1);
+        let (class, before) = (&names[class_start..], &names[class_start..found.start()]);
         // `md:hidden` holds only on some screens, and `label-hidden` hides something else.
-        let before = &class[..class.len() - (names.len() - found.start())];
         let is_conditional = word.hints == HIDDEN
             && (before.ends_with(':') || (word.opens && !["", "u-", "js-", "visually-", "element-"].contains(&before)));
         if !is_conditional && !NOT_A_JOB.iter().any(|prefix| class.starts_with(prefix)) {
