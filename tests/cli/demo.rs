@@ -20,7 +20,7 @@ fn the_demo_counts_main_text_only() {
     let desk = demo();
     let (counts, status) = (desk.counts(), desk.status());
     assert_eq!((&status["sources"], &status["failed"], &status["queued"]), (&4.into(), &0.into(), &0.into()));
-    assert!(status["words"].as_u64().unwrap() > 7000);
+    assert!(status["words"].as_u64().unwrap() > 7500);
     for intruder in ["cookies", "zaloguj", "zastrzeżone", "odpowiedz", "czytaj", "the", "html"] {
         assert!(!counts.contains_key(intruder), "{intruder}");
     }
