@@ -87,6 +87,9 @@ fn adopt(writer: &mut Writer, work: &mut Work) -> Result<Option<String>> {
         work.settings.unfinished.push(job);
     }
     writer.set_settings(&work.settings)?;
+    if (&before.languages, &before.crawl.reading) != (&work.settings.languages, &work.settings.crawl.reading) {
+        writer.forget_validators()?;
+    }
     if (&before.languages, before.dedup) != (&work.settings.languages, work.settings.dedup) {
         writer.derive_again()?;
     }

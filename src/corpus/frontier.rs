@@ -216,6 +216,15 @@ impl Writer {
         self.run("UPDATE addresses SET state = 'failed' WHERE id = ?", [id]).map(drop)
     }
 
+    /// Makes the next visits unconditional, so that no "not modified" keeps a page as it was read before.
+    pub fn forget_validators(&self) -> Result<()> {
+        self.run(
+            "UPDATE addresses SET etag = NULL, last_modified = NULL WHERE coalesce(etag, last_modified) IS NOT NULL",
+            [],
+        )
+        .map(drop)
+    }
+
     /// Queues again what a stopped run had in hand, and what failed for a cause that may pass.
     pub fn requeue_unfinished(&self) -> Result<()> {
         let sql = "UPDATE addresses SET state = 'queued', attempts = 0 WHERE host IS NOT NULL AND (state = 'taken' OR (state = 'failed'

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::server::{Reply, Server};
-use crate::support::{Desk, NO_LINKS, own_word, page};
+use crate::support::{Desk, ENGLISH, NO_LINKS, own_word, page};
 
 #[test]
 fn a_refresh_replaces_removes_or_keeps() {
@@ -81,4 +81,21 @@ fn extract_fetches_an_address_and_follows_no_link() {
     let rows = Desk::new().rows(&format!("extract --delay 0 {0}/ {0}/dead", server.url));
     assert_eq!([&rows[0]["lang"], &rows[1]["reason"]], ["pl", "http-error"]);
     assert_eq!(server.sorted_visits(), ["/", "/dead"]);
+}
+
+#[test]
+fn a_refresh_reads_unchanged_pages_again_once_they_would_be_read_differently() {
+    let server = Server::start(|request| match request.path.as_str() {
+        _ if request.headers.contains("if-none-match") => Reply::status(304),
+        "/" => Reply::html(page(0, &["/en"])).with("ETag: \"v1\""),
+        "/en" => Reply::html(format!("<p>{ENGLISH}")).with("ETag: \"v1\""),
+        _ => Reply::status(404),
+    });
+    let desk = Desk::new();
+    desk.ok(&format!("{} http://a.example/", server.build()));
+    assert_eq!((desk.fate("/en").as_str(), desk.count("dalej")), ("other-language", 0));
+    desk.ok("build --lang en --older-than 0s");
+    assert_eq!(desk.fate("/en"), "done");
+    desk.ok("build --all-text --older-than 0s");
+    assert_eq!(desk.count("dalej"), 1);
 }
