@@ -91,6 +91,12 @@ impl Lang {
         Self::parse(code)
             .ok_or_else(|| Failure::Usage(format!("{code:?} is no language code; use ISO 639-1, as in pl, en or tr")))
     }
+
+    pub fn lacks_lexicon(self, for_what: &str) -> Failure {
+        Failure::Usage(format!(
+            "{for_what} need a lexicon, and {self} has none; give one with `freqdict build --lang {self} --lexicon FILE`"
+        ))
+    }
 }
 
 impl Failure {

@@ -7,15 +7,15 @@ use std::path::Path;
 use crate::error::{At, Result};
 
 /// Writes beside `path` and renames, so that a failure leaves any earlier file as it was.
-pub fn write_whole(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) -> Result<()> {
+pub fn write_whole<T>(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> Result<T>) -> Result<T> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder).at(folder)?;
     // A temporary file would be private; `create_new` gives the usual permissions.
     let file = tempfile::Builder::new().prefix(".freqdict-").make_in(folder, |path| File::create_new(path)).at(path)?;
     let mut out = BufWriter::with_capacity(1 << 16, file.as_file());
-    write(&mut out)?;
+    let written = write(&mut out)?;
     out.flush().at(path)?;
     drop(out);
     file.as_file().sync_all().at(path)?;
-    file.persist(path).map(drop).map_err(|failed| failed.error).at(path)
+    file.persist(path).map(|_| written).map_err(|failed| failed.error).at(path)
 }

@@ -21,9 +21,11 @@
 #![warn(missing_docs)]
 
 mod build;
+mod cells;
 mod compare;
 mod concordance;
 mod corpus;
+mod coverage;
 mod crawl;
 mod dedup;
 mod dictionary;
@@ -34,6 +36,7 @@ mod extract;
 mod files;
 mod index;
 mod input;
+mod lists;
 mod search;
 mod status;
 mod text;
@@ -43,17 +46,23 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 pub use build::{Block, BuildOptions, BuildReport, ExtractOptions, Extracted, Plan, Progress, ReadOptions, Word};
-pub use compare::{BuiltInList, CompareOptions, Comparison};
-pub use concordance::{KwicLine, KwicOptions};
+pub use compare::{CompareOptions, Comparison};
+pub use concordance::{KwicLine, KwicOptions, Side};
 pub use corpus::{AddressRow, Removal, Scope};
+pub use coverage::{Coverage, CoverageOptions};
 pub use dedup::Dedup;
-pub use dictionary::{Entry, Sort, TopOptions};
+pub use dictionary::{
+    Article, Collocation, Entry, Example, Sort, SourceCount, TopOptions, Unit, WordCount, WordOptions,
+};
 pub use error::{Error, ErrorKind};
 pub use export::ExportOptions;
 pub use extract::TextScope;
+pub use lists::BuiltInList;
 pub use search::{Hit, SearchOptions, SearchResults};
 pub use status::Status;
 
+use dictionary::{Dictionaries, Dictionary, Listing};
+use document::Lang;
 use error::Failure;
 use index::Snapshot;
 
@@ -83,9 +92,18 @@ pub fn compare(dir: impl AsRef<Path>, options: &CompareOptions) -> Result<Vec<Co
     within(dir.as_ref(), |dir| compare::compare(dir, options))
 }
 
+/// Gives `visit` how much of each text the corpus's words, or else the options' `subject`, cover, until it breaks.
+pub fn coverage(
+    dir: impl AsRef<Path>,
+    options: &CoverageOptions,
+    mut visit: impl FnMut(Coverage) -> ControlFlow<()>,
+) -> Result<(), Error> {
+    within(dir.as_ref(), |dir| coverage::coverage(dir, options, &mut visit))
+}
+
 /// The reference lists that [`compare()`] knows by name.
 pub fn built_in_lists() -> &'static [BuiltInList] {
-    compare::BUILT_IN
+    lists::BUILT_IN
 }
 
 /// Verifies the corpus, its index and their agreement. Returns the faults, if there are any.
@@ -104,41 +122,53 @@ pub fn remove(dir: impl AsRef<Path>, removal: &Removal) -> Result<u64, Error> {
 }
 
 /// A corpus as it stood when it was opened. Open it again to see what a build has added since.
-pub struct Corpus(Snapshot);
+pub struct Corpus(Snapshot, Dictionaries);
 
 impl Corpus {
     /// Opens the corpus in `dir` for reading, even while a build is running.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        within(dir.as_ref(), Snapshot::open).map(Self)
+        within(dir.as_ref(), Snapshot::open).map(|snapshot| Self(snapshot, Dictionaries::default()))
     }
 
     /// The dictionary.
     pub fn top(&self, options: &TopOptions) -> Result<Vec<Entry>, Error> {
-        self.read(options.lang.as_deref(), |size| dictionary::top(&self.0, size, options))
+        self.look_up(options.lang.as_deref(), |dictionary| Ok(Listing::new(dictionary, options)?.entries().collect()))
     }
 
-    /// One line for each counted occurrence of a form or phrase.
+    /// Gives `visit` each entry of [`Corpus::top`] in turn, until it breaks. Millions of n-grams need far less memory so.
+    pub fn entries(&self, options: &TopOptions, visit: impl FnMut(Entry) -> ControlFlow<()>) -> Result<(), Error> {
+        self.look_up(options.lang.as_deref(), |dictionary| {
+            let _ = Listing::new(dictionary, options)?.entries().try_for_each(visit);
+            Ok(())
+        })
+    }
+
+    /// All that the corpus knows of one word.
+    pub fn word(&self, word: &str, options: &WordOptions) -> Result<Article, Error> {
+        self.look_up(options.lang.as_deref(), |dictionary| dictionary::article(&self.0, dictionary, word, options))
+    }
+
+    /// One line for each counted occurrence of a form, lemma or phrase.
     pub fn kwic(&self, query: &str, options: &KwicOptions) -> Result<Vec<KwicLine>, Error> {
-        self.read(options.lang.as_deref(), |size| concordance::lines(&self.0, query, size.lang, options.limit))
+        self.read(options.lang.as_deref(), |lang| concordance::lines(&self.0, query, lang, options))
     }
 
     /// The documents that match the words of `query` best.
     pub fn search(&self, query: &str, options: &SearchOptions) -> Result<SearchResults, Error> {
-        self.read(options.lang.as_deref(), |size| search::search(&self.0, query, size.lang, options))
+        self.read(options.lang.as_deref(), |lang| search::search(&self.0, query, lang, options))
     }
 
     /// Writes the dictionary to a file, whole or not at all. Returns the number of rows.
     pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<u64, Error> {
         let format = export::Format::of(path.as_ref(), options.format.as_deref()).map_err(Failure::public)?;
-        self.read(options.top.lang.as_deref(), |size| {
-            let entries = dictionary::top(&self.0, size, &options.top)?;
-            export::write(path.as_ref(), format, size, &entries).map(|()| entries.len() as u64)
+        self.look_up(options.top.lang.as_deref(), |dictionary| {
+            export::export(&self.0, dictionary, path.as_ref(), format, options)
         })
     }
 
     /// One summary.
     pub fn status(&self) -> Result<Status, Error> {
-        within(self.0.store.dir(), |_| status::status(&self.0))
+        within(self.0.store.dir(), |_| status::status(&self.0, &self.1))
     }
 
     /// Gives `visit` each address and file in turn, until it breaks. `state` is one of
@@ -154,8 +184,12 @@ impl Corpus {
         })
     }
 
-    fn read<T>(&self, lang: Option<&str>, read: impl FnOnce(dictionary::Size) -> error::Result<T>) -> Result<T, Error> {
-        within(self.0.store.dir(), |_| read(dictionary::choose(&self.0, lang)?))
+    fn read<T>(&self, lang: Option<&str>, read: impl FnOnce(Lang) -> error::Result<T>) -> Result<T, Error> {
+        within(self.0.store.dir(), |_| read(self.1.language(&self.0, lang)?))
+    }
+
+    fn look_up<T>(&self, lang: Option<&str>, read: impl FnOnce(&Dictionary) -> error::Result<T>) -> Result<T, Error> {
+        within(self.0.store.dir(), |_| read(&*self.1.choose(&self.0, lang)?))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::dictionary;
+use crate::dictionary::Dictionaries;
 use crate::document::Reason;
 use crate::error::Result;
 use crate::index::Snapshot;
@@ -47,9 +47,9 @@ impl Status {
     }
 }
 
-pub fn status(snapshot: &Snapshot) -> Result<Status> {
+pub fn status(snapshot: &Snapshot, dictionaries: &Dictionaries) -> Result<Status> {
     let (store, mut status) = (&snapshot.store, Status::default());
-    for size in dictionary::sizes(snapshot)? {
+    for size in dictionaries.sizes(snapshot)? {
         status.words += size.words;
         status.distinct_words += size.distinct_words;
         status.languages.insert(size.lang.to_string(), size.words);

@@ -8,10 +8,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::build::PATIENCE;
 use crate::corpus::{CACHE, DocumentId, Removal, Store, Writer};
-use crate::dictionary;
+use crate::dictionary::Dictionaries;
+use crate::document::Lang;
 use crate::error::{Failure, Result};
-use crate::index::{Indexer, Snapshot, Zone, term};
-use crate::text::{Profile, Words};
+use crate::index::{Indexer, Snapshot, Zone, term_of};
+use crate::text::Analyser;
 
 /// Faults of one kind that are named before the rest are only counted.
 const NAMED: usize = 5;
@@ -69,7 +70,7 @@ pub fn check(dir: &Path) -> Result<Vec<String>> {
     if damaged.is_empty() {
         let (misindexed, words) = misindexed_documents(&snapshot)?;
         report("the index and the stored text differ for", misindexed);
-        let listed: u64 = dictionary::sizes(&snapshot)?.iter().map(|size| size.words).sum();
+        let listed: u64 = Dictionaries::default().sizes(&snapshot)?.iter().map(|size| size.words).sum();
         report(
             "the dictionaries do not add up to the text",
             Vec::from_iter((listed != words).then(|| format!("{listed} words against {words}"))),
@@ -98,17 +99,20 @@ fn misindexed_documents(snapshot: &Snapshot) -> Result<(Vec<String>, u64)> {
             }
         },
     )?;
-    let (store, mut words) = (&snapshot.store, Words::default());
+    let (store, mut analyser, mut text) = (&snapshot.store, Analyser::new(snapshot.lexicons.clone()), String::new());
     let (mut wrong, mut counted) = (Vec::new(), 0);
     store.each_change_after(0, |changed| {
         let mut sum = 0u64;
         let paragraphs = if changed.is_live { store.paragraphs(changed.id)? } else { Vec::new() };
         for (paragraph, &counts) in paragraphs.iter().zip(&changed.counts) {
-            words.cut(&paragraph.text, Profile::of(paragraph.lang));
-            for token in words.tokens() {
-                let lang = paragraph.lang.filter(|_| counts && token.is_word);
-                sum = sum.wrapping_add(xxh3_64(term(lang, words.form(token)).as_bytes()));
-                counted += u64::from(lang.is_some());
+            analyser.analyse(&paragraph.text, paragraph.lang);
+            let counted_as = paragraph.lang.as_ref().filter(|_| counts).map_or("", Lang::as_str);
+            for token in 0..analyser.settings.len() {
+                let (term, _) = term_of(&analyser, &paragraph.text, token, counted_as);
+                text.clear();
+                term.write(&mut text);
+                sum = sum.wrapping_add(xxh3_64(text.as_bytes()));
+                counted += u64::from(!term.counted_as.is_empty());
             }
         }
         if indexed.remove(&changed.id).unwrap_or(0) != sum {

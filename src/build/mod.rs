@@ -49,7 +49,7 @@ pub fn build(
     plan(dir, options)?;
     let mut writer = Writer::open(dir, PATIENCE)?;
     let mut work = Work::of(options, Some(&writer))?;
-    let mut notices = Vec::from_iter(adopt(&mut writer, &mut work)?);
+    let mut notices = adopt(&mut writer, &mut work)?;
     let (indexer, follower) = (Indexer::open(&writer, work.threads)?, Store::open(dir)?);
     let (checkpoint, (to_indexer, commits)) = (AtomicI64::new(0), crossbeam_channel::bounded(1));
     let (ran, indexed) = std::thread::scope(|scope| {
@@ -76,8 +76,8 @@ pub fn build(
     Ok(BuildReport { progress, is_interrupted, notices })
 }
 
-/// Stores the run's settings, and its imports as unfinished. Returns a notice if a demo gave way.
-fn adopt(writer: &mut Writer, work: &mut Work) -> Result<Option<String>> {
+/// Stores the run's settings, and its imports as unfinished. Returns notices of what has changed.
+fn adopt(writer: &mut Writer, work: &mut Work) -> Result<Vec<String>> {
     let before = writer.settings()?;
     if work.starts_afresh {
         writer.clear()?;
@@ -93,8 +93,14 @@ fn adopt(writer: &mut Writer, work: &mut Work) -> Result<Option<String>> {
     if (&before.languages, before.dedup) != (&work.settings.languages, work.settings.dedup) {
         writer.derive_again()?;
     }
+    let mut notices =
+        Vec::from_iter((before.is_demo && work.starts_afresh).then(|| "The demo corpus has been replaced.".to_owned()));
+    if let Some((lang, lexicon, note)) = work.lexicon.take() {
+        writer.set_lexicon(lang, &lexicon)?;
+        notices.push(note);
+    }
     writer.commit()?;
-    Ok((before.is_demo && work.starts_afresh).then(|| "The demo corpus has been replaced.".to_owned()))
+    Ok(notices)
 }
 
 /// A stream cannot be read again, and a name that is not Unicode cannot be stored.

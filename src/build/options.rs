@@ -27,6 +27,8 @@ pub struct ReadOptions {
     pub include: Vec<String>,
     /// Regular expressions, of which an address or path must match none.
     pub exclude: Vec<String>,
+    /// A file of forms and lemmas, for the one language other than Polish that is named.
+    pub lexicon: Option<PathBuf>,
     /// The wait between two requests to a host; one second by default.
     pub delay: Option<Duration>,
     /// The most that one request may take; 30 seconds by default.

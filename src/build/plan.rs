@@ -1,5 +1,6 @@
 //! From a caller's options and a corpus's stored settings to the work of one run.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,6 +13,8 @@ use crate::document::Lang;
 use crate::error::{At, Failure, Result};
 use crate::extract::TextScope;
 use crate::input;
+use crate::lists::read_lexicon;
+use crate::text::Given;
 
 /// The budget of a crawl of the built-in start list, which would otherwise take months.
 const BUILT_IN_PAGES: u64 = 2000;
@@ -32,6 +35,8 @@ pub struct Work {
     pub starts_afresh: bool,
     pub jobs: Vec<LocalJob>,
     pub mission: Option<Mission>,
+    /// With a note of how it was read.
+    pub lexicon: Option<(Lang, Given, String)>,
     pub threads: usize,
 }
 
@@ -78,6 +83,16 @@ impl Inputs {
 
 fn code(given: Option<&str>) -> Result<Option<String>> {
     given.map(|code| Ok(Lang::from_option(code)?.to_string())).transpose()
+}
+
+/// The one language among these that `--lexicon` can be meant for.
+pub fn lexicon_language<'a>(codes: impl Iterator<Item = &'a String>) -> Result<Lang> {
+    let codes = codes.filter(|code| !code.eq_ignore_ascii_case(Languages::ALL));
+    let mut languages = codes.map(|code| Lang::from_option(code)).collect::<Result<BTreeSet<_>>>()?;
+    languages.remove(&Lang::PL);
+    languages.pop_first().filter(|_| languages.is_empty()).ok_or_else(|| {
+        Failure::Usage("--lexicon is for one language other than Polish; name it with --lang or --assume-lang".into())
+    })
 }
 
 fn proxy_address(written: &str) -> Result<Url> {
@@ -157,7 +172,16 @@ impl Work {
             });
         }
         let jobs = if has_inputs { local.into_iter().collect() } else { settings.unfinished.clone() };
-        Ok(Self { settings, starts_afresh, jobs, mission, threads })
+        let lexicon = options.read.lexicon.as_deref().map(|path| {
+            let named: Vec<&String> = options.languages.iter().chain(&options.read.assume_lang).collect();
+            let lang = if named.is_empty() {
+                lexicon_language(settings.languages.0.iter())
+            } else {
+                lexicon_language(named.into_iter())
+            }?;
+            read_lexicon(path, lang).map(|(lexicon, note)| (lang, lexicon, note))
+        });
+        Ok(Self { lexicon: lexicon.transpose()?, settings, starts_afresh, jobs, mission, threads })
     }
 
     pub fn plan(&self, options: &BuildOptions) -> Plan {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::ReadOptions;
-use super::plan::{Inputs, apply_reading};
+use super::plan::{Inputs, apply_reading, lexicon_language};
 use super::read::{read, workers};
 use super::run::TICK;
 use crate::corpus::{CrawlSettings, LocalJob, Reading, Writer};
@@ -17,7 +17,8 @@ use crate::document::{Body, Document, Origin, Paragraph, RawDocument, Reason, Sk
 use crate::error::{At, Failure, Result};
 use crate::extract::{html, page_text};
 use crate::input::{Files, Found, Item};
-use crate::text::{Profile, Words, is_unspaced, main_language};
+use crate::lists::read_lexicon;
+use crate::text::{Analyser, Lexicons, is_unspaced, main_language};
 
 /// Documents that are read at once, and then shown in their order.
 const BATCH: usize = 32;
@@ -86,10 +87,23 @@ pub struct Block {
     pub text: String,
 }
 
-type Show<'a> = &'a mut dyn FnMut(Extracted) -> ControlFlow<()>;
+/// A document without its words, and the paragraphs that they are in.
+type Described = (Extracted, Vec<Paragraph>);
+type Show<'a> = &'a mut dyn FnMut(Described) -> ControlFlow<()>;
 
-pub fn preview(options: &ExtractOptions, show: Show<'_>) -> Result<()> {
+pub fn preview(options: &ExtractOptions, show: &mut dyn FnMut(Extracted) -> ControlFlow<()>) -> Result<()> {
     let inputs = Inputs::of(&options.read)?;
+    let mut lexicons = Lexicons { stemmed: Some(Vec::new()), ..Lexicons::default() };
+    if let Some(path) = &options.read.lexicon {
+        let lang = lexicon_language(options.read.assume_lang.iter())?;
+        lexicons.given.insert(lang, Arc::new(read_lexicon(path, lang)?.0));
+    }
+    let mut analyser = Analyser::new(lexicons);
+    let show = &mut |(mut extracted, paragraphs): Described| {
+        let sound = paragraphs.iter().filter(|paragraph| paragraph.flaw.is_none());
+        extracted.words = options.words.then(|| sound.flat_map(|paragraph| words(paragraph, &mut analyser)).collect());
+        show(extracted)
+    };
     if let Some(job) = &inputs.local
         && files(job, options, inputs.threads, show)?.is_break()
     {
@@ -142,18 +156,21 @@ fn pages(inputs: Inputs, options: &ExtractOptions, show: Show<'_>) -> Result<()>
         let is_shown =
             matches!(row.reason.as_deref().and_then(Reason::from_name), None | Some(Reason::Removed | Reason::TooDeep));
         is_shown
-            || show(Extracted {
-                id: row.url.clone(),
-                url: row.url,
-                reason: row.reason,
-                detail: row.detail,
-                ..Extracted::default()
-            })
+            || show((
+                Extracted {
+                    id: row.url.clone(),
+                    url: row.url,
+                    reason: row.reason,
+                    detail: row.detail,
+                    ..Extracted::default()
+                },
+                Vec::new(),
+            ))
             .is_continue()
     })
 }
 
-fn describe(origin: Origin, raw: &Result<RawDocument, Skip>, reading: &Reading, options: &ExtractOptions) -> Extracted {
+fn describe(origin: Origin, raw: &Result<RawDocument, Skip>, reading: &Reading, options: &ExtractOptions) -> Described {
     let (document, skip) = match raw.as_ref().map_err(Skip::clone).and_then(|raw| read(raw, reading)) {
         Ok(document) => (document, None),
         Err(skip) => (Document::default(), Some(skip)),
@@ -163,24 +180,31 @@ fn describe(origin: Origin, raw: &Result<RawDocument, Skip>, reading: &Reading, 
     let text = sound().map(|paragraph| paragraph.text.as_str()).collect::<Vec<_>>().join("\n");
     let flaw = paragraphs.iter().find_map(|paragraph| paragraph.flaw).unwrap_or(Reason::NoText);
     let skip = skip.or(text.is_empty().then(|| flaw.into()));
-    Extracted {
+    let extracted = Extracted {
         id: origin.given_id.unwrap_or_else(|| origin.url.clone()),
         url: origin.url,
         lang: main_language(paragraphs.iter()).map(|lang| lang.to_string()),
-        words: options.words.then(|| sound().flat_map(words).collect()),
+        words: None,
         blocks: options.explain.then(|| blocks(raw.as_ref().ok(), paragraphs, reading)),
         reason: skip.as_ref().map(|skip| skip.reason.name().to_owned()),
         detail: skip.and_then(|skip| skip.detail),
         text,
         title: document.title,
         date: document.date,
-    }
+    };
+    (extracted, document.paragraphs)
 }
 
-fn words(paragraph: &Paragraph) -> Vec<Word> {
-    let words = Words::of(&paragraph.text, Profile::of(paragraph.lang));
-    let counted = words.words().filter(|_| !paragraph.lang.is_some_and(is_unspaced));
-    counted.map(|form| Word { form: form.to_owned(), lemma: None }).collect()
+fn words(paragraph: &Paragraph, analyser: &mut Analyser) -> Vec<Word> {
+    analyser.analyse(&paragraph.text, paragraph.lang);
+    let (words, has_lemmas) = (&analyser.words, analyser.lexicons().of(paragraph.lang).has_lemmas());
+    let counted = words
+        .tokens()
+        .iter()
+        .enumerate()
+        .filter(|(_, token)| token.is_word && !paragraph.lang.is_some_and(is_unspaced));
+    let lemma = |at| has_lemmas.then(|| analyser.head(at).to_owned());
+    counted.map(|(at, token)| Word { form: words.form(token).to_owned(), lemma: lemma(at) }).collect()
 }
 
 fn blocks(raw: Option<&RawDocument>, paragraphs: &[Paragraph], reading: &Reading) -> Vec<Block> {

@@ -4,11 +4,11 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use freqdict::{Corpus, Plan, Progress, Removal, Status, TopOptions};
+use freqdict::{Corpus, Plan, Progress, Removal, Status, TopOptions, Unit};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::rows::{Rows, grouped, inert, stdout};
-use super::{Context, Failure, Outcome, args, reading};
+use super::{Context, Failure, Outcome, args, dictionary};
 
 const TOP_WORDS: usize = 20;
 
@@ -63,7 +63,7 @@ pub fn build(context: &Context, args: args::Build) -> Outcome {
     }
     let mut top = TopOptions::default();
     top.limit = Some(TOP_WORDS);
-    Ok(Rows::print(format, reading::TOP_COLUMNS, &corpus.top(&top)?)?)
+    Ok(Rows::print(format, &dictionary::columns(Unit::Form, format, false), &corpus.top(&top)?)?)
 }
 
 fn count(number: u64, one: &str, many: &str) -> String {

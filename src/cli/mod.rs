@@ -2,6 +2,7 @@
 
 mod args;
 mod building;
+mod dictionary;
 mod extracting;
 mod reading;
 mod rows;
@@ -63,11 +64,13 @@ pub fn main() -> ExitCode {
         Command::Rebuild => building::rebuild(context),
         Command::Remove(args) => building::remove(context, args),
         Command::Extract(args) => extracting::extract(context, *args),
-        Command::Top(args) => reading::top(context, args),
-        Command::Kwic(args) => reading::kwic(context, args),
+        Command::Top(args) => dictionary::top(context, args),
+        Command::Word(args) => dictionary::word(context, args),
+        Command::Coverage(args) => dictionary::coverage(context, *args),
+        Command::Kwic(args) => dictionary::kwic(context, args),
         Command::Search(args) => reading::search(context, args),
         Command::Compare(args) => reading::compare(context, args),
-        Command::Export(args) => reading::export(context, args),
+        Command::Export(args) => dictionary::export(context, args),
         Command::Status(args) => reading::status(context, args.format),
         Command::Urls(args) => reading::urls(context, args),
     };

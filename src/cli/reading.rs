@@ -1,36 +1,13 @@
-//! The commands that read a corpus.
+//! The commands that search, compare and summarise a corpus.
 
 use std::io::{self, Write};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use console::style;
-use freqdict::{CompareOptions, Corpus, ExportOptions, Hit, KwicOptions, SearchOptions, Status};
+use freqdict::{CompareOptions, Corpus, Hit, SearchOptions, Status};
 
 use super::rows::{Format, Rows, grouped, inert, stdout};
 use super::{Context, Outcome, args};
-
-pub const TOP_COLUMNS: &str = "rank word count per_million zipf coverage documents sources balanced";
-
-pub fn top(context: &Context, args: args::Top) -> Outcome {
-    let options = args.entries.options((!args.all).then_some(args.n));
-    Ok(Rows::print(args.output.format, TOP_COLUMNS, &Corpus::open(&context.corpus)?.top(&options)?)?)
-}
-
-pub fn kwic(context: &Context, args: args::Kwic) -> Outcome {
-    let mut options = KwicOptions::default();
-    // One line more than is shown tells whether there are more.
-    (options.lang, options.limit) = (args.language.lang, (!args.all).then_some(args.n.saturating_add(1)));
-    let lines = Corpus::open(&context.corpus)?.kwic(&args.query.join(" "), &options)?;
-    let shown = if args.all { lines.len() } else { lines.len().min(args.n) };
-    Rows::print(args.output.format, "left match right url", &lines[..shown])?;
-    if lines.is_empty() {
-        context.tell("It does not occur in the counted text.");
-    } else if shown < lines.len() {
-        context.tell("There are more; --all shows them.");
-    }
-    Ok(())
-}
 
 pub fn search(context: &Context, args: args::Search) -> Outcome {
     let mut options = SearchOptions::default();
@@ -97,14 +74,6 @@ fn report_path(subject: &Path, references: &[PathBuf]) -> PathBuf {
     Path::new("reports").join(format!("{}-vs-{}.html", name(subject), references.join("-")))
 }
 
-pub fn export(context: &Context, args: args::Export) -> Outcome {
-    let mut options = ExportOptions::default();
-    (options.top, options.format) = (args.entries.options(args.n), args.format);
-    let rows = Corpus::open(&context.corpus)?.export(&args.file, &options)?;
-    context.tell(format_args!("Wrote {} words to {}.", grouped(rows), args.file.display()));
-    Ok(())
-}
-
 pub fn status(context: &Context, format: Format) -> Outcome {
     let status = Corpus::open(&context.corpus)?.status()?;
     match format {
@@ -147,11 +116,5 @@ pub fn urls(context: &Context, args: args::Urls) -> Outcome {
         Format::Table => "url state reason status depth referrer detail dropped_paragraphs",
         _ => "url state reason status depth referrer detail referrers source words dropped_paragraphs",
     };
-    let (mut rows, mut printed) = (Rows::new(format, columns)?, Ok(()));
-    corpus.urls(args.state.as_deref(), |row| {
-        printed = rows.push(&row);
-        if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })?;
-    printed?;
-    Ok(rows.finish()?)
+    Rows::stream(format, columns, |print| Ok(corpus.urls(args.state.as_deref(), print)?))
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, BufWriter, StdoutLock, Write};
+use std::ops::ControlFlow;
 
 use serde::Serialize;
 use serde_json::Value;
@@ -39,7 +40,7 @@ pub fn grouped(number: u64) -> String {
 pub struct Rows {
     out: BufWriter<StdoutLock<'static>>,
     format: Format,
-    columns: Vec<&'static str>,
+    columns: Vec<String>,
     /// The table's rows that wait for their widths, and which columns are set to the right.
     waiting: Vec<Vec<String>>,
     is_right: Vec<bool>,
@@ -47,18 +48,38 @@ pub struct Rows {
 
 impl Rows {
     /// JSON Lines has all of a row's fields; the other formats have these, separated by spaces.
-    pub fn new(format: Format, columns: &'static str) -> io::Result<Self> {
-        let columns: Vec<_> = columns.split(' ').collect();
-        let is_right = columns.iter().map(|&column| column == "left").collect();
+    pub fn new(format: Format, columns: &str) -> io::Result<Self> {
+        let columns: Vec<_> = columns.split(' ').map(str::to_owned).collect();
+        let is_right = columns.iter().map(|column| column == "left").collect();
         let mut rows = Self { out: stdout(), format, columns, waiting: Vec::new(), is_right };
-        rows.push_cells(rows.columns.iter().map(ToString::to_string).collect())?;
+        rows.push_cells(rows.columns.clone())?;
         Ok(rows)
     }
 
-    pub fn print(format: Format, columns: &'static str, all: &[impl Serialize]) -> io::Result<()> {
+    pub fn print(format: Format, columns: &str, all: &[impl Serialize]) -> io::Result<()> {
         let mut rows = Self::new(format, columns)?;
         all.iter().try_for_each(|row| rows.push(row))?;
         rows.finish()
+    }
+
+    /// Prints the rows that `rows` gives to its argument, which breaks once printing has failed.
+    pub fn stream<T: Serialize, E: From<io::Error>>(
+        format: Format,
+        columns: &str,
+        rows: impl FnOnce(&mut dyn FnMut(T) -> ControlFlow<()>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        // The header waits for the first row, so that a command that fails prints nothing.
+        let (mut started, mut printed) = (None, Ok(()));
+        rows(&mut |row| {
+            printed = match &mut started {
+                Some(rows) => Ok(rows),
+                none => Self::new(format, columns).map(|rows| none.insert(rows)),
+            }
+            .and_then(|rows: &mut Self| rows.push(&row));
+            if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        printed?;
+        Ok(started.map_or_else(|| Self::new(format, columns), Ok)?.finish()?)
     }
 
     pub fn push(&mut self, row: &impl Serialize) -> io::Result<()> {
@@ -67,10 +88,10 @@ impl Rows {
             return self.out.write_all(b"\n");
         }
         let row = serde_json::to_value(row)?;
-        for (is_right, &column) in self.is_right.iter_mut().zip(&self.columns) {
+        for (is_right, column) in self.is_right.iter_mut().zip(&self.columns) {
             *is_right |= row[column].is_number();
         }
-        self.push_cells(self.columns.iter().map(|&column| self.cell(column, &row[column])).collect())
+        self.push_cells(self.columns.iter().map(|column| self.cell(column, &row[column])).collect())
     }
 
     fn cell(&self, column: &str, value: &Value) -> String {
@@ -79,8 +100,8 @@ impl Rows {
             Value::Null => return String::new(),
             Value::Number(number) if is_table && number.is_f64() => {
                 let decimals = match column {
-                    "per_million" | "coverage" | "balanced" => 1,
-                    "zipf" => 2,
+                    "per_million" | "coverage" | "balanced" | "arf" | "percent" | "t_score" => 1,
+                    "zipf" | "capital_share" | "log_dice" | "mi" => 2,
                     _ => 3,
                 };
                 return format!("{:.decimals$}", number.as_f64().unwrap_or_default());
@@ -89,7 +110,7 @@ impl Rows {
             Value::String(text) => text.clone(),
             Value::Array(items) => items
                 .iter()
-                .map(|item| item.get("form").unwrap_or(item).as_str().unwrap_or_default())
+                .map(|item| item.get("form").or(item.get("word")).unwrap_or(item).as_str().unwrap_or_default())
                 .collect::<Vec<_>>()
                 .join(" "),
             Value::Object(fields) => {

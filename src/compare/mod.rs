@@ -1,22 +1,17 @@
 //! A dictionary beside reference lists: how alike they are, and where they differ.
 
-mod list;
 mod measures;
-mod numbers;
 mod report;
-mod table;
 
 use std::path::{Path, PathBuf};
 
 use polars::prelude::*;
 use serde::Serialize;
 
-pub use list::{BUILT_IN, BuiltInList};
-
 use crate::document::Lang;
 use crate::error::{Failure, Result};
 use crate::index::Snapshot;
-use list::{List, ListReader};
+use crate::lists::{Figure, List, ListReader};
 
 /// What to compare.
 #[derive(Debug, Clone)]
@@ -98,15 +93,18 @@ pub fn compare(dir: &Path, options: &CompareOptions) -> Result<Vec<Comparison>> 
         reader.lang = options.lang.as_deref().map_or(Ok(Lang::PL), Lang::from_option)?;
         reader.read(subject)?
     } else {
-        let snapshot = Snapshot::open(dir)?;
-        let size = crate::dictionary::choose(&snapshot, options.lang.as_deref())?;
-        reader.lang = size.lang;
-        List::of_corpus(&snapshot, size)?
+        let (list, lang) = of_corpus(dir, options.lang.as_deref())?;
+        reader.lang = lang;
+        list
     };
     reader.columns = options.columns.as_deref();
     let (mut comparisons, mut sections) = (Vec::new(), Vec::new());
     for reference in &options.references {
-        let reference = reader.read(reference)?;
+        let reference = if reference.is_dir() {
+            List { name: reference.display().to_string(), ..of_corpus(reference, Some(reader.lang.as_str()))?.0 }
+        } else {
+            reader.read(reference)?
+        };
         let words = join(&subject, &reference)?;
         let mut comparison = measure([&subject, &reference], &words, options.top);
         if options.subject.is_some() && comparisons.is_empty() {
@@ -126,13 +124,23 @@ pub fn compare(dir: &Path, options: &CompareOptions) -> Result<Vec<Comparison>> 
     Ok(comparisons)
 }
 
+fn of_corpus(dir: &Path, lang: Option<&str>) -> Result<(List, Lang)> {
+    let dictionary = crate::dictionary::Dictionaries::default().choose(&Snapshot::open(dir)?, lang)?;
+    let listing = crate::dictionary::Listing::new(&dictionary, &Default::default())?;
+    let (words, values) = listing.entries().map(|entry| (entry.word, entry.count as f64)).unzip();
+    let name = std::path::absolute(dir).ok().and_then(|dir| Some(dir.file_name()?.to_string_lossy().into_owned()));
+    let (name, note) = (name.unwrap_or_else(|| "corpus".into()), format!("a corpus, in {}", dictionary.lang));
+    Ok((List { name, words, values, figure: Figure::Counts, note, ..List::default() }, dictionary.lang))
+}
+
 fn note(list: &List) -> String {
     format!("{}: {} entries; {}.", list.name, list.words.len(), list.note)
 }
 
 fn join(subject: &List, reference: &List) -> PolarsResult<Vec<Joined>> {
     let frame = |list: &List, side: &str| {
-        let counts: Vec<Option<f64>> = (0..list.words.len()).map(|index| Some(list.counts.as_ref()?[index])).collect();
+        let counts: Vec<Option<f64>> =
+            (0..list.words.len()).map(|index| (list.figure != Figure::Ranks).then_some(list.values[index])).collect();
         DataFrame::new_infer_height(vec![
             Column::new("word".into(), &list.words),
             Column::new(format!("{side}_rank").into(), (1..=list.words.len() as u64).collect::<Vec<_>>()),
@@ -165,10 +173,10 @@ fn measure(lists: [&List; 2], words: &[Joined], top: usize) -> Comparison {
             .collect::<Vec<_>>()
     };
     // A word missing from a cut list is rare there, not absent, so the other is cut as short.
-    let depth = lists.iter().filter(|list| list.is_cut()).map(|list| list.words.len()).min().unwrap_or(usize::MAX);
+    let depth = lists.iter().filter(|list| list.is_cut).map(|list| list.words.len()).min().unwrap_or(usize::MAX);
     let count =
         |word: &Joined, side: usize| word.counts[side].filter(|_| word.ranks[side] <= Some(depth)).unwrap_or(0.0);
-    let has_counts = lists.iter().all(|list| list.counts.is_some());
+    let has_counts = lists.iter().all(|list| list.figure != Figure::Ranks);
     let mut notes = vec![note(reference)];
     if has_counts && lists.iter().any(|list| list.words.len() > depth) {
         notes
@@ -178,7 +186,7 @@ fn measure(lists: [&List; 2], words: &[Joined], top: usize) -> Comparison {
         reference: reference.name.clone(),
         unit: "form".into(),
         entries: reference.words.len() as u64,
-        total: reference.total(),
+        total: (reference.figure != Figure::Ranks).then(|| reference.sum()),
         shared: shared.len() as u64,
         top_overlap: shared.iter().filter(|(_, later)| *later <= top).count() as u64,
         spearman: measures::spearman(&weights(0), &weights(1)),

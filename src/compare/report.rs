@@ -5,11 +5,11 @@ use std::path::Path;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::list::List;
 use super::{Comparison, Joined};
 use crate::document::Lang;
 use crate::error::{At, Result};
 use crate::files::write_whole;
+use crate::lists::List;
 
 pub fn write(path: &Path, subject: &List, sections: &[Markup]) -> Result<()> {
     let page = html! {
@@ -26,7 +26,7 @@ pub fn write(path: &Path, subject: &List, sections: &[Markup]) -> Result<()> {
                 h1 { (subject.name) " compared" }
                 p {
                     (subject.words.len()) " distinct words"
-                    @if let Some(total) = subject.total() { ", " (total.round()) " in all" }
+                    @if let Some(total) = Some(subject.sum()) { ", " (total.round()) " in all" }
                     " (" (subject.note) ")."
                 }
                 @for section in sections { (section) }

@@ -4,14 +4,15 @@ mod passage;
 
 use foldhash::HashMap;
 use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-pub use passage::Passages;
+pub use passage::{Passage, Passages};
 
 use crate::corpus::DocumentId;
 use crate::document::Lang;
 use crate::error::{Failure, Result};
-use crate::index::{Snapshot, term};
-use crate::text::{Profile, Token, Words, clean};
+use crate::index::{Snapshot, Term};
+use crate::text::{Alphabetical, Profile, Token, Words, clean};
 
 /// Tokens shown on each side.
 const CONTEXT: usize = 8;
@@ -25,6 +26,24 @@ pub struct KwicOptions {
     pub lang: Option<String>,
     /// The most lines to give; by default, all.
     pub limit: Option<usize>,
+    /// Take each word of the query as a lemma, and find all its forms.
+    pub by_lemma: bool,
+    /// Look in these sources alone.
+    pub sources: Vec<String>,
+    /// Choose so many lines at random, the same each time.
+    pub sample: Option<usize>,
+    /// Order the lines by the words on this side, the nearest first. By default, they are in corpus order.
+    pub sort: Option<Side>,
+}
+
+/// One side of a concordance line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Side {
+    /// Before the match.
+    Left,
+    /// After it.
+    Right,
 }
 
 /// One occurrence, with its context inside its paragraph.
@@ -55,37 +74,124 @@ pub fn analyse(query: &str, lang: Lang) -> Result<(String, Words)> {
     }
 }
 
-/// The counted occurrences, in corpus order. A phrase crosses only the punctuation that it has itself.
-pub fn lines(snapshot: &Snapshot, query: &str, lang: Lang, limit: Option<usize>) -> Result<Vec<KwicLine>> {
-    let (query, words) = analyse(query, lang)?;
-    let terms: Vec<String> =
-        words.tokens().iter().map(|token| term(token.is_word.then_some(lang), words.form(token))).collect();
-    let mut starts = phrase_starts(snapshot, &terms)?;
-    let mut lines = Vec::new();
-    for (document, _) in snapshot.store.sources_of_documents()? {
-        let Some(positions) = starts.remove(&document) else { continue };
-        let url = snapshot.store.heading(document)?.url;
-        let mut passages = Passages::new(&snapshot.store, document)?;
-        for position in positions {
-            if limit == Some(lines.len()) {
-                return Ok(lines);
-            }
-            let passage = passages.at(position)?;
-            let found = passage.tokens.get(passage.at..passage.at + terms.len()).ok_or(Failure::Mismatch)?;
-            if gaps(passage.text, found).zip(gaps(&query, words.tokens())).any(|(there, asked)| there != asked) {
-                continue;
-            }
-            let (start, end) = (found[0].span().start, found[found.len() - 1].span().end);
-            let shown = passage.around(CONTEXT, terms.len() - 1 + CONTEXT);
-            lines.push(KwicLine {
-                left: passage.text[shown.start..start].trim().to_owned(),
-                matched: passage.text[start..end].to_owned(),
-                right: passage.text[end..shown.end].trim().to_owned(),
-                url: url.clone(),
-            });
+/// The counted terms of a form, or of a lemma. A word that is no lemma of the corpus stands for its own lemma.
+pub fn terms_of(snapshot: &Snapshot, lang: Lang, word: &str, is_lemma: bool) -> Result<Vec<String>> {
+    if !is_lemma {
+        return snapshot.terms_of_form(lang, word);
+    }
+    for lemma in [word.to_owned()].into_iter().chain(snapshot.lexicons.of(Some(lang)).heads(word)) {
+        let terms = snapshot.terms(&Term::prefix(Some(lang), &lemma))?;
+        if !terms.is_empty() {
+            return Ok(terms);
         }
     }
+    Ok(Vec::new())
+}
+
+/// A document's address, and where the query's words stand in it one after another.
+struct Found {
+    document: DocumentId,
+    url: String,
+    starts: Vec<u32>,
+}
+
+/// The counted occurrences. A phrase crosses only the punctuation that it has itself.
+pub fn lines(snapshot: &Snapshot, query: &str, lang: Lang, options: &KwicOptions) -> Result<Vec<KwicLine>> {
+    let (query, words) = analyse(query, lang)?;
+    let mut found = find(snapshot, &words, lang, options)?;
+    if let Some(size) = options.sample {
+        sample(snapshot, &mut found, size, |passage| line(passage, &query, &words, "").map(|line| line.is_some()))?;
+    }
+    let (limit, mut lines) = (options.limit.unwrap_or(usize::MAX), Vec::new());
+    for Found { document, url, starts } in found.iter().filter(|found| !found.starts.is_empty()) {
+        let mut passages = Passages::new(&snapshot.store, *document)?;
+        for &start in starts {
+            if options.sort.is_none() && lines.len() == limit {
+                return Ok(lines);
+            }
+            lines.extend(line(&passages.at(start)?, &query, &words, url)?);
+        }
+    }
+    if let Some(side) = options.sort {
+        sort(&mut lines, side, lang);
+        lines.truncate(limit);
+    }
     Ok(lines)
+}
+
+/// In corpus order.
+fn find(snapshot: &Snapshot, words: &Words, lang: Lang, options: &KwicOptions) -> Result<Vec<Found>> {
+    if options.by_lemma && !snapshot.lexicons.of(Some(lang)).has_lemmas() {
+        return Err(lang.lacks_lexicon("lemmas"));
+    }
+    let mut starts: Option<HashMap<DocumentId, Vec<u32>>> = None;
+    for (offset, token) in (0..).zip(words.tokens()) {
+        let terms = match words.form(token) {
+            word if token.is_word => terms_of(snapshot, lang, word, options.by_lemma)?,
+            other => vec![Term::prefix(None, other)],
+        };
+        let places = snapshot.places(&terms, |id| starts.as_ref().is_none_or(|starts| starts.contains_key(&id)))?;
+        let Some(starts) = &mut starts else {
+            starts = Some(places);
+            continue;
+        };
+        starts.retain(|document, starts| {
+            let positions = places.get(document).map_or(&[][..], Vec::as_slice);
+            starts.retain(|start| positions.binary_search(&(start + offset)).is_ok());
+            !starts.is_empty()
+        });
+    }
+    let (mut starts, mut found) = (starts.unwrap_or_default(), Vec::new());
+    let documents = snapshot.store.documents_in_order()?;
+    let sources: Vec<String> = options.sources.iter().map(|source| clean(source)).collect();
+    if let Some(source) = sources.iter().find(|&source| documents.iter().all(|document| document.1 != *source)) {
+        return Err(Failure::Usage(format!("there is no source {source:?}; `freqdict urls --format csv` shows them")));
+    }
+    for (document, source, url) in documents {
+        let starts = starts.remove(&document).filter(|_| sources.is_empty() || sources.contains(&source));
+        found.extend(starts.map(|starts| Found { document, url, starts }));
+    }
+    Ok(found)
+}
+
+/// Keeps the first `size` lines in an order that only each line's own place decides.
+fn sample(
+    snapshot: &Snapshot,
+    found: &mut [Found],
+    size: usize,
+    is_line: impl Fn(&Passage<'_>) -> Result<bool>,
+) -> Result<()> {
+    let mut lots = Vec::new();
+    for (number, Found { url, starts, .. }) in found.iter_mut().enumerate() {
+        lots.extend(starts.drain(..).map(|start| (xxh3_64_with_seed(url.as_bytes(), start.into()), number, start)));
+    }
+    lots.sort_unstable();
+    let mut missing = size;
+    for (_, number, start) in lots {
+        if missing == 0 {
+            break;
+        }
+        if is_line(&Passages::new(&snapshot.store, found[number].document)?.at(start)?)? {
+            found[number].starts.push(start);
+            missing -= 1;
+        }
+    }
+    found.iter_mut().for_each(|found| found.starts.sort_unstable());
+    Ok(())
+}
+
+/// `None` where the punctuation differs from the query's.
+fn line(passage: &Passage<'_>, query: &str, words: &Words, url: &str) -> Result<Option<KwicLine>> {
+    let length = words.tokens().len();
+    let found = passage.tokens.get(passage.at..passage.at + length).ok_or(Failure::Mismatch)?;
+    let (start, end) = (found[0].span().start, found[length - 1].span().end);
+    let shown = passage.around(CONTEXT, length - 1 + CONTEXT);
+    Ok(gaps(passage.text, found).eq(gaps(query, words.tokens())).then(|| KwicLine {
+        left: passage.text[shown.start..start].trim().to_owned(),
+        matched: passage.text[start..end].to_owned(),
+        right: passage.text[end..shown.end].trim().to_owned(),
+        url: url.to_owned(),
+    }))
 }
 
 /// The punctuation between each two tokens.
@@ -93,24 +199,14 @@ fn gaps<'a>(text: &'a str, tokens: &'a [Token]) -> impl Iterator<Item = &'a str>
     tokens.windows(2).map(|pair| text[pair[0].span().end..pair[1].span().start].trim())
 }
 
-fn phrase_starts(snapshot: &Snapshot, terms: &[String]) -> Result<HashMap<DocumentId, Vec<u32>>> {
-    let mut starts: HashMap<DocumentId, Vec<u32>> = HashMap::default();
-    for (offset, term) in (0..).zip(terms) {
-        let mut continued = HashMap::default();
-        snapshot.each_place(
-            term,
-            |document| offset == 0 || starts.contains_key(&document),
-            |document, positions| {
-                let is_followed = |start: &u32| positions.binary_search(&(start + offset)).is_ok();
-                let kept = starts
-                    .get(&document)
-                    .map_or_else(|| positions.to_vec(), |starts| starts.iter().copied().filter(is_followed).collect());
-                if !kept.is_empty() {
-                    continued.insert(document, kept);
-                }
-            },
-        )?;
-        starts = continued;
-    }
-    Ok(starts)
+fn sort(lines: &mut [KwicLine], side: Side, lang: Lang) {
+    let (alphabet, profile, mut words) = (Alphabetical::new(lang), Profile::of(Some(lang)), Words::default());
+    lines.sort_by_cached_key(|line| {
+        words.cut(if side == Side::Left { &line.left } else { &line.right }, profile);
+        let mut forms: Vec<&str> = words.joined().split_terminator(' ').collect();
+        if side == Side::Left {
+            forms.reverse();
+        }
+        alphabet.key(&forms.join(" "))
+    });
 }

@@ -23,6 +23,7 @@ pub struct Passages<'a> {
 /// A paragraph, and one token's place in it.
 pub struct Passage<'a> {
     pub text: &'a str,
+    pub words: &'a Words,
     pub tokens: &'a [Token],
     pub at: usize,
 }
@@ -49,7 +50,11 @@ impl<'a> Passages<'a> {
             self.positions = self.positions.end..self.positions.end + self.words.tokens().len() as u32 + 1;
         }
         let (tokens, at) = (self.words.tokens(), (position - self.positions.start) as usize);
-        if at < tokens.len() { Ok(Passage { text: &self.text, tokens, at }) } else { Err(mismatch()) }
+        if at < tokens.len() {
+            Ok(Passage { text: &self.text, words: &self.words, tokens, at })
+        } else {
+            Err(mismatch())
+        }
     }
 }
 

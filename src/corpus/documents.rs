@@ -74,6 +74,11 @@ pub struct Heading {
 }
 
 impl Heading {
+    /// The id that came with it, or else its address.
+    pub fn id(&self) -> &str {
+        self.given_id.as_deref().unwrap_or(&self.url)
+    }
+
     /// Its place in corpus order.
     pub fn rank(&self) -> (&str, bool, &str) {
         (&self.source, self.is_alias, &self.url)
@@ -100,9 +105,16 @@ impl Store {
         })
     }
 
-    /// Every stored version with its source, in corpus order.
-    pub fn sources_of_documents(&self) -> Result<Vec<(DocumentId, String)>> {
-        self.all("SELECT id, source FROM documents ORDER BY source, is_alias, url", [], |row| row.try_into())
+    /// Every stored version with its source and address, in corpus order.
+    pub fn documents_in_order(&self) -> Result<Vec<(DocumentId, String, String)>> {
+        self.all("SELECT id, source, url FROM documents ORDER BY source, is_alias, url", [], |row| row.try_into())
+    }
+
+    /// For each of a document's paragraphs, whether it counts.
+    pub fn counted_paragraphs(&self, document: DocumentId) -> Result<Vec<bool>> {
+        let verdicts: Vec<u8> =
+            self.row("SELECT verdicts FROM documents WHERE id = ?", [document], |row| row.get(0))?;
+        Ok(verdicts_from_bytes(&verdicts).map(|verdict| verdict.is_none()).collect())
     }
 
     pub fn each_change_after(&self, change: i64, mut visit: impl FnMut(Changed) -> Result<()>) -> Result<()> {

@@ -20,10 +20,10 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, ToSql};
 
 pub use addresses::{Removal, State};
-pub use documents::{Changed, DocumentId, NewDocument};
+pub use documents::{Changed, DocumentId, Heading, NewDocument};
 pub use frontier::{Address, AddressId, Edge, Validators};
 pub use settings::{CrawlSettings, Languages, LocalJob, Reading, Scope, Settings};
-pub use tallies::AddressRow;
+pub use tallies::{AddressRow, LinkRow};
 pub use writer::Writer;
 
 use crate::document::Reason;
@@ -33,7 +33,7 @@ use crate::error::{Failure, Result};
 const FORMAT: u32 = 1;
 /// The version of the rules by which tokens, fingerprints, verdicts and the index are derived from
 /// stored text. Raise it with any change to them, and each corpus derives its own again.
-pub const RULES: i64 = 1;
+pub const RULES: i64 = 2;
 /// "fqdt", in the file's header.
 const APPLICATION_ID: u32 = 0x6671_6474;
 

@@ -2,14 +2,19 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Store, Writer};
 use crate::dedup::Dedup;
 use crate::document::Lang;
-use crate::error::{Failure, Result};
+use crate::error::{At, Failure, Result};
 use crate::extract::TextScope;
+use crate::text::{Given, Lexicons};
+
+/// With a language's code, the key of the lexicon that the user gave for it, as a Zstandard frame.
+const LEXICON: &str = "lexicon:";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -20,6 +25,28 @@ pub struct Settings {
     pub crawl: CrawlSettings,
     /// Imports that were stopped before their end.
     pub unfinished: Vec<LocalJob>,
+}
+
+impl Settings {
+    /// The settings that shape the counts, fit to be published: no contact, proxy, path or password.
+    pub fn citable(&self) -> serde_json::Value {
+        let mut settings = serde_json::json!({"lang": self.languages.list(), "dedup": self.dedup});
+        if let crawl @ CrawlSettings { starts, .. } = &self.crawl
+            && !starts.is_empty()
+        {
+            let public = |start: &String| {
+                let mut url = url::Url::parse(start).ok()?;
+                url.set_password(None).and(url.set_username("")).ok().map(|()| String::from(url))
+            };
+            settings["crawl"] = serde_json::json!({
+                "starts": Vec::from_iter(starts.iter().filter_map(public)), "scope": crawl.scope, "depth": crawl.depth,
+                "per_level": crawl.per_level, "max_pages_per_site": crawl.max_pages_per_site, "topic": crawl.topic,
+                "include": crawl.include, "exclude": crawl.exclude, "text": crawl.reading.text_scope,
+                "assume_lang": crawl.reading.assume_lang,
+            });
+        }
+        settings
+    }
 }
 
 /// The codes of the languages that are kept, or `all`.
@@ -104,6 +131,22 @@ impl Store {
         json.map_or(Ok(Settings::default()), parse)
     }
 
+    pub fn lexicons(&self) -> Result<Lexicons> {
+        let Languages(kept) = self.settings()?.languages;
+        let stemmed = kept.iter().filter_map(|code| Lang::from_stored(code)).collect();
+        let mut lexicons =
+            Lexicons { stemmed: (!kept.contains(Languages::ALL)).then_some(stemmed), ..Lexicons::default() };
+        self.each("SELECT key, value FROM meta WHERE key GLOB ? || '*'", [LEXICON], |row| {
+            let (key, packed): (String, Vec<u8>) = row.try_into()?;
+            let lines = zstd::decode_all(&packed[..]).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+            let given = Lang::from_stored(&key[LEXICON.len()..]).zip(lines);
+            let (lang, lines) = given.ok_or_else(|| Failure::Damaged(format!("its {key} cannot be read")))?;
+            lexicons.given.insert(lang, Arc::new(Given(lines)));
+            Ok(())
+        })?;
+        Ok(lexicons)
+    }
+
     /// The length of the WARC file at the last commit of a run that has not ended.
     pub fn warc_length(&self) -> Result<Option<u64>> {
         Ok(self.meta::<i64>("warc_length")?.and_then(|length| u64::try_from(length).ok()))
@@ -115,6 +158,15 @@ impl Writer {
         let json = serde_json::to_string(settings)
             .map_err(|error| Failure::Usage(format!("the settings cannot be stored: {error}")))?;
         self.set_meta("settings", json)
+    }
+
+    /// A lexicon that differs from the stored one replaces it, and the index is made again.
+    pub fn set_lexicon(&mut self, lang: Lang, lexicon: &Given) -> Result<()> {
+        if self.lexicons()?.given.get(&lang).is_some_and(|stored| **stored == *lexicon) {
+            return Ok(());
+        }
+        self.set_meta(&format!("{LEXICON}{lang}"), zstd::encode_all(lexicon.0.as_bytes(), 3).at(self.dir())?)?;
+        self.start_epoch()
     }
 
     pub fn set_warc_length(&self, length: Option<u64>) -> Result<()> {

@@ -53,6 +53,13 @@ pub struct AddressRow {
     pub dropped_paragraphs: BTreeMap<String, u64>,
 }
 
+pub struct LinkRow {
+    pub page: String,
+    pub target: String,
+    pub kind: &'static str,
+    pub anchor: String,
+}
+
 /// How many addresses share a state and a reason, with one of them.
 pub struct Group {
     pub state: String,
@@ -120,6 +127,17 @@ impl Store {
             Ok(())
         })?;
         Ok(referrers)
+    }
+
+    /// In the order of their pages' addresses, and then of their targets'.
+    pub fn each_link(&self, mut visit: impl FnMut(LinkRow) -> Result<()>) -> Result<()> {
+        const KINDS: [&str; 6] = ["link", "nofollow", "frame", "redirect", "canonical", "listed"];
+        let sql = "SELECT p.url, t.url, kind, anchor FROM links
+                   JOIN addresses p ON p.id = page JOIN addresses t ON t.id = target ORDER BY 1, 2";
+        self.each(sql, [], |row| {
+            let (page, target, kind, anchor): (_, _, u8, _) = row.try_into()?;
+            visit(LinkRow { page, target, kind: KINDS.get(usize::from(kind)).unwrap_or(&KINDS[0]), anchor })
+        })
     }
 
     pub fn address_groups(&self) -> Result<Vec<Group>> {

@@ -1,114 +1,244 @@
 //! Counts and measures, read off the postings.
+//!
+//! A [`Dictionary`] is one language of one snapshot: its forms and lemmas with their figures, and its
+//! running text as numbers. It is computed once and cached. A [`Listing`] is the part of it that
+//! a caller asked for; n-grams, letters and single sources are counted from the running text on demand.
 
-mod balance;
+mod article;
 mod cache;
-mod counts;
+mod collocations;
+mod entry;
+mod examples;
+mod filter;
+mod grams;
+mod letters;
+mod listing;
+mod measures;
+mod options;
+mod spelling;
+mod table;
+mod text;
+mod vocabulary;
 
-use serde::Serialize;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
-pub use counts::{Counts, Size, sizes};
+pub use article::{Article, SourceCount, WordCount, WordOptions, article};
+pub use collocations::{Collocation, reflexive_verbs};
+pub use entry::{Entry, columns};
+pub use examples::{Example, examples};
+pub use listing::Listing;
+pub use options::{Sort, TopOptions, Unit};
 
+use crate::corpus::DocumentId;
 use crate::document::Lang;
 use crate::error::{Failure, Result};
-use crate::index::Snapshot;
+use crate::index::{Layout, Snapshot};
+use crate::text::Alphabetical;
+use cache::{Arrays, Cache};
+use table::Table;
+use text::{Part, Text};
+use vocabulary::{Reading, Vocabulary};
 
-/// Which part of the dictionary to give.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct TopOptions {
-    /// By default, the corpus's largest language.
-    pub lang: Option<String>,
-    /// The most entries to give; by default, all.
-    pub limit: Option<usize>,
-    /// Their order.
-    pub sort: Sort,
+pub struct Dictionary {
+    pub lang: Lang,
+    pub forms: Words,
+    /// Empty without a lexicon.
+    pub lemmas: Words,
+    /// By symbol of the text.
+    readings: Vec<Reading>,
+    pub text: Text,
 }
 
-/// The order of a dictionary, the highest first.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Sort {
-    /// By [`Entry::count`].
-    #[default]
-    Count,
-    /// By [`Entry::balanced`].
-    Balanced,
+pub struct Words {
+    pub vocabulary: Vocabulary,
+    pub table: Table,
 }
 
-/// One word of the dictionary.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Entry {
-    /// Its place in the chosen order, from 1. Equal counts go in alphabetical order.
-    pub rank: u64,
-    /// The form, in lower case.
-    pub word: String,
-    /// Its occurrences.
-    pub count: u64,
-    /// Its occurrences in a million words.
-    pub per_million: f64,
-    /// log10 of `per_million`, plus 3.
-    pub zipf: f64,
-    /// The percentage of all words that this entry and those above it make up.
-    pub coverage: f64,
-    /// The documents that have it.
-    pub documents: u64,
-    /// The sources that have it.
-    pub sources: u64,
-    /// Its occurrences in a million words, with every source given one vote.
-    pub balanced: f64,
+#[derive(Debug, Clone, Copy)]
+pub struct Size {
+    pub lang: Lang,
+    pub words: u64,
+    pub distinct_words: u64,
 }
 
-/// The language that was asked for, or else the largest.
-pub fn choose(snapshot: &Snapshot, asked: Option<&str>) -> Result<Size> {
-    let (asked, sizes) = (asked.map(Lang::from_option).transpose()?, sizes(snapshot)?);
-    let found = sizes.iter().find(|size| asked.is_none_or(|lang| lang == size.lang));
-    found.copied().ok_or_else(|| {
-        let known: Vec<&str> = sizes.iter().map(|size| size.lang.as_str()).collect();
-        Failure::NoWords(match asked {
-            Some(lang) if !known.is_empty() => {
-                format!("the corpus has no words in {lang}, only in {}", known.join(", "))
-            }
-            _ => "the corpus has no words yet; `freqdict status` shows what was skipped, and why".into(),
-        })
-    })
+/// The dictionaries of one snapshot that have been read so far.
+#[derive(Default)]
+pub struct Dictionaries(Mutex<BTreeMap<Lang, Arc<Dictionary>>>);
+
+/// The numbers of the cache's arrays.
+const SIZE: usize = 0;
+const PARTS: usize = 1;
+const SOURCES: usize = 2;
+const READINGS: usize = 4;
+const FORMS: usize = 5;
+const LEMMAS: usize = FORMS + Vocabulary::ARRAYS + Table::ARRAYS;
+
+fn cache_name(lang: Lang) -> String {
+    format!("{lang}.words")
 }
 
-pub fn top(snapshot: &Snapshot, size: Size, options: &TopOptions) -> Result<Vec<Entry>> {
-    let (counts, total) = (Counts::of(snapshot, size.lang)?, size.words as f64);
-    let mut words: Vec<_> = counts.iter().collect();
-    let rates: Vec<f64> = words.iter().map(|word| word.count as f64 * 1e6 / total).collect();
-    if options.sort == Sort::Balanced {
-        words.sort_unstable_by_key(|word| word.balanced_place);
-    }
-    let mut covered = 0;
-    let entries = (1..).zip(words).take(options.limit.unwrap_or(usize::MAX)).map(|(rank, word)| {
-        covered += word.count;
-        let per_million = word.count as f64 * 1e6 / total;
-        Entry {
-            rank,
-            word: word.word.to_owned(),
-            count: word.count,
-            per_million,
-            zipf: zipf(per_million),
-            coverage: 100.0 * covered as f64 / total,
-            documents: word.documents,
-            sources: word.sources,
-            // Support is no rate, so the word in the k-th place gets the k-th highest raw rate.
-            balanced: rates[word.balanced_place as usize],
+impl Dictionaries {
+    /// The languages that have words, the largest first.
+    pub fn sizes(&self, snapshot: &Snapshot) -> Result<Vec<Size>> {
+        let mut sizes = Vec::new();
+        for lang in snapshot.languages()? {
+            let cached = Cache::open(snapshot, &cache_name(lang)).and_then(|cache| cache.array(SIZE)?.try_into().ok());
+            let [words, distinct_words] =
+                cached.map_or_else(|| self.of(snapshot, lang).map(|all| all.forms.size()), Ok)?;
+            sizes.extend((words > 0).then_some(Size { lang, words, distinct_words }));
         }
-    });
-    Ok(entries.collect())
+        sizes.sort_by_key(|size| (Reverse(size.words), size.lang));
+        Ok(sizes)
+    }
+
+    /// The language that was asked for, or else the largest.
+    pub fn language(&self, snapshot: &Snapshot, asked: Option<&str>) -> Result<Lang> {
+        let (asked, sizes) = (asked.map(Lang::from_option).transpose()?, self.sizes(snapshot)?);
+        sizes.iter().map(|size| size.lang).find(|&lang| asked.is_none_or(|asked| asked == lang)).ok_or_else(|| {
+            let known: Vec<&str> = sizes.iter().map(|size| size.lang.as_str()).collect();
+            Failure::NoWords(match asked {
+                Some(lang) if !known.is_empty() => {
+                    format!("the corpus has no words in {lang}, only in {}", known.join(", "))
+                }
+                _ => "the corpus has no words yet; `freqdict status` shows what was skipped, and why".into(),
+            })
+        })
+    }
+
+    pub fn choose(&self, snapshot: &Snapshot, asked: Option<&str>) -> Result<Arc<Dictionary>> {
+        self.of(snapshot, self.language(snapshot, asked)?)
+    }
+
+    fn of(&self, snapshot: &Snapshot, lang: Lang) -> Result<Arc<Dictionary>> {
+        let mut loaded = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(dictionary) = loaded.get(&lang) {
+            return Ok(dictionary.clone());
+        }
+        let dictionary = match Cache::open(snapshot, &cache_name(lang)).and_then(|cache| Dictionary::load(cache, lang))
+        {
+            Some(dictionary) => dictionary,
+            None => Dictionary::load(compute(snapshot, lang)?, lang).ok_or(Failure::Mismatch)?,
+        };
+        Ok(loaded.entry(lang).or_insert(Arc::new(dictionary)).clone())
+    }
 }
 
-fn zipf(per_million: f64) -> f64 {
-    per_million.log10() + 3.0
+fn compute(snapshot: &Snapshot, lang: Lang) -> Result<Cache> {
+    let layout = Layout::new(snapshot, lang)?;
+    // The commonest terms get the shortest symbols.
+    let (mut by_size, mut symbols): (Vec<usize>, _) = ((0..layout.sizes.len()).collect(), vec![0; layout.sizes.len()]);
+    by_size.sort_by_key(|&term| Reverse(layout.sizes[term]));
+    by_size.into_iter().zip(text::BREAK + 1..).for_each(|(term, symbol)| symbols[term] = symbol);
+    let measure = |written: text::Written, cache| {
+        let lexicon = snapshot.lexicons.of(Some(lang));
+        let (readings, [forms, lemmas]) = vocabulary::gather(&layout.terms, &symbols, &written.uses, lang, lexicon);
+        let text = Text { cache, parts: written.parts, sources: written.sources };
+        let words = |vocabulary: Vocabulary, item: fn(&Reading) -> u32| {
+            let table = match vocabulary.words.len() {
+                0 => Table::default(),
+                items => Table::of_words(&text, &text.parts, items, |symbol| item(&readings[symbol as usize]))?,
+            };
+            Ok::<_, Failure>(Words { vocabulary, table })
+        };
+        let (forms, lemmas) =
+            rayon::join(|| words(forms, |reading| reading.form), || words(lemmas, |reading| reading.lemma));
+        Ok(Dictionary { lang, forms: forms?, lemmas: lemmas?, readings, text }.arrays())
+    };
+    Cache::make(snapshot, &cache_name(lang), |out, path| text::write(snapshot, &layout, &symbols, out, path), measure)
 }
 
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn zipf_matches_the_published_example() {
-        assert!((super::zipf(1207.0 / 51.0) - 4.374).abs() < 5e-4);
+impl Words {
+    fn size(&self) -> [u64; 2] {
+        [self.table.totals[0], self.table.by_count.len() as u64]
+    }
+
+    pub fn count(&self, word: usize) -> u64 {
+        self.table.figures[word].count
+    }
+}
+
+impl Dictionary {
+    fn arrays(&self) -> Arrays {
+        let mut arrays = Arrays::default();
+        arrays.add(&self.forms.size());
+        arrays.add(&self.text.parts);
+        arrays.add_strings(&self.text.sources);
+        arrays.add(&self.readings);
+        for words in [&self.forms, &self.lemmas] {
+            words.vocabulary.store(&mut arrays);
+            words.table.store(&mut arrays);
+        }
+        arrays
+    }
+
+    fn load(cache: Cache, lang: Lang) -> Option<Self> {
+        let words = |first| {
+            let (vocabulary, table) =
+                rayon::join(|| Vocabulary::load(&cache, first), || Table::load(&cache, first + Vocabulary::ARRAYS));
+            Some(Words { vocabulary: vocabulary?, table: table? })
+        };
+        let (forms, (lemmas, readings)) = rayon::join(|| words(FORMS), || (words(LEMMAS), cache.array(READINGS)));
+        let text = Text { parts: cache.array(PARTS)?, sources: cache.strings(SOURCES)?, cache };
+        Some(Self { lang, forms: forms?, lemmas: lemmas?, readings: readings?, text })
+    }
+
+    pub fn has_lexicon(&self) -> bool {
+        self.lemmas.vocabulary.words.len() > 0
+    }
+
+    fn need_lexicon(&self, for_what: &str) -> Result<()> {
+        if self.has_lexicon() { Ok(()) } else { Err(self.lang.lacks_lexicon(for_what)) }
+    }
+
+    /// The lemmas, or for any other unit the forms.
+    pub fn words(&self, unit: Unit) -> Result<&Words> {
+        if unit == Unit::Lemma { self.need_lexicon("lemmas").map(|()| &self.lemmas) } else { Ok(&self.forms) }
+    }
+
+    pub fn find(&self, unit: Unit, word: &str) -> Option<usize> {
+        self.words(unit).ok()?.vocabulary.find(word, &Alphabetical::new(self.lang))
+    }
+
+    /// The lemma, or for any other unit the form, that each symbol of the text stands for.
+    pub fn items(&self, unit: Unit) -> Vec<u32> {
+        self.readings.iter().map(|reading| if unit == Unit::Lemma { reading.lemma } else { reading.form }).collect()
+    }
+
+    /// Visits each of the documents with its forms or lemmas, in the order of the text.
+    pub fn each_document(
+        &self,
+        parts: &[Part],
+        unit: Unit,
+        mut visit: impl FnMut(DocumentId, &[u32]) -> Result<()>,
+    ) -> Result<()> {
+        let (items, mut visited) = (self.items(unit), Ok(()));
+        self.text.each(parts, |start, symbols| {
+            if visited.is_ok() {
+                let words: Vec<u32> = table::words(symbols).map(|symbol| items[symbol as usize]).collect();
+                visited = visit(parts[start.document as usize].id, &words);
+            }
+        })?;
+        visited
+    }
+
+    /// The documents of these sources; with none, all.
+    fn parts(&self, sources: &[String]) -> Result<Vec<Part>> {
+        let names = &self.text.sources;
+        let number = |source: &String| {
+            let source = crate::text::clean(source);
+            names.iter().position(|name| name == source).ok_or_else(|| {
+                let some = names.iter().take(5).collect::<Vec<_>>().join(", ");
+                Failure::Usage(format!(
+                    "no source {source:?} has words in {}; {} do, such as {some}",
+                    self.lang,
+                    names.len()
+                ))
+            })
+        };
+        let wanted = sources.iter().map(number).collect::<Result<Vec<_>>>()?;
+        let is_wanted = |part: &Part| wanted.is_empty() || wanted.contains(&(part.source as usize));
+        Ok(self.text.parts.iter().copied().filter(is_wanted).collect())
     }
 }

@@ -37,7 +37,7 @@ impl Indexer {
                 (Index::create_in_dir(&dir, schema())?, None)
             }
         };
-        index.tokenizers().register(TOKENIZER, tokens::Paragraphs);
+        index.tokenizers().register(TOKENIZER, tokens::Paragraphs::new(corpus.lexicons()?));
         let threads = threads.clamp(1, MAX_THREADS);
         let writer: IndexWriter = index.writer_with_num_threads(threads, threads * MEMORY_PER_THREAD)?;
         let mut policy = LogMergePolicy::default();

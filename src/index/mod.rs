@@ -1,11 +1,13 @@
 //! Positional postings, derived from the corpus.
 //!
-//! One field holds every token of every stored paragraph. A word that counts is the term
-//! `language:form`; any other token is `:form`. So the dictionary of a language is one range of
-//! terms, and search, which reads both, finds a page by text that is counted elsewhere.
+//! One field holds every token of every stored paragraph, as a [`Term`] that begins with the
+//! language in which it counts. So the dictionary of a language is one range of terms, and search,
+//! which also reads those that do not count, finds a page by text that is counted elsewhere.
 
 mod indexer;
+mod layout;
 mod snapshot;
+mod terms;
 mod tokens;
 
 use serde::{Deserialize, Serialize};
@@ -13,10 +15,12 @@ use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextField
 use tantivy::{Index, IndexMeta, SegmentReader};
 
 pub use indexer::Indexer;
-pub use snapshot::{Posting, Snapshot, Zone};
+pub use layout::Layout;
+pub use snapshot::{Snapshot, Zone};
+pub use terms::{Marks, Term};
+pub use tokens::term_of;
 
 use crate::corpus::{DocumentId, Version};
-use crate::document::Lang;
 use crate::error::Result;
 
 const ID: Field = Field::from_field_id(0);
@@ -33,11 +37,6 @@ fn schema() -> Schema {
     schema.add_text_field("text", text.clone());
     schema.add_text_field("title", text);
     schema.build()
-}
-
-/// The term of a form that counts in `lang`, or with `None`, of one that does not count.
-pub fn term(lang: Option<Lang>, form: &str) -> String {
-    format!("{}:{form}", lang.as_ref().map_or("", Lang::as_str))
 }
 
 /// What an index commit holds. It is the commit's payload.

@@ -4,16 +4,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use tantivy::postings::{Postings, TermInfo};
 use tantivy::schema::IndexRecordOption::{WithFreqs, WithFreqsAndPositions};
-use tantivy::termdict::TermMerger;
+use tantivy::termdict::{TermMerger, TermStreamer};
 use tantivy::{DocSet, Index, InvertedIndexReader, SegmentReader, TERMINATED, TantivyError};
 
-use super::{Checkpoint, Indexer, TEXT, TITLE, last_commit};
+use super::{Checkpoint, Indexer, Marks, TEXT, TITLE, Term, last_commit};
 use crate::corpus::{DocumentId, INDEX, RULES, Store, Writer};
 use crate::document::Lang;
 use crate::error::{Failure, Result};
+use crate::text::Lexicons;
 
 /// A running build may delete a merged segment just as it is being opened.
 const ATTEMPTS: usize = 20;
@@ -30,18 +31,19 @@ pub struct Posting {
     pub count: u32,
 }
 
-struct Segment {
+pub(super) struct Segment {
     reader: SegmentReader,
     zones: [Arc<InvertedIndexReader>; 2],
     /// By Tantivy's number; `None` for a document that is gone.
-    documents: Vec<Option<DocumentId>>,
+    pub documents: Vec<Option<DocumentId>>,
 }
 
 pub struct Snapshot {
     pub store: Store,
     /// Equal for two snapshots only if they hold the same postings.
     pub key: String,
-    segments: Vec<Segment>,
+    pub lexicons: Lexicons,
+    pub(super) segments: Vec<Segment>,
     is_behind: bool,
 }
 
@@ -95,6 +97,7 @@ impl Snapshot {
             segments: readers.into_iter().map(segment).collect::<Result<_>>()?,
             key: format!("{epoch} {change} {}", removed.len()),
             is_behind: change < version.change,
+            lexicons: store.lexicons()?,
             store,
         }))
     }
@@ -145,13 +148,7 @@ impl Snapshot {
         wanted: impl Fn(&str) -> bool,
         mut visit: impl FnMut(&str, &[Posting]),
     ) -> Result<()> {
-        // No UTF-8 holds the byte FF.
-        let end = [prefix.as_bytes(), &[0xff]].concat();
-        let streams = self
-            .segments
-            .iter()
-            .map(|segment| segment.zones[zone as usize].terms().range().ge(prefix).lt(&end).into_stream());
-        let mut terms = TermMerger::new(streams.collect::<std::io::Result<_>>().map_err(unreadable)?);
+        let mut terms = self.merged_terms(zone, prefix)?;
         let mut postings = Vec::new();
         while terms.advance() {
             let term = String::from_utf8_lossy(terms.key());
@@ -169,6 +166,44 @@ impl Snapshot {
         Ok(())
     }
 
+    pub(super) fn merged_terms(&self, zone: Zone, prefix: &str) -> Result<TermMerger<'_>> {
+        Ok(TermMerger::new(self.segments.iter().map(|segment| segment.terms(zone, prefix)).collect::<Result<_>>()?))
+    }
+
+    /// The terms of the text that begin with `prefix`. Some may occur only in documents that are gone.
+    pub fn terms(&self, prefix: &str) -> Result<Vec<String>> {
+        let (mut merged, mut terms) = (self.merged_terms(Zone::Text, prefix)?, Vec::new());
+        while merged.advance() {
+            terms.push(String::from_utf8_lossy(merged.key()).into_owned());
+        }
+        Ok(terms)
+    }
+
+    /// The terms under which a form counts in `lang`, whatever its head and its capitals.
+    pub fn terms_of_form(&self, lang: Lang, form: &str) -> Result<Vec<String>> {
+        let heads = self.lexicons.of(Some(lang)).heads(form);
+        let terms = heads.iter().map(|head| self.terms(&Term::prefix(Some(lang), head)));
+        let mut terms = terms.collect::<Result<Vec<_>>>()?.concat();
+        terms.retain(|term| Term::parse(term).form == form);
+        Ok(terms)
+    }
+
+    /// The positions, in order, that any of the terms has in each `wanted` document.
+    pub fn places(
+        &self,
+        terms: &[String],
+        wanted: impl Fn(DocumentId) -> bool,
+    ) -> Result<HashMap<DocumentId, Vec<u32>>> {
+        let mut places: HashMap<DocumentId, Vec<u32>> = HashMap::default();
+        for term in terms {
+            self.each_place(term, &wanted, |document, positions| {
+                places.entry(document).or_default().extend(positions);
+            })?;
+        }
+        places.values_mut().for_each(|positions| positions.sort());
+        Ok(places)
+    }
+
     /// Visits each `wanted` document that has the term in its text, with the term's positions.
     pub fn each_place(
         &self,
@@ -184,6 +219,7 @@ impl Snapshot {
             while postings.doc() != TERMINATED {
                 if let Some(document) = segment.document(postings.doc()).filter(|&document| wanted(document)) {
                     postings.positions(&mut positions);
+                    positions.iter_mut().for_each(|position| *position = Marks::split(*position).0);
                     visit(document, &positions);
                 }
                 postings.advance();
@@ -200,6 +236,16 @@ impl Snapshot {
 }
 
 impl Segment {
+    pub fn zone(&self, zone: Zone) -> &InvertedIndexReader {
+        &self.zones[zone as usize]
+    }
+
+    pub fn terms(&self, zone: Zone, prefix: &str) -> Result<TermStreamer<'_>> {
+        // No UTF-8 holds the byte FF.
+        let end = [prefix.as_bytes(), &[0xff]].concat();
+        self.zone(zone).terms().range().ge(prefix).lt(end).into_stream().map_err(unreadable)
+    }
+
     fn document(&self, doc: u32) -> Option<DocumentId> {
         self.documents.get(doc as usize).copied().flatten()
     }
@@ -216,6 +262,6 @@ impl Segment {
     }
 }
 
-fn unreadable(error: std::io::Error) -> Failure {
+pub(super) fn unreadable(error: std::io::Error) -> Failure {
     TantivyError::from(error).into()
 }

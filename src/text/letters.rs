@@ -49,12 +49,23 @@ fn look_up(c: char) -> (Class, char) {
 
 /// A lower-case word as it is typed on a keyboard without diacritics.
 pub fn without_diacritics(word: &str) -> String {
-    let decomposed = DecomposingNormalizerBorrowed::new_nfd().normalize(word);
-    let plain = |c| match c {
+    plain_letters(word).collect()
+}
+
+/// Only Latin letters lose their marks: in other scripts, nobody leaves them out.
+pub fn plain_letters(word: &str) -> impl Iterator<Item = char> {
+    static LATIN: LazyLock<Vec<char>> = LazyLock::new(|| ('\0'..'\u{250}').map(plain).collect());
+    word.chars().map(|c| match c {
+        '\u{1e00}'..='\u{1eff}' => plain(c),
+        _ => LATIN.get(c as usize).copied().unwrap_or(c),
+    })
+}
+
+fn plain(letter: char) -> char {
+    match letter {
         'ł' => 'l',
         'đ' => 'd',
         'ı' => 'i',
-        _ => c,
-    };
-    decomposed.chars().filter(|&c| classify(c).0 != Class::Mark).map(plain).collect()
+        _ => DecomposingNormalizerBorrowed::new_nfd().normalize_iter([letter].into_iter()).next().unwrap_or(letter),
+    }
 }

@@ -40,6 +40,8 @@ pub struct Profile {
     pub(super) common_words: Vec<&'static str>,
     /// Runs of letters that are typical of it; `_` is the edge of a word.
     pub(super) cues: Vec<&'static str>,
+    /// How words that may offend begin; `_` is the end of a word.
+    offensive: Vec<&'static str>,
     /// What is split off before an apostrophe; `*` is anything.
     elisions: Vec<&'static str>,
 }
@@ -56,6 +58,27 @@ impl Profile {
 
     pub fn is_stop_word(&self, form: &str) -> bool {
         self.stop_words.contains(form)
+    }
+
+    pub fn has_stop_words(&self) -> bool {
+        !self.stop_words.is_empty()
+    }
+
+    /// A beginning that opens with `*` may follow a prefix.
+    pub fn is_offensive(&self, word: &str) -> bool {
+        self.offensive.iter().any(|listed| match (listed.strip_prefix('*'), listed.strip_suffix('_')) {
+            (Some(root), _) => word.contains(root),
+            (_, Some(whole)) => word == whole,
+            _ => word.starts_with(listed),
+        })
+    }
+
+    pub fn capitalised(&self, form: &str) -> String {
+        let mut letters = form.chars();
+        match letters.next() {
+            Some('i') if self.has_dotless_i => format!("İ{}", letters.as_str()),
+            first => first.into_iter().flat_map(char::to_uppercase).chain(letters).collect(),
+        }
     }
 
     pub(super) fn elides(&self, form: &str) -> bool {
@@ -84,6 +107,7 @@ impl Profile {
             stop_words: values("stop").collect(),
             common_words: values("common").collect(),
             cues: values("cues").collect(),
+            offensive: values("offensive").collect(),
             elisions: values("elisions").collect(),
         }
     }

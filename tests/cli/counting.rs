@@ -47,9 +47,13 @@ fn garbled_turkish_fills_no_dictionary() {
 #[test]
 fn one_source_cannot_lift_its_name_into_the_balanced_top() {
     let desk = Desk::new();
-    (0..20).for_each(|n| desk.write(&format!("in/{n}.txt"), prose(n)));
-    desk.write("in/spam.txt", "Oto Kupujtu.\n".repeat(5000));
-    desk.ok("build in --assume-lang pl");
+    // Each of the 1,200 ordinary words stands in two of the twenty sites.
+    for site in 0..20 {
+        let words = (0..120).map(|at| own_word((60 * site + at) % 1200));
+        desk.write(&format!("in/{site}.txt"), format!("{} {}", prose(site), Vec::from_iter(words).join(" ")));
+    }
+    desk.write("in/spam.txt", "Kupujtu.\n".repeat(100_000));
+    desk.ok("build in --assume-lang pl --all-text");
     let (raw, balanced) = (desk.rows("top --all"), desk.rows("top --all --sort balanced"));
     assert_eq!(raw[0]["word"], "kupujtu");
     let place = balanced.iter().position(|row| row["word"] == "kupujtu").unwrap();
@@ -58,6 +62,7 @@ fn one_source_cannot_lift_its_name_into_the_balanced_top() {
         raw.iter().filter(|row| row["sources"] != 1).count(),
         "it follows every word that two sources have"
     );
+    assert!(place > 1000);
     assert!(balanced.iter().zip(&raw).all(|(ours, theirs)| ours["balanced"] == theirs["per_million"]));
 }
 

@@ -23,6 +23,25 @@ impl Desk {
         std::fs::write(self.path(name), content).unwrap();
     }
 
+    #[track_caller]
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// A Polish corpus in which each text is a source, named `0.txt` and so on.
+    pub fn with_texts(texts: &[&str]) -> Self {
+        let desk = Self::new();
+        texts.iter().enumerate().for_each(|(number, text)| desk.write(&format!("in/{number}.txt"), text));
+        desk.ok("build in --assume-lang pl --dedup none");
+        desk
+    }
+
+    /// The `word` of each row, joined by commas.
+    #[track_caller]
+    pub fn words(&self, arguments: &str) -> String {
+        self.column(arguments, "word").join(", ")
+    }
+
     /// Arguments are separated by spaces; `~` stands for a space inside one.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_freqdict"));

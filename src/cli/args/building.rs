@@ -1,69 +1,13 @@
-//! The commands and their flags. The comments are the help text.
+//! The flags of the commands that read documents, or change a corpus.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
-use clap::{ArgGroup, Args, Parser, Subcommand};
-use freqdict::{BuildOptions, Dedup, ReadOptions, Scope, Sort, TextScope, TopOptions};
+use clap::{ArgGroup, Args};
+use freqdict::{BuildOptions, Dedup, ReadOptions, Scope, TextScope};
 
-use super::rows::Format;
-
-/// Crawls the web or reads your files, and makes a frequency dictionary.
-#[derive(Parser)]
-#[command(version, after_help = "To try it with no network: freqdict build --demo")]
-pub struct Cli {
-    /// The corpus's folder
-    #[arg(long, global = true, env = "FREQDICT_CORPUS", default_value = "corpus", value_name = "DIR")]
-    pub corpus: PathBuf,
-    /// Print no progress, summaries or warnings
-    #[arg(long, short, global = true)]
-    pub quiet: bool,
-    #[command(subcommand)]
-    pub command: Command,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Make a corpus, add to one, or go on with an unfinished build
-    Build(Box<Build>),
-    /// Print the dictionary
-    Top(Top),
-    /// Print each occurrence of a word or phrase, in context
-    Kwic(Kwic),
-    /// Find documents
-    Search(Search),
-    /// Compare the dictionary with reference lists
-    Compare(Compare),
-    /// Write the dictionary to a CSV, TSV, JSON Lines or Parquet file
-    Export(Export),
-    /// Summarise the corpus, and what was left out of it
-    Status(Output),
-    /// List addresses and files, and what became of each
-    Urls(Urls),
-    /// Show what a build would read from each document
-    Extract(Box<Extract>),
-    /// Verify the corpus, its index and their agreement
-    Check,
-    /// Derive the index and the dictionaries again from the stored text
-    Rebuild,
-    /// Take documents out of the corpus
-    Remove(Remove),
-}
-
-#[derive(Args)]
-pub struct Output {
-    /// How to print rows
-    #[arg(long, value_enum, default_value_t)]
-    pub format: Format,
-}
-
-#[derive(Args)]
-pub struct Language {
-    /// The language [default: the corpus's largest]
-    #[arg(long)]
-    pub lang: Option<String>,
-}
+use super::{Output, choice};
 
 #[derive(Args)]
 pub struct Build {
@@ -163,124 +107,12 @@ pub struct Read {
     /// The field of a row that holds its text [default: text]
     #[arg(long, value_name = "F", help_heading = "Reading")]
     text_field: Option<String>,
+    /// Lines of a form and its lemma, for a language other than Polish
+    #[arg(long, value_name = "FILE", help_heading = "Reading")]
+    lexicon: Option<PathBuf>,
     /// Workers [default: one for each core]
     #[arg(long, value_name = "N", help_heading = "Reading")]
     threads: Option<usize>,
-}
-
-#[derive(Args)]
-pub struct Entries {
-    /// The order; balanced gives every source one vote
-    #[arg(long, default_value = "count", value_parser = choice(&[("count", Sort::Count), ("balanced", Sort::Balanced)]))]
-    sort: Sort,
-    #[command(flatten)]
-    language: Language,
-}
-
-#[derive(Args)]
-pub struct Top {
-    /// How many words
-    #[arg(short, default_value_t = 60)]
-    pub n: usize,
-    /// Every word
-    #[arg(long, conflicts_with = "n")]
-    pub all: bool,
-    #[command(flatten)]
-    pub entries: Entries,
-    #[command(flatten)]
-    pub output: Output,
-}
-
-#[derive(Args)]
-pub struct Kwic {
-    /// A form or a phrase
-    #[arg(required = true)]
-    pub query: Vec<String>,
-    /// How many lines
-    #[arg(short, default_value_t = 20)]
-    pub n: usize,
-    /// Every line
-    #[arg(long, conflicts_with = "n")]
-    pub all: bool,
-    #[command(flatten)]
-    pub language: Language,
-    #[command(flatten)]
-    pub output: Output,
-}
-
-#[derive(Args)]
-pub struct Search {
-    /// Words, in any of their forms
-    #[arg(required = true)]
-    pub query: Vec<String>,
-    /// How many documents
-    #[arg(short, default_value_t = 10)]
-    pub n: usize,
-    /// Pass over the first N
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub offset: usize,
-    /// Any of the words will do
-    #[arg(long)]
-    pub any: bool,
-    #[command(flatten)]
-    pub language: Language,
-    #[command(flatten)]
-    pub output: Output,
-}
-
-#[derive(Args)]
-pub struct Compare {
-    /// Word lists, names of built-in lists, or folders of other corpora
-    #[arg(value_name = "REFERENCE", required_unless_present = "list")]
-    pub references: Vec<PathBuf>,
-    /// Show the built-in lists
-    #[arg(long)]
-    pub list: bool,
-    /// A list that stands in for the corpus
-    #[arg(long, value_name = "LIST")]
-    pub subject: Option<PathBuf>,
-    /// How many words make the top of a list
-    #[arg(long, value_name = "N", default_value_t = 60)]
-    pub top: usize,
-    /// The references' columns, by name or by number from 1
-    #[arg(long, value_name = "WORD,COUNT")]
-    pub columns: Option<String>,
-    /// The encoding of the lists [default: detected]
-    #[arg(long, value_name = "E")]
-    pub encoding: Option<String>,
-    /// Where to write the HTML report [default: in reports/]
-    #[arg(long, value_name = "FILE")]
-    pub report: Option<PathBuf>,
-    /// Write no report
-    #[arg(long, conflicts_with = "report")]
-    pub no_report: bool,
-    #[command(flatten)]
-    pub language: Language,
-    #[command(flatten)]
-    pub output: Output,
-}
-
-#[derive(Args)]
-pub struct Export {
-    /// The file to write
-    pub file: PathBuf,
-    /// csv, tsv, jsonl or parquet [default: by the file's extension]
-    #[arg(long)]
-    pub format: Option<String>,
-    /// How many words [default: all]
-    #[arg(short)]
-    pub n: Option<usize>,
-    #[command(flatten)]
-    pub entries: Entries,
-}
-
-#[derive(Args)]
-pub struct Urls {
-    /// Only those in this state; the failed ones are the dead links
-    #[arg(long, value_parser = ["done", "queued", "skipped", "failed"])]
-    pub state: Option<String>,
-    #[command(flatten)]
-    pub output: Output,
 }
 
 #[derive(Args)]
@@ -314,11 +146,6 @@ pub struct Remove {
     pub older_than: Option<Duration>,
 }
 
-fn choice<T: Copy + Send + Sync + 'static>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
-    let names = clap::builder::PossibleValuesParser::new(choices.iter().map(|choice| choice.0));
-    names.try_map(|name| choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1).ok_or("no such value"))
-}
-
 /// A bare number is seconds.
 fn time(written: &str) -> Result<Duration, String> {
     match written.parse() {
@@ -332,14 +159,6 @@ fn age(written: &str) -> Result<Duration, String> {
     humantime::parse_duration(written).map_err(|_| "write a number and its unit, as in 90s, 20m, 12h or 30d".into())
 }
 
-impl Entries {
-    pub fn options(self, limit: Option<usize>) -> TopOptions {
-        let mut options = TopOptions::default();
-        (options.lang, options.limit, options.sort) = (self.language.lang, limit, self.sort);
-        options
-    }
-}
-
 impl Read {
     pub fn options(self, inputs: Vec<PathBuf>) -> ReadOptions {
         let mut options = ReadOptions::default();
@@ -348,7 +167,7 @@ impl Read {
         options.text_scope =
             self.all_text.then_some(TextScope::All).or(self.comments.then_some(TextScope::WithComments));
         (options.source, options.encoding, options.text_field) = (self.source, self.encoding, self.text_field);
-        (options.include, options.exclude) = (self.include, self.exclude);
+        (options.include, options.exclude, options.lexicon) = (self.include, self.exclude, self.lexicon);
         (options.delay, options.timeout) = (self.delay, self.timeout);
         (options.proxy, options.contact, options.threads) = (self.proxy, self.contact, self.threads);
         options

@@ -1,0 +1,74 @@
+//! The values of a table, before they have a file format.
+
+use serde::Serialize;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Cell<'a> {
+    Empty,
+    Whole(u64),
+    Real(f64),
+    Flag(bool),
+    Text(&'a str),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Whole,
+    Real,
+    Flag,
+    Text,
+}
+
+pub struct Column<Row> {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub cell: fn(&Row) -> Cell<'_>,
+}
+
+/// An array of the columns that hold these fields of a row.
+macro_rules! columns {
+    ($row:ty; $($name:ident: $kind:ident),* $(,)?) => {
+        [$($crate::cells::Column::<$row> {
+            name: stringify!($name),
+            kind: $crate::cells::Kind::$kind,
+            cell: |row| $crate::cells::ToCell::cell(&row.$name),
+        }),*]
+    };
+}
+pub(crate) use columns;
+
+pub trait ToCell {
+    fn cell(&self) -> Cell<'_>;
+}
+
+macro_rules! to_cell {
+    ($($type:ty => $variant:ident,)*) => {
+        $(impl ToCell for $type {
+            fn cell(&self) -> Cell<'_> {
+                Cell::$variant((*self).into())
+            }
+        })*
+    };
+}
+
+to_cell! {
+    u16 => Whole,
+    u32 => Whole,
+    u64 => Whole,
+    f64 => Real,
+    bool => Flag,
+    &str => Text,
+}
+
+impl ToCell for String {
+    fn cell(&self) -> Cell<'_> {
+        Cell::Text(self)
+    }
+}
+
+impl<T: ToCell> ToCell for Option<T> {
+    fn cell(&self) -> Cell<'_> {
+        self.as_ref().map_or(Cell::Empty, T::cell)
+    }
+}

@@ -1,0 +1,140 @@
+//! The commands and their flags. The comments are the help text.
+
+mod building;
+mod dictionary;
+
+use std::path::PathBuf;
+
+use clap::builder::TypedValueParser;
+use clap::{Args, Parser, Subcommand};
+
+pub use building::{Build, Extract, Remove};
+pub use dictionary::{Coverage, Export, Kwic, Top, Word};
+
+use super::rows::Format;
+
+/// Crawls the web or reads your files, and makes a frequency dictionary.
+#[derive(Parser)]
+#[command(version, after_help = "To try it with no network: freqdict build --demo")]
+pub struct Cli {
+    /// The corpus's folder
+    #[arg(long, global = true, env = "FREQDICT_CORPUS", default_value = "corpus", value_name = "DIR")]
+    pub corpus: PathBuf,
+    /// Print no progress, summaries or warnings
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a corpus, add to one, or go on with an unfinished build
+    Build(Box<Build>),
+    /// Print the dictionary
+    Top(Top),
+    /// Print one word's figures, forms, collocations and examples
+    Word(Word),
+    /// Print each occurrence of a word or phrase, in context
+    Kwic(Kwic),
+    /// Find documents
+    Search(Search),
+    /// Tell how much of a text the commonest words cover
+    Coverage(Box<Coverage>),
+    /// Compare the dictionary with reference lists
+    Compare(Compare),
+    /// Write the dictionary as a table, a keyboard's or spell-checker's list, or flash cards
+    Export(Export),
+    /// Summarise the corpus, and what was left out of it
+    Status(Output),
+    /// List addresses and files, and what became of each
+    Urls(Urls),
+    /// Show what a build would read from each document
+    Extract(Box<Extract>),
+    /// Verify the corpus, its index and their agreement
+    Check,
+    /// Derive the index and the dictionaries again from the stored text
+    Rebuild,
+    /// Take documents out of the corpus
+    Remove(Remove),
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// How to print rows
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
+#[derive(Args)]
+pub struct Language {
+    /// The language [default: the corpus's largest]
+    #[arg(long)]
+    pub lang: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// Words, in any of their forms
+    #[arg(required = true)]
+    pub query: Vec<String>,
+    /// How many documents
+    #[arg(short, default_value_t = 10)]
+    pub n: usize,
+    /// Pass over the first N
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub offset: usize,
+    /// Any of the words will do
+    #[arg(long)]
+    pub any: bool,
+    #[command(flatten)]
+    pub language: Language,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Compare {
+    /// Word lists, names of built-in lists, or folders of other corpora
+    #[arg(value_name = "REFERENCE", required_unless_present = "list")]
+    pub references: Vec<PathBuf>,
+    /// Show the built-in lists
+    #[arg(long)]
+    pub list: bool,
+    /// A list that stands in for the corpus
+    #[arg(long, value_name = "LIST")]
+    pub subject: Option<PathBuf>,
+    /// How many words make the top of a list
+    #[arg(long, value_name = "N", default_value_t = 60)]
+    pub top: usize,
+    /// The references' columns, by name or by number from 1
+    #[arg(long, value_name = "WORD,COUNT")]
+    pub columns: Option<String>,
+    /// The encoding of the lists [default: detected]
+    #[arg(long, value_name = "E")]
+    pub encoding: Option<String>,
+    /// Where to write the HTML report [default: in reports/]
+    #[arg(long, value_name = "FILE")]
+    pub report: Option<PathBuf>,
+    /// Write no report
+    #[arg(long, conflicts_with = "report")]
+    pub no_report: bool,
+    #[command(flatten)]
+    pub language: Language,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Urls {
+    /// Only those in this state; the failed ones are the dead links
+    #[arg(long, value_parser = ["done", "queued", "skipped", "failed"])]
+    pub state: Option<String>,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+fn choice<T: Copy + Send + Sync + 'static>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+    let names = clap::builder::PossibleValuesParser::new(choices.iter().map(|choice| choice.0));
+    names.try_map(|name| choices.iter().find(|choice| choice.0 == name).map(|choice| choice.1).ok_or("no such value"))
+}

@@ -1,0 +1,155 @@
+//! All that the corpus knows of one word.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::collocations::{Collocation, company};
+use super::examples::{Example, examples};
+use super::{Dictionary, Entry, Listing, Unit, spelling};
+use crate::concordance::analyse;
+use crate::error::{Failure, Result};
+use crate::index::Snapshot;
+
+const EXAMPLES: usize = 5;
+
+/// What to tell of a word.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct WordOptions {
+    /// By default, the corpus's largest language.
+    pub lang: Option<String>,
+    /// Whether the word is a form or a lemma. By default a form, unless only other forms of it occur.
+    pub unit: Option<Unit>,
+    /// The most sources, collocations and near spellings to give; 10 by default.
+    pub limit: usize,
+}
+
+impl Default for WordOptions {
+    fn default() -> Self {
+        Self { lang: None, unit: None, limit: 10 }
+    }
+}
+
+/// One word's article.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Article {
+    /// The word, as the dictionary spells it.
+    pub word: String,
+    /// `form` or `lemma`: what the count, the sources, the collocations and the examples are of.
+    pub unit: String,
+    /// Its occurrences.
+    pub count: u64,
+    /// The form's figures, if it occurs.
+    pub form: Option<Entry>,
+    /// The lemma's figures, if it occurs.
+    pub lemma: Option<Entry>,
+    /// The lemma's forms, each with the occurrences in which it is that lemma.
+    pub forms: Vec<WordCount>,
+    /// The forms that differ from the word in diacritics alone.
+    pub spellings: Vec<WordCount>,
+    /// The sources that use it most.
+    pub sources: Vec<SourceCount>,
+    /// By logDice.
+    pub collocations: Vec<Collocation>,
+    /// The best first.
+    pub examples: Vec<Example>,
+    /// If the word does not occur as written, the forms that it may be a misspelling of.
+    pub near: Vec<WordCount>,
+}
+
+/// A word and its occurrences.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct WordCount {
+    /// In lower case.
+    pub word: String,
+    /// Its occurrences.
+    pub count: u64,
+}
+
+/// A word in one source.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SourceCount {
+    /// The source's name.
+    pub source: String,
+    /// The word's occurrences there.
+    pub count: u64,
+    /// In a million of that source's words.
+    pub per_million: f64,
+}
+
+pub fn article(snapshot: &Snapshot, dictionary: &Dictionary, written: &str, options: &WordOptions) -> Result<Article> {
+    let (_, tokens) = analyse(written, dictionary.lang)?;
+    let word = match (tokens.tokens(), options.unit) {
+        ([token], None | Some(Unit::Form | Unit::Lemma)) => tokens.form(token),
+        ([_], _) => return Err(Failure::Usage("a word is a form or a lemma".into())),
+        _ => return Err(Failure::Usage("give one word; `freqdict kwic` shows a phrase".into())),
+    };
+    let (forms, form) = (&dictionary.forms, dictionary.find(Unit::Form, word));
+    let own = dictionary.find(Unit::Lemma, word);
+    let usual = form.filter(|_| dictionary.has_lexicon()).map(|form| forms.vocabulary.traits[form].lemma as usize);
+    let foreseen = || {
+        snapshot
+            .lexicons
+            .of(Some(dictionary.lang))
+            .heads(word)
+            .iter()
+            .find_map(|head| dictionary.find(Unit::Lemma, head))
+    };
+    let unit = options.unit.unwrap_or(if form.is_none() && own.is_some() { Unit::Lemma } else { Unit::Form });
+    let lemma = if unit == Unit::Lemma { own.or(usual) } else { usual }.or_else(foreseen);
+    let counted =
+        |form: usize| WordCount { word: forms.vocabulary.words.get(form).to_owned(), count: forms.count(form) };
+    let mut article = Article {
+        word: word.to_owned(),
+        unit: unit.name().to_owned(),
+        form: form.map(|form| Listing::bare(dictionary, Unit::Form).entry_of(form)),
+        lemma: lemma.map(|lemma| Listing::bare(dictionary, Unit::Lemma).entry_of(lemma)),
+        forms: lemma.map(|lemma| forms_of(dictionary, lemma)).unwrap_or_default(),
+        spellings: spelling::same_but_for_diacritics(forms, word).into_iter().map(counted).collect(),
+        ..Article::default()
+    };
+    let words = dictionary.words(unit)?;
+    let Some(item) = (if unit == Unit::Lemma { lemma } else { form }) else {
+        article.near = spelling::near(forms, word).into_iter().take(options.limit).map(counted).collect();
+        return Ok(article);
+    };
+    (article.word, article.count) = (words.vocabulary.words.get(item).to_owned(), words.count(item));
+    let (company, examples) = std::thread::scope(|scope| {
+        let company = scope.spawn(|| company(dictionary, unit, item, options.limit));
+        let examples = examples(snapshot, &Listing::bare(dictionary, unit), &[&article.word], EXAMPLES);
+        (company.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), examples)
+    });
+    let company = company?;
+    (article.collocations, article.examples) = (company.collocations, examples?.concat());
+    article.sources = top_sources(dictionary, &company.by_source, options.limit);
+    Ok(article)
+}
+
+fn forms_of(dictionary: &Dictionary, lemma: usize) -> Vec<WordCount> {
+    let mut counts: BTreeMap<u32, u64> = BTreeMap::new();
+    for reading in dictionary.readings.iter().filter(|reading| reading.lemma as usize == lemma && reading.count > 0) {
+        *counts.entry(reading.form).or_default() += reading.count;
+    }
+    let counted =
+        |(form, count)| WordCount { word: dictionary.forms.vocabulary.words.get(form as usize).to_owned(), count };
+    let mut forms: Vec<WordCount> = counts.into_iter().map(counted).collect();
+    forms.sort_by_key(|form| Reverse(form.count));
+    forms
+}
+
+fn top_sources(dictionary: &Dictionary, counts: &[u64], limit: usize) -> Vec<SourceCount> {
+    let sizes = dictionary.text.whole(&dictionary.text.parts).sources;
+    let mut sources: Vec<usize> = (0..counts.len()).filter(|&source| counts[source] > 0).collect();
+    sources.sort_by_key(|&source| Reverse(counts[source]));
+    let described = sources.into_iter().take(limit).map(|source| SourceCount {
+        source: dictionary.text.sources.get(source).to_owned(),
+        count: counts[source],
+        per_million: counts[source] as f64 * 1e6 / sizes[source] as f64,
+    });
+    described.collect()
+}

@@ -1,0 +1,76 @@
+//! Which entries a caller wants.
+
+use foldhash::HashSet;
+use regex::Regex;
+
+use super::measures::Figures;
+use super::options::{TopOptions, Unit};
+use super::{Dictionary, Words};
+use crate::error::{Failure, Result};
+use crate::lists::read_phrases;
+use crate::text::Profile;
+
+pub struct Filter<'a> {
+    options: &'a TopOptions,
+    words: &'a Words,
+    has_variants: bool,
+    profile: &'static Profile,
+    pattern: Option<Regex>,
+    only: Option<HashSet<String>>,
+    excluded: HashSet<String>,
+}
+
+impl<'a> Filter<'a> {
+    pub fn new(dictionary: &'a Dictionary, unit: Unit, options: &'a TopOptions) -> Result<Self> {
+        let (lang, profile) = (dictionary.lang, Profile::of(Some(dictionary.lang)));
+        if options.in_lexicon.is_some() || options.no_names {
+            dictionary.need_lexicon("names and unknown words")?;
+        }
+        if options.no_stop_words && !profile.has_stop_words() {
+            return Err(Failure::Usage(format!("{lang} has no built-in stop words; give yours with --exclude-words")));
+        }
+        if options.up_to_coverage.is_some_and(|percent| !(percent > 0.0 && percent <= 100.0)) {
+            return Err(Failure::Usage("--up-to-coverage needs a percentage above 0, and up to 100".into()));
+        }
+        let pattern = options.pattern.as_deref().map(|pattern| {
+            let composed = icu_normalizer::ComposingNormalizerBorrowed::new_nfc().normalize(pattern);
+            let built = regex::RegexBuilder::new(&composed).case_insensitive(true).build();
+            built.map_err(|error| Failure::Usage(format!("--match is no regular expression: {error}")))
+        });
+        let read = |path: &Option<std::path::PathBuf>| path.as_deref().map(|path| read_phrases(path, lang)).transpose();
+        Ok(Self {
+            options,
+            words: dictionary.words(unit)?,
+            has_variants: unit != Unit::Lemma,
+            profile,
+            pattern: pattern.transpose()?,
+            only: read(&options.only_words)?,
+            excluded: read(&options.exclude_words)?.unwrap_or_default(),
+        })
+    }
+
+    pub fn passes_figures(&self, figures: &Figures) -> bool {
+        figures.count >= self.options.min_count && u64::from(figures.sources) >= self.options.min_sources
+    }
+
+    pub fn passes_pattern(&self, entry: &str) -> bool {
+        self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(entry))
+    }
+
+    /// `entry` is these words, joined by spaces.
+    pub fn passes_words(&self, entry: &str, words: &[u32]) -> bool {
+        let (options, vocabulary) = (self.options, &self.words.vocabulary);
+        let any = |test: &dyn Fn(usize) -> bool| words.iter().any(|&word| test(word as usize));
+        let text = |word| vocabulary.words.get(word);
+        let is_unwanted = |word: usize| {
+            (options.no_names && vocabulary.traits[word].is_name())
+                || (options.no_variants && self.has_variants && vocabulary.note(word).is_some())
+                || (options.no_stop_words && self.profile.is_stop_word(text(word)))
+                || self.excluded.contains(text(word))
+        };
+        options.in_lexicon.is_none_or(|wanted| wanted != any(&|word| !vocabulary.traits[word].in_lexicon()))
+            && self.only.as_ref().is_none_or(|only| only.contains(entry) || !any(&|word| !only.contains(text(word))))
+            && !self.excluded.contains(entry)
+            && !any(&is_unwanted)
+    }
+}

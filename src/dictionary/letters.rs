@@ -1,0 +1,59 @@
+//! Letters, and pairs of letters that stand together inside a word.
+
+use foldhash::HashMap;
+
+use super::Dictionary;
+use super::measures::{Place, Spread, Whole};
+use super::table::{Table, words};
+use super::text::Part;
+use crate::error::Result;
+use crate::text::{Alphabetical, Strings};
+
+/// The runs of `length` letters in the forms that pass. Rates are of all such runs.
+pub fn count(
+    dictionary: &Dictionary,
+    parts: &[Part],
+    length: usize,
+    passes: impl Fn(usize) -> bool,
+) -> Result<(Strings, Table)> {
+    let forms = &dictionary.forms.vocabulary.words;
+    let mut numbers: HashMap<&str, u32> =
+        forms.iter().flat_map(|form| runs(form, length)).map(|run| (run, 0)).collect();
+    let (mut names, alphabet): (Vec<&str>, _) = (numbers.keys().copied().collect(), Alphabetical::new(dictionary.lang));
+    names.sort_by_cached_key(|name| alphabet.key(name));
+    numbers.extend(names.iter().copied().zip(0..));
+
+    let (mut items, mut ends) = (Vec::new(), vec![0, 0]);
+    for reading in &dictionary.readings[1..] {
+        let form =
+            if reading.count > 0 && passes(reading.form as usize) { forms.get(reading.form as usize) } else { "" };
+        items.extend(runs(form, length).map(|run| numbers[run]));
+        ends.push(items.len());
+    }
+    let items_of = |symbol: u32| &items[ends[symbol as usize]..ends[symbol as usize + 1]];
+    let (mut counts, mut sizes) = (vec![0; names.len()], vec![0; dictionary.text.sources.len()]);
+    dictionary.text.each(parts, |start, symbols| {
+        for items in words(symbols).map(items_of) {
+            items.iter().for_each(|&item| counts[item as usize] += 1);
+            sizes[start.source as usize] += items.len() as u64;
+        }
+    })?;
+    let (whole, mut position) = (Whole::new(sizes), 0);
+    let mut spreads: Vec<Spread> = counts.iter().map(|&count| Spread::new(count, &whole)).collect();
+    dictionary.text.each(parts, |start, symbols| {
+        for &item in words(symbols).flat_map(items_of) {
+            spreads[item as usize].add(Place { position, ..start }, &whole);
+            position += 1;
+        }
+    })?;
+    let figures = spreads.into_iter().map(|spread| spread.finish(&whole)).collect();
+    Ok((names.into_iter().collect(), Table::new(figures, [whole.total; 2])))
+}
+
+/// Hyphens and apostrophes are no letters, and part those beside them.
+fn runs(form: &str, length: usize) -> impl Iterator<Item = &str> {
+    form.split(['-', '\'']).flat_map(move |part| {
+        let ends = part.char_indices().map(|(at, letter)| at + letter.len_utf8()).skip(length - 1);
+        part.char_indices().zip(ends).map(move |((start, _), end)| &part[start..end])
+    })
+}

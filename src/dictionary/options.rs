@@ -1,0 +1,115 @@
+//! What a caller may ask of the dictionary.
+
+use std::path::PathBuf;
+
+/// Which part of the dictionary to give.
+///
+/// An n-gram passes a filter on words if all its words do. Letters are counted in the words that pass.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct TopOptions {
+    /// By default, the corpus's largest language.
+    pub lang: Option<String>,
+    /// The most entries to give, after the filters; by default, all.
+    pub limit: Option<usize>,
+    /// Their order.
+    pub sort: Sort,
+    /// What to count. By default forms, but lemmas for flash cards.
+    pub unit: Option<Unit>,
+    /// Count in these sources alone.
+    pub sources: Vec<String>,
+    /// The least count.
+    pub min_count: u64,
+    /// The least number of sources.
+    pub min_sources: u64,
+    /// A regular expression that must match somewhere in the entry.
+    pub pattern: Option<String>,
+    /// Only the words that the lexicon has; or, with `false`, the entries with a word that it lacks.
+    pub in_lexicon: Option<bool>,
+    /// Leave out the probable spellings without diacritics.
+    pub no_variants: bool,
+    /// Leave out names.
+    pub no_names: bool,
+    /// Leave out the language's commonest function words.
+    pub no_stop_words: bool,
+    /// A list of the only words or phrases to give.
+    pub only_words: Option<PathBuf>,
+    /// A list of words or phrases to leave out.
+    pub exclude_words: Option<PathBuf>,
+    /// Stop once the entries make up this percentage of the text.
+    pub up_to_coverage: Option<f64>,
+}
+
+impl TopOptions {
+    /// The command line's flags for the options that leave entries out.
+    pub(crate) fn filters(&self) -> Vec<String> {
+        let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let flags = [
+            self.limit.map(|limit| format!("-n {limit}")),
+            (self.min_count > 1).then(|| format!("--min-count {}", self.min_count)),
+            (self.min_sources > 1).then(|| format!("--min-sources {}", self.min_sources)),
+            self.pattern.as_ref().map(|pattern| format!("--match {pattern:?}")),
+            self.in_lexicon.map(|is_in| if is_in { "--in-lexicon" } else { "--not-in-lexicon" }.into()),
+            self.no_variants.then(|| "--no-variants".into()),
+            self.no_names.then(|| "--no-names".into()),
+            self.no_stop_words.then(|| "--no-stop-words".into()),
+            self.only_words.as_ref().map(|path| format!("--only-words {:?}", name(path))),
+            self.exclude_words.as_ref().map(|path| format!("--exclude-words {:?}", name(path))),
+            self.up_to_coverage.map(|percent| format!("--up-to-coverage {percent}")),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+
+    /// Those, and the flags for the order and the sources.
+    pub(crate) fn flags(&self) -> Vec<String> {
+        let sort = (self.sort != Sort::Count).then(|| format!("--sort {:?}", self.sort).to_lowercase());
+        let sources = self.sources.iter().map(|source| format!("--source {source:?}"));
+        sort.into_iter().chain(sources).chain(self.filters()).collect()
+    }
+}
+
+/// The order of a dictionary, the highest first.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sort {
+    /// By [`Entry::count`](crate::Entry::count).
+    #[default]
+    Count,
+    /// By [`Entry::balanced`](crate::Entry::balanced).
+    Balanced,
+    /// By [`Entry::arf`](crate::Entry::arf).
+    Arf,
+    /// By the language's alphabet. The entries are chosen and ranked by count.
+    Alpha,
+}
+
+/// What a dictionary counts.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Unit {
+    /// Words as they are written, in lower case.
+    #[default]
+    Form,
+    /// Words as a dictionary lists them.
+    Lemma,
+    /// Two forms with only a space between them.
+    Bigram,
+    /// Three such forms.
+    Trigram,
+    /// Letters.
+    Letter,
+    /// Two letters that stand together inside a word.
+    LetterPair,
+}
+
+impl Unit {
+    /// As the command line spells it.
+    pub fn name(self) -> &'static str {
+        ["form", "lemma", "2gram", "3gram", "letters", "letter-pairs"][self as usize]
+    }
+
+    /// The fields of [`Entry`](crate::Entry) that it has, in the order of a table's columns.
+    pub fn columns(self) -> Vec<&'static str> {
+        super::entry::columns(self).map(|column| column.name).collect()
+    }
+}

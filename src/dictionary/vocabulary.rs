@@ -1,0 +1,237 @@
+//! The forms and lemmas of a corpus, and what its casing and the lexicon say of each.
+
+use bytemuck::{Pod, Zeroable};
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::cache::{Arrays, Cache};
+use super::text::Uses;
+use crate::document::Lang;
+use crate::index::Term;
+use crate::text::lemmas::Facts;
+use crate::text::{Alphabetical, Lexicon, Profile, Strings, without_diacritics};
+
+/// Where the lexicon is silent, a word is a variant of the same with diacritics if that is this much commoner.
+const VARIANT: u64 = 10;
+
+/// What a symbol of the running text stands for.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Reading {
+    pub form: u32,
+    pub lemma: u32,
+    pub count: u64,
+}
+
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Traits {
+    pub capital_share: f64,
+    /// For a form, its commonest lemma.
+    pub lemma: u32,
+    flags: u32,
+}
+
+impl Traits {
+    pub fn is_name(&self) -> bool {
+        self.flags & 1 != 0
+    }
+
+    pub fn in_lexicon(&self) -> bool {
+        self.flags & 2 != 0
+    }
+}
+
+/// Forms, or lemmas. Their numbers are their places in the alphabet.
+#[derive(Default)]
+pub struct Vocabulary {
+    pub words: Strings,
+    pub traits: Vec<Traits>,
+    /// The usual spelling with capitals, where there is any.
+    cases: Strings,
+    /// What a form is a variant of, or a lemma's part of speech; else empty.
+    notes: Strings,
+}
+
+impl Vocabulary {
+    pub const ARRAYS: usize = 7;
+
+    pub fn usual_case(&self, word: usize) -> &str {
+        if self.traits[word].capital_share > 0.5 { self.with_capitals(word) } else { self.words.get(word) }
+    }
+
+    pub fn with_capitals(&self, word: usize) -> &str {
+        self.cases.get(word)
+    }
+
+    pub fn note(&self, word: usize) -> Option<&str> {
+        Some(self.notes.get(word)).filter(|note| !note.is_empty())
+    }
+
+    pub fn find(&self, word: &str, alphabet: &Alphabetical) -> Option<usize> {
+        let (key, mut range) = (alphabet.key(word), 0..self.words.len());
+        while !range.is_empty() {
+            let middle = range.start.midpoint(range.end);
+            match alphabet.key(self.words.get(middle)).cmp(&key) {
+                std::cmp::Ordering::Less => range.start = middle + 1,
+                std::cmp::Ordering::Equal => return Some(middle),
+                std::cmp::Ordering::Greater => range.end = middle,
+            }
+        }
+        None
+    }
+
+    pub fn store(&self, arrays: &mut Arrays) {
+        [&self.words, &self.cases, &self.notes].into_iter().for_each(|strings| arrays.add_strings(strings));
+        arrays.add(&self.traits);
+    }
+
+    pub fn load(cache: &Cache, first: usize) -> Option<Self> {
+        let (words, cases, notes) = (cache.strings(first)?, cache.strings(first + 2)?, cache.strings(first + 4)?);
+        Some(Self { words, cases, notes, traits: cache.array(first + 6)? })
+    }
+}
+
+/// One term, and how the text uses it.
+#[derive(Clone, Copy)]
+struct Used<'a> {
+    term: Term<'a>,
+    uses: Uses,
+    symbol: u32,
+}
+
+struct Described {
+    case: String,
+    note: String,
+    traits: Traits,
+}
+
+/// Returns the readings by symbol, the forms and the lemmas. Without a lexicon, each form is its own lemma.
+pub fn gather(
+    terms: &Strings,
+    symbols: &[u32],
+    uses: &[Uses],
+    lang: Lang,
+    lexicon: Lexicon<'_>,
+) -> (Vec<Reading>, [Vocabulary; 2]) {
+    let used = terms.iter().zip(symbols).zip(uses).filter(|(_, uses)| uses.count > 0);
+    let mut used: Vec<Used<'_>> =
+        used.map(|((term, &symbol), &uses)| Used { term: Term::parse(term), uses, symbol }).collect();
+    let (profile, mut readings) = (Profile::of(Some(lang)), vec![Reading::default(); symbols.len() + 1]);
+    let mut lemmas = Vocabulary::default();
+    if lexicon.has_lemmas() {
+        let groups = alphabetical(&used, |used| used.term.head, lang);
+        for (number, used) in
+            (0..).zip(&groups).flat_map(|(number, group)| group.iter().map(move |used| (number, used)))
+        {
+            readings[used.symbol as usize].lemma = number;
+        }
+        let described = groups.par_iter().map(|group| describe_lemma(group, profile, lexicon)).collect();
+        lemmas = vocabulary(groups.iter().map(|group| group[0].term.head).collect(), described);
+    }
+    used.par_sort_by_key(|used| used.term.form);
+    let groups = alphabetical(&used, |used| used.term.form, lang);
+    for (number, used) in (0..).zip(&groups).flat_map(|(number, group)| group.iter().map(move |used| (number, used))) {
+        (readings[used.symbol as usize].form, readings[used.symbol as usize].count) = (number, used.uses.count);
+    }
+    let mut described: Vec<Described> =
+        groups.par_iter().map(|group| describe_form(group, &readings, profile, lexicon)).collect();
+    find_variants(&groups, &mut described);
+    (readings, [vocabulary(groups.iter().map(|group| group[0].term.form).collect(), described), lemmas])
+}
+
+/// The runs of terms that share a word, in the order of the alphabet.
+fn alphabetical<'a, 'b>(used: &'a [Used<'b>], word: fn(&Used<'b>) -> &'b str, lang: Lang) -> Vec<&'a [Used<'b>]> {
+    let (mut groups, alphabet): (Vec<_>, _) =
+        (used.chunk_by(|a, b| word(a) == word(b)).collect(), Alphabetical::new(lang));
+    groups.par_sort_by_cached_key(|group| alphabet.key(word(&group[0])));
+    groups
+}
+
+fn vocabulary(words: Strings, described: Vec<Described>) -> Vocabulary {
+    Vocabulary {
+        words,
+        traits: described.iter().map(|word| word.traits).collect(),
+        cases: described.iter().map(|word| &word.case).collect(),
+        notes: described.iter().map(|word| &word.note).collect(),
+    }
+}
+
+fn count(group: &[Used<'_>]) -> u64 {
+    group.iter().map(|used| used.uses.count).sum()
+}
+
+/// The first of the largest runs of terms that have one form and one lemma.
+fn commonest<'a, 'b>(group: &'a [Used<'b>], is_wanted: impl Fn(&Used<'b>) -> bool) -> &'a Used<'b> {
+    let runs = group.chunk_by(|a, b| (a.term.head, a.term.form) == (b.term.head, b.term.form));
+    runs.rev().max_by_key(|run| (is_wanted(&run[0]), count(run))).map_or(&group[0], |run| &run[0])
+}
+
+fn describe_form(group: &[Used<'_>], readings: &[Reading], profile: &Profile, lexicon: Lexicon<'_>) -> Described {
+    let Used { term, symbol, .. } = commonest(group, |_| true);
+    let facts = lexicon.facts(term.form, term.head);
+    let (case, traits) = casing(term.form, group, &facts, profile);
+    let traits = Traits { lemma: readings[*symbol as usize].lemma, ..traits };
+    Described { case, note: facts.variant_of.unwrap_or_default(), traits }
+}
+
+/// A lemma is described by its commonest form that is no abbreviation.
+fn describe_lemma(group: &[Used<'_>], profile: &Profile, lexicon: Lexicon<'_>) -> Described {
+    let lemma = group[0].term.head;
+    let form = commonest(group, |used| used.term.form.len() + 1 >= lemma.len()).term.form;
+    let mut facts = lexicon.facts(form, lemma);
+    facts.is_listed = facts.is_listed || lexicon.facts(lemma, lemma).is_listed;
+    let (case, traits) = casing(lemma, group, &facts, profile);
+    Described { case, note: facts.part_of_speech.to_owned(), traits }
+}
+
+/// A word that only ever opens a sentence is written as the lexicon has it.
+fn casing(word: &str, group: &[Used<'_>], facts: &Facts<'_>, profile: &Profile) -> (String, Traits) {
+    let (telling, capitals) =
+        group.iter().fold((0, 0), |sum, used| (sum.0 + used.uses.telling, sum.1 + used.uses.capitals));
+    let mut spellings: Vec<(&str, u64)> = Vec::new();
+    for used in group.iter().filter(|used| used.uses.capitals > 0) {
+        match spellings.iter_mut().find(|spelling| spelling.0 == used.term.spelling) {
+            Some(spelling) => spelling.1 += used.uses.capitals,
+            None => spellings.push((used.term.spelling, used.uses.capitals)),
+        }
+    }
+    let is_name = facts.is_name_with(capitals, telling);
+    let case = match spellings.iter().rev().max_by_key(|spelling| spelling.1) {
+        Some((spelling, _)) => respelled(word, spelling, profile),
+        None if is_name && facts.is_acronym => word.to_uppercase(),
+        None if is_name => profile.capitalised(word),
+        None => String::new(),
+    };
+    let capital_share = if telling > 0 { capitals as f64 / telling as f64 } else { f64::from(is_name) };
+    (case, Traits { capital_share, lemma: 0, flags: u32::from(is_name) | u32::from(facts.is_listed) << 1 })
+}
+
+/// `word` with the capitals of a spelling of one of its forms: `pis` and `PiS-u` give `PiS`.
+fn respelled(word: &str, spelling: &str, profile: &Profile) -> String {
+    if spelling.is_empty() {
+        return profile.capitalised(word);
+    }
+    let mut capitals = spelling.chars().map(char::is_uppercase);
+    let letter = |letter: char| match capitals.next() {
+        Some(true) => profile.capitalised(letter.encode_utf8(&mut [0; 4])),
+        _ => letter.to_string(),
+    };
+    word.chars().map(letter).collect()
+}
+
+/// Links the spellings without diacritics that the lexicon does not know.
+fn find_variants(groups: &[&[Used<'_>]], described: &mut [Described]) {
+    let mut marked: HashMap<String, (u64, &str)> = HashMap::default();
+    for group in groups.iter().filter(|group| count(group) >= VARIANT && !group[0].term.form.is_ascii()) {
+        let best = marked.entry(without_diacritics(group[0].term.form)).or_default();
+        *best = (count(group), group[0].term.form).max(*best);
+    }
+    for (group, word) in
+        groups.iter().zip(described).filter(|(_, word)| word.note.is_empty() && !word.traits.in_lexicon())
+    {
+        if let Some((_, form)) = marked.get(group[0].term.form).filter(|best| best.0 >= VARIANT * count(group)) {
+            word.note = (*form).to_owned();
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Flash cards for Anki.
+
+use std::io::Write;
+use std::path::Path;
+
+use crate::dictionary::{Example, Listing, Unit, examples, reflexive_verbs};
+use crate::error::{At, Result};
+use crate::files::write_whole;
+use crate::index::Snapshot;
+
+pub fn write(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>) -> Result<u64> {
+    let (dictionary, entries) = (listing.dictionary, listing.entries().collect::<Vec<_>>());
+    let words: Vec<&str> = entries.iter().map(|entry| entry.word.as_str()).collect();
+    let examples = examples(snapshot, listing, &words, 1)?;
+    let reflexive = if listing.unit == Unit::Lemma { reflexive_verbs(dictionary)? } else { Vec::new() };
+    write_whole(path, |out| {
+        writeln!(out, "#separator:Tab\n#html:false\n#columns:Word\tPart of speech\tRank\tExample\tSource").at(path)?;
+        let mut cards = csv::WriterBuilder::new().delimiter(b'\t').from_writer(out);
+        for ((row, entry), examples) in listing.rows.iter().zip(&entries).zip(&examples) {
+            let particle = if reflexive.get(row.item as usize) == Some(&true) { " się" } else { "" };
+            let word = format!("{}{particle}", entry.usual_case.as_ref().unwrap_or(&entry.word));
+            let of_lemma = || dictionary.lemmas.vocabulary.note(dictionary.find(Unit::Lemma, entry.lemma.as_ref()?)?);
+            let part_of_speech = entry.pos.as_deref().or_else(of_lemma).unwrap_or_default();
+            let (sentence, source) =
+                examples.first().map_or_else(Default::default, |best| (marked(best), &*best.source));
+            let fields = [&word, part_of_speech, &entry.rank.to_string(), &sentence, &super::table::guarded(source)];
+            cards.write_record(fields).map_err(Into::into).at(path)?;
+        }
+        cards.flush().at(path).map(|()| entries.len() as u64)
+    })
+}
+
+fn marked(Example { text, mark, .. }: &Example) -> String {
+    format!("{}[{}]{}", &text[..mark.start], &text[mark.clone()], &text[mark.end..])
+}

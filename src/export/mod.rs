@@ -1,0 +1,158 @@
+//! The dictionary, and the corpus behind it, as files for other programs.
+
+mod cards;
+mod keyboards;
+mod table;
+mod tables;
+mod vertical;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+pub use table::{TableFile, TableFormat};
+
+use crate::dictionary::{self, Dictionary, Listing, TopOptions, Unit};
+use crate::error::{At, Failure, Result};
+use crate::files::write_whole;
+use crate::index::Snapshot;
+
+/// Each format's name, and the extension that stands for it.
+const FORMATS: [(&str, &str, Format); 12] = [
+    ("csv", "csv", Format::Table(TableFormat::Csv)),
+    ("tsv", "tsv", Format::Table(TableFormat::Tsv)),
+    ("jsonl", "ndjson", Format::Table(TableFormat::Jsonl)),
+    ("parquet", "parquet", Format::Table(TableFormat::Parquet)),
+    ("xlsx", "xlsx", Format::Table(TableFormat::Xlsx)),
+    ("excel-csv", "excel-csv", Format::Table(TableFormat::ExcelCsv)),
+    ("aosp", "combined", Format::Aosp),
+    ("symspell", "symspell", Format::Symspell),
+    ("keyman", "keyman", Format::Keyman),
+    ("hunspell", "dic", Format::Hunspell),
+    ("anki", "anki", Format::Anki),
+    ("vertical", "vert", Format::Vertical),
+];
+
+/// What to export, and how.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// The entries to write.
+    pub top: TopOptions,
+    /// `csv`, `tsv`, `jsonl`, `parquet`, `xlsx`, `excel-csv`, `aosp`, `symspell`, `keyman`, `hunspell`,
+    /// `anki` or `vertical`. By default, the file's extension tells.
+    pub format: Option<String>,
+    /// `words`, which is the default, `documents`, `urls`, `links` or `postings`.
+    pub table: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Table(TableFormat),
+    Aosp,
+    Symspell,
+    Keyman,
+    Hunspell,
+    Anki,
+    Vertical,
+}
+
+impl Format {
+    pub fn of(path: &Path, named: Option<&str>) -> Result<Self> {
+        let name = named.or_else(|| path.extension()?.to_str()).unwrap_or_default().to_ascii_lowercase();
+        FORMATS.iter().find(|format| name == format.0 || name == format.1).map(|format| format.2).ok_or_else(|| {
+            let (path, known) = (path.display(), FORMATS.map(|format| format.0).join(", "));
+            Failure::Usage(format!(
+                "{path}: {name:?} is no export format; give one of {known} as the extension or with --format"
+            ))
+        })
+    }
+}
+
+/// Returns the number of rows.
+pub fn export(
+    snapshot: &Snapshot,
+    dictionary: &Dictionary,
+    path: &Path,
+    format: Format,
+    options: &ExportOptions,
+) -> Result<u64> {
+    let (table, mut top) = (options.table.as_deref().unwrap_or("words"), options.top.clone());
+    check(format, table, &top)?;
+    top.unit = top.unit.or((format == Format::Anki && dictionary.has_lexicon()).then_some(Unit::Lemma));
+    let (listing, store) = (Listing::new(dictionary, &top)?, &snapshot.store);
+    let lines =
+        |path: &Path, write: &dyn Fn(&mut dyn Write) -> io::Result<()>| write_whole(path, |out| write(out).at(path));
+    match format {
+        Format::Table(format) => {
+            let file = TableFile { path, format, lang: dictionary.lang, about: about(snapshot, &listing, &top)? };
+            return match table {
+                "documents" => tables::documents(&file, store, &listing),
+                "urls" => tables::urls(&file, store),
+                "links" => tables::links(&file, store),
+                "postings" => tables::postings(&file, store, &listing),
+                _ => file.write(&Vec::from_iter(dictionary::columns(listing.unit)), |push| {
+                    listing.entries().try_for_each(push)
+                }),
+            };
+        }
+        Format::Anki => return cards::write(path, snapshot, &listing),
+        Format::Vertical => return vertical::write(path, snapshot, &listing),
+        Format::Symspell => lines(path, &|out| keyboards::symspell(out, &listing))?,
+        Format::Keyman => lines(path, &|out| keyboards::keyman(out, &keyboards::spellings(&listing)))?,
+        Format::Aosp => {
+            let followers = keyboards::followers(&listing, top.sort)?;
+            lines(path, &|out| keyboards::aosp(out, &listing, &keyboards::spellings(&listing), &followers))?;
+        }
+        Format::Hunspell => {
+            let (spellings, rules) = (keyboards::spellings(&listing), path.with_extension("aff"));
+            if rules == path {
+                return Err(Failure::Usage("name the .dic file; the .aff file is written beside it".into()));
+            }
+            lines(&rules, &|out| keyboards::hunspell_rules(out, &listing, &spellings))?;
+            lines(path, &|out| keyboards::hunspell_words(out, &spellings))?;
+        }
+    }
+    Ok(listing.rows.len() as u64)
+}
+
+/// An option that would have no effect is refused, so that nobody takes a whole table for a filtered one.
+fn check(format: Format, table: &str, top: &TopOptions) -> Result<()> {
+    let unit = top.unit.unwrap_or_default();
+    let chooses_words = !top.filters().is_empty() || unit != Unit::Form;
+    let problem = match (format, table) {
+        (Format::Vertical, "words") | (Format::Table(_), "documents") if chooses_words => {
+            "that is written whole; only --lang and --source choose a part of it"
+        }
+        (Format::Table(_), "urls" | "links") if chooses_words || !top.sources.is_empty() => {
+            "that table is written whole, with no filter"
+        }
+        (Format::Table(_), "words" | "documents" | "urls" | "links" | "postings") | (Format::Vertical, "words") => {
+            return Ok(());
+        }
+        (Format::Table(_), _) => "there is no such table; there are words, documents, urls, links and postings",
+        (_, "words") => match (format, unit) {
+            (_, Unit::Form) | (Format::Symspell, Unit::Bigram) => return Ok(()),
+            (Format::Aosp, _) => "aosp lists forms, and adds their bigrams itself",
+            (_, Unit::Lemma) => return Ok(()),
+            _ => "that format lists forms or lemmas",
+        },
+        _ => "that format holds only words; write other tables as csv, tsv, jsonl, parquet or xlsx",
+    };
+    Err(Failure::Usage(problem.into()))
+}
+
+/// What someone who cites the table needs to know of it.
+fn about(snapshot: &Snapshot, listing: &Listing<'_>, options: &TopOptions) -> Result<Vec<(String, String)>> {
+    let sources = listing.parts.chunk_by(|a, b| a.source == b.source).count();
+    let about = [
+        ("version", env!("CARGO_PKG_VERSION").to_owned()),
+        ("lang", listing.dictionary.lang.to_string()),
+        ("unit", listing.unit.name().to_owned()),
+        ("words", listing.parts.iter().map(|part| u64::from(part.words)).sum::<u64>().to_string()),
+        ("documents", listing.parts.len().to_string()),
+        ("sources", sources.to_string()),
+        ("options", options.flags().join(" ")),
+        ("settings", snapshot.store.settings()?.citable().to_string()),
+    ];
+    Ok(about.map(|(key, value)| (key.to_owned(), value)).into())
+}

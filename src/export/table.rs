@@ -1,0 +1,204 @@
+//! Rows of typed cells as CSV, TSV, JSON Lines, Parquet or XLSX, written a batch at a time.
+
+use std::borrow::Cow;
+use std::io::Write;
+use std::path::Path;
+
+use polars::prelude::{
+    BooleanChunked, CsvWriter, DataFrame, Float64Chunked, Int64Chunked, IntoColumn, KeyValueMetadata, NewChunkedArray,
+    ParquetWriter, PolarsResult, QuoteStyle, SerWriter, StringChunked,
+};
+use rayon::prelude::*;
+use rust_xlsxwriter::{Workbook, Worksheet, XlsxError};
+use serde::Serializer;
+
+use crate::cells::{Cell, Column, Kind};
+use crate::document::Lang;
+use crate::error::{At, Failure, Result};
+use crate::files::write_whole;
+
+const BATCH: usize = 1 << 16;
+/// A worksheet's rows, less the header.
+const MAX_SHEET_ROWS: u64 = (1 << 20) - 1;
+/// Languages whose spreadsheets write `0.5`. Most others write `0,5`, and so part cells with `;`.
+const DECIMAL_POINT: [&str; 14] = ["en", "ga", "cy", "mt", "he", "hi", "bn", "ta", "te", "ur", "ko", "ms", "tl", "sw"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TableFormat {
+    Csv,
+    Tsv,
+    ExcelCsv,
+    Jsonl,
+    Parquet,
+    Xlsx,
+}
+
+pub struct TableFile<'a> {
+    pub path: &'a Path,
+    pub format: TableFormat,
+    pub lang: Lang,
+    /// What the table was made from. Parquet and XLSX carry it.
+    pub about: Vec<(String, String)>,
+}
+
+/// Takes the rows one at a time.
+pub type Push<'a, Row> = &'a mut dyn FnMut(Row) -> Result<()>;
+
+impl TableFile<'_> {
+    /// Writes the rows that `rows` pushes. Returns their number.
+    pub fn write<Row: Sync>(
+        &self,
+        columns: &[&Column<Row>],
+        rows: impl FnOnce(Push<'_, Row>) -> Result<()>,
+    ) -> Result<u64> {
+        let path = self.path;
+        let written = write_whole(path, |out| match self.format {
+            TableFormat::Jsonl => in_batches(rows, |batch| {
+                let lines = batch.par_chunks(BATCH / 8).map(|some| json_lines(columns, some));
+                lines.collect::<Vec<_>>().into_iter().try_for_each(|lines| out.write_all(&lines?)).at(path)
+            }),
+            TableFormat::Parquet => {
+                let about = self.about.iter().map(|(key, value)| (format!("freqdict.{key}"), value.clone()));
+                let writer = ParquetWriter::new(out)
+                    .with_key_value_metadata(Some(KeyValueMetadata::from_static(about.collect())));
+                let mut writer = writer.batched(frame(columns, &[], false)?.schema())?;
+                let count = in_batches(rows, |batch| Ok(writer.write_batch(&frame(columns, batch, false)?)?))?;
+                Ok(writer.finish().map(|_| count)?)
+            }
+            TableFormat::Xlsx => self.workbook(columns, rows, out),
+            TableFormat::Csv | TableFormat::Tsv | TableFormat::ExcelCsv => {
+                let mut writer = self.csv_writer(out).batched(frame(columns, &[], true)?.schema())?;
+                let count = in_batches(rows, |batch| Ok(writer.write_batch(&frame(columns, batch, true)?)?))?;
+                Ok(writer.finish().map(|()| count)?)
+            }
+        });
+        written.map_err(|failure| match failure {
+            Failure::Table(error) => Failure::Io { path: path.to_owned(), source: std::io::Error::other(error) },
+            other => other,
+        })
+    }
+
+    fn csv_writer<W: Write>(&self, out: W) -> CsvWriter<W> {
+        let writer = CsvWriter::new(out).with_float_scientific(Some(false));
+        let has_comma = !DECIMAL_POINT.contains(&self.lang.as_str());
+        match self.format {
+            TableFormat::Tsv => writer.with_separator(b'\t'),
+            TableFormat::ExcelCsv => writer
+                .include_bom(true)
+                .with_separator(if has_comma { b';' } else { b',' })
+                .with_decimal_comma(has_comma)
+                .with_line_terminator("\r\n".into())
+                .with_quote_style(QuoteStyle::NonNumeric),
+            _ => writer,
+        }
+    }
+
+    fn workbook<Row>(
+        &self,
+        columns: &[&Column<Row>],
+        rows: impl FnOnce(Push<'_, Row>) -> Result<()>,
+        out: impl Write + Send,
+    ) -> Result<u64> {
+        let failed =
+            |error: XlsxError| Failure::Io { path: self.path.to_owned(), source: std::io::Error::other(error) };
+        let (mut workbook, mut count) = (Workbook::new(), 0);
+        let sheet = workbook.add_worksheet_with_constant_memory().map_err(failed)?;
+        let bold = rust_xlsxwriter::Format::new().set_bold();
+        sheet.write_row_with_format(0, 0, columns.iter().map(|column| column.name), &bold).map_err(failed)?;
+        sheet.set_freeze_panes(1, 0).map_err(failed)?;
+        for (at, column) in (0..).zip(columns) {
+            sheet.set_column_width(at, if column.kind == Kind::Text { 20 } else { 12 }).map_err(failed)?;
+        }
+        rows(&mut |row| {
+            count += 1;
+            if count > MAX_SHEET_ROWS {
+                let path = self.path.display();
+                return Err(Failure::Usage(format!(
+                    "{path}: a worksheet holds {MAX_SHEET_ROWS} rows; give -n, or write CSV or Parquet"
+                )));
+            }
+            (0..)
+                .zip(columns)
+                .try_for_each(|(at, column)| put(sheet, count as u32, at, (column.cell)(&row)))
+                .map_err(failed)
+        })?;
+        let about = workbook.add_worksheet().set_name("about").map_err(failed)?;
+        for (row, (key, value)) in (0..).zip(&self.about) {
+            put(about, row, 0, Cell::Text(key)).and_then(|()| put(about, row, 1, Cell::Text(value))).map_err(failed)?;
+        }
+        workbook.save_to_writer(out).map_err(failed)?;
+        Ok(count)
+    }
+}
+
+fn in_batches<Row>(
+    rows: impl FnOnce(Push<'_, Row>) -> Result<()>,
+    mut write: impl FnMut(&[Row]) -> Result<()>,
+) -> Result<u64> {
+    let (mut batch, mut count) = (Vec::new(), 0);
+    rows(&mut |row| {
+        if batch.len() == BATCH {
+            write(&batch)?;
+            batch.clear();
+        }
+        batch.push(row);
+        count += 1;
+        Ok(())
+    })?;
+    if batch.is_empty() { Ok(0) } else { write(&batch).map(|()| count) }
+}
+
+fn json_lines<Row>(columns: &[&Column<Row>], rows: &[Row]) -> std::io::Result<Vec<u8>> {
+    let mut lines = Vec::new();
+    for row in rows {
+        let fields = columns.iter().map(|column| (column.name, (column.cell)(row)));
+        serde_json::Serializer::new(&mut lines).collect_map(fields)?;
+        lines.push(b'\n');
+    }
+    Ok(lines)
+}
+
+fn put(sheet: &mut Worksheet, row: u32, column: u16, cell: Cell<'_>) -> Result<(), XlsxError> {
+    // A cell holds 32,767 UTF-16 units. Only a list of settings or a freak title comes near that.
+    const MAX_BYTES: usize = 32_767;
+    match cell {
+        Cell::Empty => Ok(sheet),
+        Cell::Whole(number) => sheet.write_number(row, column, number as f64),
+        Cell::Real(number) => sheet.write_number(row, column, number),
+        Cell::Flag(flag) => sheet.write_boolean(row, column, flag),
+        Cell::Text(text) => sheet.write_string(row, column, &text[..text.floor_char_boundary(MAX_BYTES)]),
+    }
+    .map(drop)
+}
+
+/// A spreadsheet would run such text as a formula.
+pub fn guarded(text: &str) -> Cow<'_, str> {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text.into() }
+}
+
+/// Whole numbers are signed, because Spark and R have no unsigned ones.
+fn frame<Row: Sync>(columns: &[&Column<Row>], rows: &[Row], guards: bool) -> PolarsResult<DataFrame> {
+    let series = columns.par_iter().map(|column| {
+        let (name, cells) = (column.name.into(), rows.iter().map(column.cell));
+        match column.kind {
+            Kind::Whole => {
+                let numbers = cells.map(|cell| if let Cell::Whole(number) = cell { Some(number as i64) } else { None });
+                Int64Chunked::from_iter_options(name, numbers).into_column()
+            }
+            Kind::Real => {
+                let numbers = cells.map(|cell| if let Cell::Real(number) = cell { Some(number) } else { None });
+                Float64Chunked::from_iter_options(name, numbers).into_column()
+            }
+            Kind::Flag => {
+                let flags = cells.map(|cell| if let Cell::Flag(flag) = cell { Some(flag) } else { None });
+                BooleanChunked::from_iter_options(name, flags).into_column()
+            }
+            Kind::Text => {
+                let shown = |text| if guards { guarded(text) } else { text.into() };
+                let texts = cells.map(|cell| if let Cell::Text(text) = cell { Some(shown(text)) } else { None });
+                StringChunked::from_iter_options(name, texts).into_column()
+            }
+        }
+    });
+    DataFrame::new(rows.len(), series.collect())
+}

@@ -1,0 +1,78 @@
+//! The tables of a corpus other than its words.
+
+use foldhash::HashMap;
+
+use super::table::TableFile;
+use crate::cells::columns;
+use crate::corpus::{AddressRow, Heading, LinkRow, Store};
+use crate::dictionary::{Listing, Unit};
+use crate::error::{Failure, Result};
+
+struct DocumentRow {
+    id: String,
+    url: String,
+    source: String,
+    title: Option<String>,
+    date: Option<String>,
+    lang: Option<String>,
+    words: u64,
+}
+
+struct PostingRow {
+    word: String,
+    url: String,
+    count: u64,
+}
+
+/// The documents in which words of the listing's language count.
+pub fn documents(file: &TableFile<'_>, store: &Store, listing: &Listing<'_>) -> Result<u64> {
+    let columns =
+        columns!(DocumentRow; id: Text, url: Text, source: Text, title: Text, date: Text, lang: Text, words: Whole);
+    file.write(&columns.each_ref(), |push| {
+        listing.parts.iter().try_for_each(|part| {
+            let heading = store.heading(part.id)?;
+            let (id, Heading { url, source, title, date, lang, .. }) = (heading.id().to_owned(), heading);
+            push(DocumentRow { id, url, source, title, date, lang, words: part.words.into() })
+        })
+    })
+}
+
+pub fn urls(file: &TableFile<'_>, store: &Store) -> Result<u64> {
+    let columns = columns!(AddressRow;
+        url: Text, state: Text, reason: Text, status: Whole, depth: Whole, referrer: Text, detail: Text, source: Text, words: Whole
+    );
+    file.write(&columns.each_ref(), |push| {
+        let mut pushed = Ok(());
+        store.each_address(None, |row| {
+            pushed = push(row);
+            pushed.is_ok()
+        })?;
+        pushed
+    })
+}
+
+pub fn links(file: &TableFile<'_>, store: &Store) -> Result<u64> {
+    let columns = columns!(LinkRow; page: Text, target: Text, kind: Text, anchor: Text);
+    file.write(&columns.each_ref(), |push| store.each_link(push))
+}
+
+/// Each listed word's count in each document, a document at a time.
+pub fn postings(file: &TableFile<'_>, store: &Store, listing: &Listing<'_>) -> Result<u64> {
+    if !matches!(listing.unit, Unit::Form | Unit::Lemma) {
+        return Err(Failure::Usage("postings are of forms or lemmas".into()));
+    }
+    let (dictionary, columns) = (listing.dictionary, columns!(PostingRow; word: Text, url: Text, count: Whole));
+    let places: HashMap<u32, usize> = listing.rows.iter().map(|row| row.item).zip(0..).collect();
+    let words = &dictionary.words(listing.unit)?.vocabulary.words;
+    file.write(&columns.each_ref(), |push| {
+        dictionary.each_document(&listing.parts, listing.unit, |document, items| {
+            let (url, mut found) =
+                (store.heading(document)?.url, Vec::from_iter(items.iter().filter_map(|item| places.get(item))));
+            found.sort_unstable();
+            found.chunk_by(|a, b| a == b).try_for_each(|same| {
+                let word = words.get(listing.rows[*same[0]].item as usize).to_owned();
+                push(PostingRow { word, url: url.clone(), count: same.len() as u64 })
+            })
+        })
+    })
+}

@@ -1,0 +1,174 @@
+//! The word lists that users bring, in whatever layout they have.
+//!
+//! A file becomes a `Sheet` of cells, then a `Table` of words and figures, and then a [`List`],
+//! whose words have passed through the corpus's own tokeniser.
+
+mod built_in;
+mod columns;
+mod layouts;
+mod lexicon;
+mod numbers;
+mod sheet;
+mod table;
+
+use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+
+pub use built_in::{BUILT_IN, BuiltInList};
+pub use lexicon::read_lexicon;
+pub use table::Figure;
+
+use crate::document::Lang;
+use crate::error::Result;
+use crate::text::{Alphabetical, Lexicon, Profile, Words, clean};
+use sheet::{Sheet, bad};
+use table::Table;
+
+/// The words from which a list's unit is told.
+const TOP: usize = 300;
+
+/// Distinct words, the most frequent first.
+#[derive(Clone, Default)]
+pub struct List {
+    pub name: String,
+    pub words: Vec<String>,
+    /// Each word's figure; 0 in a list of ranks.
+    pub values: Vec<f64>,
+    pub figure: Figure,
+    /// What the figures of all words would add up to, if that is known.
+    pub total: Option<f64>,
+    /// Whether it stops short of the rarest words.
+    pub is_cut: bool,
+    pub holds_lemmas: bool,
+    /// In a list with NKJP's tags, the part of each word's figure that is no written word.
+    pub endings: Option<HashMap<String, f64>>,
+    /// How it was read, for the user to check.
+    pub note: String,
+    /// SHA-256 of its file.
+    pub checksum: Option<String>,
+    pub credit: Option<&'static str>,
+}
+
+pub struct ListReader<'a> {
+    pub lang: Lang,
+    pub columns: Option<&'a str>,
+    pub encoding: Option<&'a str>,
+}
+
+impl ListReader<'_> {
+    pub fn new(lang: Lang) -> Self {
+        Self { lang, columns: None, encoding: None }
+    }
+
+    pub fn read(&self, path: &Path) -> Result<List> {
+        let (table, checksum, credit) = self.table(path)?;
+        if table.figure == Figure::Ranks
+            && 2 * table.rows.iter().filter(|row| row.word.contains(' ')).count() > table.rows.len()
+        {
+            return Err(bad(path, "it holds running text, not a word list; `freqdict build` makes a corpus of a text"));
+        }
+        let list =
+            List { name: path.display().to_string(), checksum: Some(checksum), credit, ..self.normalised(table) };
+        if list.words.is_empty() { Err(bad(path, format!("it holds no word ({})", list.note))) } else { Ok(list) }
+    }
+
+    /// A file comes before a built-in list of the same name.
+    fn table(&self, path: &Path) -> Result<(Table, String, Option<&'static str>)> {
+        let built_in = BUILT_IN.iter().find(|list| path == Path::new(list.name)).filter(|_| !path.exists());
+        let (bytes, encoding, columns) = match built_in {
+            Some(list) => (list.csv.as_bytes().to_vec(), None, None),
+            None if path.exists() => (sheet::bytes(path)?, self.encoding, self.columns),
+            None => {
+                return Err(bad(
+                    path,
+                    "there is no such file, and no built-in list of that name; `freqdict compare --list` shows those",
+                ));
+            }
+        };
+        let checksum = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+        let sheet = Sheet::of(bytes, path, encoding)?;
+        let table = layouts::read(&sheet).unwrap_or_else(|| table::read(sheet, columns));
+        Ok((table.map_err(|problem| bad(path, problem))?, checksum, built_in.map(|list| list.credit)))
+    }
+
+    /// Each row passes through the corpus's tokeniser, and rows that then coincide are summed.
+    fn normalised(&self, table: Table) -> List {
+        let (mut words, mut entries, mut left_out) = (Words::default(), Vec::new(), Vec::new());
+        let mut endings: HashMap<String, f64> = HashMap::default();
+        for row in &table.rows {
+            words.cut(&clean(&row.word), Profile::of(Some(self.lang)));
+            match words.tokens() {
+                [token] if token.is_word && (row.value > 0.0 || table.figure == Figure::Ranks) => {
+                    entries.push((words.form(token).to_owned(), row.value));
+                    if row.is_ending {
+                        *endings.entry(words.form(token).to_owned()).or_default() += row.value;
+                    }
+                }
+                _ => left_out.push(row),
+            }
+        }
+        let mut list = List { figure: table.figure, note: table.columns, ..List::default() };
+        list.set_entries(entries, self.lang);
+        if let Some(first) = left_out.first() {
+            list.note +=
+                &format!("; rows left out as not one word, or counted 0: {}, such as {:?}", left_out.len(), first.word);
+        }
+        // Any whole count of a text has words that occur once.
+        let others: f64 = left_out.iter().map(|row| row.value).sum();
+        let stated = table.total.map(|total| total - others).filter(|&total| total >= 0.999 * list.sum());
+        let has_singles = list.figure == Figure::Counts && table.rows.iter().any(|row| row.value == 1.0);
+        list.is_cut = stated.map_or(!has_singles, |total| total > list.sum() + 0.5 || list.figure != Figure::Counts);
+        list.total = if list.is_cut { stated } else { Some(list.sum()) };
+        list.holds_lemmas = self.holds_lemmas(&list.words).unwrap_or(table.names_lemmas);
+        List { endings: (!endings.is_empty()).then_some(endings), ..list }
+    }
+
+    /// Any list of forms has `jest` or `tego` near its top, and any list of lemmas a few infinitives.
+    fn holds_lemmas(&self, words: &[String]) -> Option<bool> {
+        let (top, lexicon) = (&words[..words.len().min(TOP)], Lexicon::Polish);
+        let facts = || top.iter().map(|word| (word, lexicon.facts(word, word))).filter(|(_, facts)| facts.is_listed);
+        let inflected =
+            facts().filter(|(word, facts)| facts.part_of_speech.is_empty() && !lexicon.is_abbreviation(word)).count();
+        let infinitives = facts().filter(|(word, facts)| facts.part_of_speech == "verb" && word.ends_with('ć')).count();
+        match () {
+            () if self.lang != Lang::PL => None,
+            () if 25 * inflected > top.len() => Some(false),
+            () => (infinitives >= 2).then_some(true),
+        }
+    }
+}
+
+impl List {
+    pub fn sum(&self) -> f64 {
+        self.values.iter().sum()
+    }
+
+    /// Sums the entries that coincide, and orders them by their figures. Ranks keep their order.
+    pub fn set_entries(&mut self, entries: Vec<(String, f64)>, lang: Lang) {
+        let (mut places, mut merged) = (HashMap::<&str, usize>::default(), Vec::<(&str, f64)>::new());
+        for (word, value) in &entries {
+            let place = *places.entry(word).or_insert(merged.len());
+            if place == merged.len() {
+                merged.push((word, 0.0));
+            }
+            merged[place].1 += value;
+        }
+        if self.figure != Figure::Ranks {
+            let alphabet = Alphabetical::new(lang);
+            // The bits of positive floats sort as their values do.
+            merged.par_sort_by_cached_key(|(word, value)| (std::cmp::Reverse(value.to_bits()), alphabet.key(word)));
+        }
+        (self.words, self.values) = merged.into_iter().map(|(word, value)| (word.to_owned(), value)).unzip();
+    }
+}
+
+/// The words and phrases of any list, as the dictionary spells them.
+pub fn read_phrases(path: &Path, lang: Lang) -> Result<HashSet<String>> {
+    let (table, ..) = ListReader::new(lang).table(path)?;
+    let spelled =
+        |row: &table::Listed| Words::of(&clean(&row.word), Profile::of(Some(lang))).joined().trim_end().to_owned();
+    Ok(table.rows.iter().map(spelled).collect())
+}

@@ -1,0 +1,203 @@
+//! A list's file as rows of cells, whatever program saved it.
+
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+use calamine::{Data, Reader};
+use polars::prelude::{DataType, ParquetReader, PolarsResult, SerReader};
+
+use crate::document::Encoded;
+use crate::error::{At, Failure, Result};
+use crate::extract::file_text;
+
+/// Unpacked. The largest published lists of forms have some 300 MB.
+const MAX_BYTES: usize = 1 << 30;
+/// The rows from which the separator and the columns are told.
+pub const SAMPLE: usize = 2000;
+/// Opens a cell that a spreadsheet holds as a truth value, a date or an error.
+pub const NOT_TEXT: char = '\0';
+
+pub enum Sheet {
+    /// With line feeds only.
+    Text(String),
+    Cells(Vec<Row>),
+    /// wordfreq's buckets: the words of the i-th have the frequency 10^(−i/100).
+    Buckets(Vec<Vec<String>>),
+}
+
+pub struct Row {
+    pub line: u64,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
+}
+
+pub fn bad(path: &Path, problem: impl ToString) -> Failure {
+    Failure::BadList { list: path.display().to_string(), problem: problem.to_string() }
+}
+
+pub fn bytes(path: &Path) -> Result<Vec<u8>> {
+    limited(File::open(path).at(path)?, path)
+}
+
+fn limited(reader: impl Read, path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).at(path)?;
+    if bytes.len() > MAX_BYTES { Err(bad(path, "it is over the limit of 1 GB, unpacked")) } else { Ok(bytes) }
+}
+
+impl Sheet {
+    /// The content tells the format, because names are not to be trusted.
+    pub fn of(mut bytes: Vec<u8>, path: &Path, encoding: Option<&str>) -> Result<Self> {
+        if bytes.starts_with(b"\x1f\x8b") {
+            bytes = limited(flate2::read::MultiGzDecoder::new(&bytes[..]), path)?;
+        }
+        let sheet = match &bytes[..] {
+            [b'P', b'A', b'R', b'1', ..] => parquet(bytes).map_err(|error| format!("it is damaged Parquet: {error}")),
+            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => workbook(&bytes),
+            _ if memchr::memmem::find(&bytes[..bytes.len().min(32)], b"\xa6format\xa2cB").is_some() => buckets(&bytes),
+            _ => match file_text(&Encoded { bytes, charset: encoding.map(str::to_owned) }, MAX_BYTES) {
+                Ok(text) if text.trim_start().starts_with("{\"") => json_lines(&text.replace('\r', "\n")),
+                Ok(text) => Ok(Self::Text(text.replace("\r\n", "\n").replace('\r', "\n"))),
+                Err(skip) => Err(format!("{}; a list is CSV, plain text, XLSX or Parquet", skip.reason.meaning())),
+            },
+        };
+        sheet.map_err(|problem| bad(path, problem))
+    }
+
+    /// The rows that hold anything. Text is split by the separator that gives the most good rows.
+    pub fn rows(self, is_good: impl Fn(&Row) -> bool) -> Vec<Row> {
+        match self {
+            Self::Text(text) => {
+                let score = |separator: &u8| split(&text, *separator).take(SAMPLE).filter(&is_good).count();
+                // Of equals, the last is taken. `słowo;0,5` splits at the comma as well.
+                let best = [b' ', b',', b'|', b';', b'\t'].into_iter().max_by_key(score);
+                split(&text, best.unwrap_or(b'\t')).collect()
+            }
+            Self::Cells(rows) => rows.into_iter().filter(|row| row.filled().next().is_some()).collect(),
+            Self::Buckets(_) => Vec::new(),
+        }
+    }
+}
+
+/// A number that no reader could take for one with thousands.
+fn number(number: f64) -> String {
+    if number.fract() == 0.0 { format!("{number:.0}") } else { format!("{number:.17e}") }
+}
+
+fn parquet(bytes: Vec<u8>) -> PolarsResult<Sheet> {
+    let frame = ParquetReader::new(Cursor::new(bytes)).finish()?;
+    let mut rows: Vec<Row> = (0..=frame.height() as u64).map(|line| Row { line, cells: Vec::new() }).collect();
+    for column in
+        frame.columns().iter().filter(|column| column.dtype().is_string() || column.dtype().is_primitive_numeric())
+    {
+        let cells: Vec<String> = if column.dtype().is_float() {
+            column.cast(&DataType::Float64)?.f64()?.iter().map(|cell| cell.map(number).unwrap_or_default()).collect()
+        } else {
+            column.cast(&DataType::String)?.str()?.iter().map(|cell| cell.unwrap_or_default().to_owned()).collect()
+        };
+        let cells = [column.name().to_string()].into_iter().chain(cells);
+        rows.iter_mut().zip(cells).for_each(|(row, cell)| row.cells.push(cell));
+    }
+    Ok(Sheet::Cells(rows))
+}
+
+/// The one worksheet that has anything in it. Our own exports add one called `about`.
+fn workbook(bytes: &[u8]) -> Result<Sheet, String> {
+    let unreadable = |error| format!("it is no workbook that can be read ({error}); save it as XLSX or CSV");
+    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
+    let mut sheets = Vec::new();
+    for name in workbook.sheet_names().into_iter().filter(|name| name != "about") {
+        let range = workbook.worksheet_range(&name).map_err(unreadable)?;
+        sheets.extend((!range.is_empty()).then_some((name, range)));
+    }
+    let [(_, range)] = &sheets[..] else {
+        let names = Vec::from_iter(sheets.iter().map(|sheet| &sheet.0));
+        return Err(format!(
+            "it needs one worksheet that is not empty, and has {names:?}; save the right one by itself"
+        ));
+    };
+    let cell = |cell: &Data| match cell {
+        Data::Empty | Data::String(_) | Data::Int(_) => cell.to_string().trim().to_owned(),
+        Data::Float(value) => number(*value),
+        other => format!("{NOT_TEXT}{other}"),
+    };
+    let lines = u64::from(range.start().unwrap_or_default().0) + 1..;
+    Ok(Sheet::Cells(
+        lines.zip(range.rows()).map(|(line, row)| Row { line, cells: row.iter().map(cell).collect() }).collect(),
+    ))
+}
+
+fn json_lines(text: &str) -> Result<Sheet, String> {
+    let mut rows = vec![Row { line: 0, cells: Vec::new() }];
+    for (line, text) in (1..).zip(text.split("\n\n").flat_map(str::lines)).filter(|(_, text)| !text.trim().is_empty()) {
+        let fields: serde_json::Map<_, _> =
+            serde_json::from_str(text).map_err(|error| format!("line {line} is no JSON object: {error}"))?;
+        if rows.len() == 1 {
+            rows[0].cells.extend(fields.keys().cloned());
+        }
+        let cell = |name: &String| match fields.get(name) {
+            Some(serde_json::Value::String(text)) => text.clone(),
+            value => value.and_then(serde_json::Value::as_f64).map(number).unwrap_or_default(),
+        };
+        rows.push(Row { line, cells: rows[0].cells.iter().map(cell).collect() });
+    }
+    Ok(Sheet::Cells(rows))
+}
+
+fn buckets(bytes: &[u8]) -> Result<Sheet, String> {
+    #[derive(serde::Deserialize)]
+    #[serde(untagged)]
+    enum Item {
+        Words(Vec<String>),
+        Header { version: u32 },
+    }
+    let items: Vec<Item> =
+        rmp_serde::from_slice(bytes).map_err(|error| format!("it is a damaged wordfreq list: {error}"))?;
+    if !matches!(items.first(), Some(Item::Header { version: 1 })) {
+        return Err("it is a wordfreq list of a version other than 1".into());
+    }
+    let words = |item| if let Item::Words(words) = item { words } else { Vec::new() };
+    Ok(Sheet::Buckets(items.into_iter().skip(1).map(words).collect()))
+}
+
+/// The rows that hold anything, without the comment lines.
+pub fn split(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+    // Line by line, because no word spans two, and a stray quote must not swallow the rest.
+    let mut parser = csv_core::ReaderBuilder::new().delimiter(separator).build();
+    let (mut bytes, mut ends) = (Vec::new(), Vec::new());
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !is_comment(line));
+    let rows = lines.map(move |(line, text)| {
+        let cells: Vec<&str> = if separator == b' ' {
+            text.split_ascii_whitespace().collect()
+        } else if text.matches('"').count() % 2 == 1 || !text.contains('"') {
+            text.split(char::from(separator)).collect()
+        } else {
+            bytes.resize(text.len() + 1, 0);
+            ends.resize(text.len() + 2, 0);
+            parser.reset();
+            let (_, _, _, count) = parser.read_record(format!("{text}\n").as_bytes(), &mut bytes, &mut ends);
+            let starts = [0].into_iter().chain(ends.iter().copied());
+            starts
+                .zip(&ends[..count])
+                .map(|(start, &end)| str::from_utf8(&bytes[start..end]).unwrap_or_default())
+                .collect()
+        };
+        Row { line, cells: cells.iter().map(|cell| cell.trim().trim_start_matches('\u{feff}').to_owned()).collect() }
+    });
+    rows.filter(|row| row.filled().next().is_some())
+}
+
+/// `#,word,count` is a header.
+fn is_comment(line: &str) -> bool {
+    line.starts_with("sep=") || line.strip_prefix('#').is_some_and(|rest| !rest.starts_with([',', ';', '\t', '|']))
+}

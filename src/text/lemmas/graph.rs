@@ -1,0 +1,44 @@
+//! A minimal acyclic automaton from words to numbers.
+//!
+//! The `fst` crate shares only the states that it has seen lately, and took twice the room.
+
+/// Four bytes in little-endian order: the label in the lowest, then whether this is its state's last
+/// arc, then the first arc of the state that it leads to.
+pub type Arc = [u8; 4];
+
+/// The label of the arc that ends a word. It leads to the word's number, and to no state.
+pub const END: u8 = 0;
+pub const IS_LAST: u32 = 1 << 8;
+pub const TARGET_SHIFT: u32 = 9;
+
+/// The first arc leads to the start.
+#[derive(Clone, Copy)]
+pub struct Graph(pub &'static [Arc]);
+
+#[derive(Clone, Copy)]
+pub struct State(usize);
+
+impl Graph {
+    pub fn start(self) -> State {
+        State((u32::from_le_bytes(self.0[0]) >> TARGET_SHIFT) as usize)
+    }
+
+    fn follow(self, state: State, label: u8) -> Option<usize> {
+        let mut arcs = self.0[state.0..].iter().map(|&arc| u32::from_le_bytes(arc));
+        let arc = arcs.find(|&arc| arc as u8 == label || arc & IS_LAST != 0)?;
+        (arc as u8 == label).then_some((arc >> TARGET_SHIFT) as usize)
+    }
+
+    pub fn walk(self, from: State, letters: &str) -> Option<State> {
+        letters.bytes().try_fold(from, |state, byte| self.follow(state, byte).filter(|_| byte != END).map(State))
+    }
+
+    /// The number of the word that has led to `state`.
+    pub fn number(self, state: State) -> Option<usize> {
+        self.follow(state, END)
+    }
+
+    pub fn get(self, word: &str) -> Option<usize> {
+        self.number(self.walk(self.start(), word)?)
+    }
+}

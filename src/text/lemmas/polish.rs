@@ -1,0 +1,206 @@
+//! The built-in Polish lexicon: a form's readings, and the choice between them.
+
+use std::sync::LazyLock;
+
+use compact_str::CompactString;
+
+use super::Facts;
+use super::context::{Line, Symbol, fit};
+use super::format::{
+    CLASSES, Entry, LONGEST_ENDING, PARTS_OF_SPEECH, PER_NAT, RARITY_PER_NAT, Reading, SECTIONS, Section,
+};
+use super::graph::{Graph, State};
+use crate::text::setting::Setting;
+
+pub static POLISH: LazyLock<Polish> = LazyLock::new(|| {
+    Polish::read(include_bytes!("../../../dictionaries/pl/lexicon.bin")).expect("the tests read the same file")
+});
+
+/// The letters that each plain one may stand for.
+const DIACRITICS: [(char, &str); 8] =
+    [('a', "ą"), ('c', "ć"), ('e', "ę"), ('l', "ł"), ('n', "ń"), ('o', "ó"), ('s', "ś"), ('z', "żź")];
+
+pub struct Polish {
+    forms: Graph,
+    endings: Graph,
+    entries: &'static [Entry],
+    readings: &'static [Reading],
+    letters: &'static [u8],
+    verbs: &'static [u8],
+    odds: &'static [i8],
+}
+
+/// A form's entry, and the spelling that the entry's readings apply to.
+#[derive(Clone)]
+pub struct Found {
+    entry: Entry,
+    spelling: CompactString,
+    /// Whether the entry is the form's own, and no guess.
+    is_own: bool,
+}
+
+impl Found {
+    pub fn symbol(&self) -> Symbol {
+        Symbol::from_le_bytes(self.entry.symbol)
+    }
+}
+
+impl Polish {
+    pub fn read(mut file: &'static [u8]) -> Option<Self> {
+        let mut sections = [&file[..0]; SECTIONS];
+        for section in &mut sections {
+            let (length, rest) = file.split_first_chunk()?;
+            (*section, file) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        }
+        let section = |section: Section| sections[section as usize];
+        Some(Self {
+            forms: Graph(section(Section::Forms).as_chunks().0),
+            endings: Graph(section(Section::Endings).as_chunks().0),
+            entries: bytemuck::try_cast_slice(section(Section::Entries)).ok()?,
+            readings: bytemuck::try_cast_slice(section(Section::Readings)).ok()?,
+            letters: section(Section::Letters),
+            verbs: section(Section::Verbs),
+            odds: bytemuck::cast_slice(section(Section::Odds)),
+        })
+    }
+
+    /// The form's own entry; or that of the form with diacritics; or that of its last part, as in
+    /// `biało-zielonego`; or that of its ending.
+    pub fn find(&self, form: &str) -> Found {
+        if let Some(entry) = self.own(form) {
+            return Found { entry, spelling: form.into(), is_own: true };
+        }
+        if let Some((spelling, entry)) = self.with_diacritics(form).into_iter().next() {
+            return Found { entry, spelling, is_own: false };
+        }
+        let last_part = form.rsplit_once('-').filter(|(_, last)| last.len() > 3).and_then(|(_, last)| self.own(last));
+        let keeps_front = |entry: &Entry| self.readings(entry).iter().all(|reading| reading.front == 0);
+        let entry = last_part.filter(keeps_front).unwrap_or_else(|| self.by_ending(form));
+        Found {
+            entry: Entry { flags: entry.flags & Entry::IS_AMBIGUOUS, ..entry },
+            spelling: form.into(),
+            is_own: false,
+        }
+    }
+
+    fn own(&self, form: &str) -> Option<Entry> {
+        Some(self.entries[self.forms.get(form)?])
+    }
+
+    /// The longest listed ending that leaves two letters before it. The empty ending changes nothing.
+    fn by_ending(&self, form: &str) -> Entry {
+        let longest = form.chars().count().saturating_sub(2).min(LONGEST_ENDING);
+        let mut backwards: String = form.chars().rev().take(longest).collect();
+        loop {
+            if let Some(number) = self.endings.get(&backwards) {
+                return self.entries[number];
+            }
+            backwards.pop().expect("the empty ending is listed");
+        }
+    }
+
+    /// The words in use that differ from `form` by added diacritics alone, those with fewest first.
+    pub fn with_diacritics(&self, form: &str) -> Vec<(CompactString, Entry)> {
+        let mut found = Vec::new();
+        self.add_diacritics(form, self.forms.start(), &mut CompactString::default(), &mut found);
+        let is_word = |entry: &Entry| entry.has(Entry::IS_LISTED) && entry.has(Entry::IS_ATTESTED);
+        found.retain(|(spelling, entry)| spelling != form && is_word(entry));
+        found.sort_by_key(|(spelling, _)| spelling.len());
+        found
+    }
+
+    fn add_diacritics(
+        &self,
+        rest: &str,
+        state: State,
+        spelling: &mut CompactString,
+        found: &mut Vec<(CompactString, Entry)>,
+    ) {
+        let Some(typed) = rest.chars().next() else {
+            return found.extend(self.forms.number(state).map(|number| (spelling.clone(), self.entries[number])));
+        };
+        let marked = DIACRITICS.iter().find(|letter| letter.0 == typed).map_or("", |letter| letter.1);
+        for letter in [typed].into_iter().chain(marked.chars()) {
+            if let Some(next) = self.forms.walk(state, letter.encode_utf8(&mut [0; 4])) {
+                spelling.push(letter);
+                self.add_diacritics(&rest[typed.len_utf8()..], next, spelling, found);
+                spelling.pop();
+            }
+        }
+    }
+
+    /// The commonest first, and those of one lemma together.
+    fn readings(&self, entry: &Entry) -> &'static [Reading] {
+        &self.readings[u32::from_le_bytes(entry.first_reading) as usize..][..entry.readings.into()]
+    }
+
+    /// The two parts of the lemma.
+    fn edited<'a>(&self, spelling: &'a str, reading: &Reading) -> [&'a str; 2] {
+        let kept = spelling.get(reading.front.into()..spelling.len().saturating_sub(reading.back.into()));
+        let letters = &self.letters[u32::from_le_bytes(reading.letters_start) as usize..][..reading.letters.into()];
+        [kept.unwrap_or_default(), str::from_utf8(letters).unwrap_or_default()]
+    }
+
+    /// The two parts of the likeliest lemma of a line's token.
+    pub fn choose<'a>(
+        &self,
+        found: &'a Found,
+        line: &Line,
+        token: usize,
+        setting: Setting,
+        plain: f32,
+    ) -> [&'a str; 2] {
+        let readings = self.readings(&found.entry);
+        if !found.entry.has(Entry::IS_AMBIGUOUS) {
+            return self.edited(&found.spelling, &readings[0]);
+        }
+        let (cues, is_beside_number) = (line.cues(token, self.verbs), line.is_beside_number(token));
+        let chance = |reading: &Reading| {
+            let odds: i32 = cues.iter().map(|cue| i32::from(self.odds[cue * CLASSES + reading.class as usize])).sum();
+            // The dot after an abbreviation ends no sentence, which the odds do not know.
+            let odds = if reading.has(Reading::IS_ABBREVIATION) { 0.0 } else { odds as f32 / PER_NAT };
+            (odds - f32::from(reading.rarity) / RARITY_PER_NAT).exp()
+                * fit(reading.flags, setting, is_beside_number, plain)
+        };
+        let lemmas = readings.chunk_by(have_one_lemma).map(|same| (same.iter().map(chance).sum::<f32>(), &same[0]));
+        let best = lemmas.reduce(|best, other| if other.0 > best.0 { other } else { best });
+        self.edited(&found.spelling, best.map_or(&readings[0], |best| best.1))
+    }
+
+    /// Every lemma that [`Polish::choose`] may give, the commonest first.
+    pub fn lemmas(&self, form: &str) -> Vec<String> {
+        let found = self.find(form);
+        let lemma = |same: &[Reading]| self.edited(&found.spelling, &same[0]).concat();
+        self.readings(&found.entry).chunk_by(have_one_lemma).map(lemma).collect()
+    }
+
+    pub fn facts(&self, form: &str, lemma: &str) -> Facts<'static> {
+        let Found { entry, spelling, is_own } = self.find(form);
+        let has_lemma = |reading: &&Reading| {
+            let [kept, letters] = self.edited(&spelling, reading);
+            lemma.strip_prefix(kept) == Some(letters)
+        };
+        let reading = self.readings(&entry).iter().find(has_lemma);
+        let known = reading.filter(|_| is_own || spelling != form);
+        let after = u32::from_le_bytes(entry.first_reading) as usize + usize::from(entry.readings);
+        Facts {
+            is_listed: is_own && entry.has(Entry::IS_LISTED),
+            variant_of: match () {
+                () if spelling != form => Some(spelling.to_string()),
+                () => entry.has(Entry::IS_VARIANT).then(|| self.edited(form, &self.readings[after]).concat()),
+            },
+            is_name: known.map(|reading| reading.has(Reading::IS_NAME | Reading::IS_ACRONYM)),
+            is_acronym: known.is_some_and(|reading| reading.has(Reading::IS_ACRONYM)),
+            part_of_speech: reading.map_or("", |reading| PARTS_OF_SPEECH[usize::from(reading.part_of_speech)]),
+        }
+    }
+
+    pub fn is_abbreviation(&self, form: &str) -> bool {
+        let is_one = |reading: &Reading| PARTS_OF_SPEECH[usize::from(reading.part_of_speech)] == "abbreviation";
+        self.own(form).is_some_and(|entry| self.readings(&entry).iter().any(is_one))
+    }
+}
+
+fn have_one_lemma(a: &Reading, b: &Reading) -> bool {
+    (a.front, a.back, a.letters_start) == (b.front, b.back, b.letters_start)
+}
