@@ -24,20 +24,15 @@ const FUSED: [(&str, &str); 8] = [
     ("przezeń", "przez"),
     ("oń", "o"),
 ];
-/// The spelling before 1936, which is no longer correct.
-const OLD_SPELLINGS: [(&str, &str); 9] = [
-    ("tem", "tym"),
-    ("czem", "czym"),
-    ("czemś", "czymś"),
-    ("niczem", "niczym"),
-    ("wszystkiem", "wszystkim"),
-    ("temi", "tymi"),
-    ("niemi", "nimi"),
-    ("któremi", "którymi"),
-    ("którem", "którym"),
-];
+/// Others that take one, where that spells no other word.
+const RARE_HOSTS: &str = "ja ty my wy to co czy gdy kiedy bo ale gdzie jeśli jeżeli";
+/// Endings, and their spelling before 1936.
+const OLD_ENDINGS: [(&str, &str); 5] = [("ym", "em"), ("ymi", "emi"), ("im", "iem"), ("imi", "iemi"), ("ymś", "emś")];
 /// An abbreviation is expanded if KWJP has its expansion so often.
 const EXPANDED: f32 = 100.0;
+const COMMON: f32 = 100.0;
+/// The two sources often disagree on which of these a small word is.
+const UNINFLECTED: [&str; 5] = ["conj", "comp", "part", "adv", "frag"];
 
 pub struct Lemma {
     pub word: String,
@@ -69,7 +64,9 @@ pub struct Table {
 impl Lemma {
     /// KWJP lists what occurs five times. A name that it lacks is rarer than a word.
     pub fn count(&self, family: &str) -> f32 {
-        let listed = self.counts.iter().find(|count| count.0 == family).map(|count| count.1);
+        let count = |family: &str| self.counts.iter().find(|count| count.0 == family).map(|count| count.1);
+        let alike = || UNINFLECTED.into_iter().filter(|_| UNINFLECTED.contains(&family)).find_map(count);
+        let listed = count(family).or_else(alike);
         listed.unwrap_or(match (self.counts.is_empty(), self.flags) {
             (false, _) => 2.0,
             (true, 0) => 0.5,
@@ -174,9 +171,38 @@ impl Table {
             }
         }
         FUSED.iter().for_each(|(form, lemma)| self.add(form, lemma, "prep:wok", 0, true));
-        for (old, now) in OLD_SPELLINGS {
-            let rows: Vec<Row> = self.forms[now].iter().map(|&row| Row { is_listed: false, ..row }).collect();
-            self.forms.entry(old.to_owned()).or_default().extend(rows);
+        for host in RARE_HOSTS.split(' ') {
+            let rows = self.forms[host].clone();
+            for ending in ["m", "ś", "śmy", "ście", "bym", "byś", "byśmy", "byście", "by"] {
+                // Apart from the endings of a person, these are now written as two words.
+                let own = rows.iter().filter(|row| self.lemmas[row.lemma as usize].word == host && row.flags == 0);
+                let own = own.map(|&row| Row { is_listed: !ending.starts_with("by"), ..row }).collect();
+                self.forms.entry(format!("{host}{ending}")).or_insert(own);
+            }
+        }
+        self.add_old_spellings();
+    }
+
+    fn add_old_spellings(&mut self) {
+        let mut old_forms = Vec::new();
+        for (form, rows) in &self.forms {
+            let is_common = |row: &&Row| row.flags == 0 && self.lemmas[row.lemma as usize].total() >= COMMON;
+            let is_adjectival = |row: &&Row| {
+                let slot = &self.slots[self.tags[row.tags as usize][0]];
+                ["adjective", "pronoun"].contains(&slot.part_of_speech) || ["ppas", "pact"].contains(&slot.family)
+            };
+            let rows = Vec::from_iter(
+                rows.iter().filter(is_common).filter(is_adjectival).map(|&row| Row { is_listed: false, ..row }),
+            );
+            let old = OLD_ENDINGS.iter().find_map(|(now, old)| Some(format!("{}{old}", form.strip_suffix(now)?)));
+            // `moim` was `mojem`.
+            old_forms.extend(old.filter(|_| !rows.is_empty()).map(|old| (old.replace("oie", "oje"), rows)));
+        }
+        for (form, rows) in old_forms {
+            let known = self.forms.entry(form).or_default();
+            if known.iter().all(|row| self.lemmas[row.lemma as usize].total() < COMMON) {
+                known.extend(rows);
+            }
         }
     }
 

@@ -55,6 +55,8 @@ pub fn compare(context: &Context, args: args::Compare) -> Outcome {
     options.report = (!args.no_report).then(|| args.report.unwrap_or_else(usual));
     (options.references, options.subject, options.lang) = (args.references, args.subject, args.language.lang);
     (options.top, options.columns, options.encoding) = (args.top, args.columns, args.encoding);
+    (options.unit, options.balanced, options.reference_total) = (args.unit, args.balanced, args.reference_total);
+    (options.out, options.figures, options.report_lang) = (args.out, args.figures, args.report_lang);
     let comparisons = freqdict::compare(&context.corpus, &options)?;
     comparisons.iter().flat_map(|comparison| &comparison.notes).for_each(|note| context.tell(note));
     Rows::print(
@@ -62,6 +64,17 @@ pub fn compare(context: &Context, args: args::Compare) -> Outcome {
         "reference unit entries total shared top_overlap spearman rbo js_divergence",
         &comparisons,
     )?;
+    for comparison in comparisons.iter().filter(|_| args.output.format == Format::Table) {
+        for (what, words) in [("More", &comparison.over_used), ("Less", &comparison.under_used)] {
+            if !words.is_empty() {
+                context.tell(format_args!(
+                    "{what} than in {}: {}",
+                    comparison.reference,
+                    words[..words.len().min(12)].join(" ")
+                ));
+            }
+        }
+    }
     options.report.iter().for_each(|path| context.tell(format_args!("The report is in {}.", path.display())));
     Ok(())
 }
@@ -71,7 +84,8 @@ fn report_path(subject: &Path, references: &[PathBuf]) -> PathBuf {
         path.file_stem().unwrap_or("corpus".as_ref()).to_string_lossy().chars().take(24).collect()
     };
     let references: Vec<String> = references.iter().take(3).map(|path| name(path)).collect();
-    Path::new("reports").join(format!("{}-vs-{}.html", name(subject), references.join("-")))
+    let references = if references.is_empty() { "general".into() } else { references.join("-") };
+    Path::new("reports").join(format!("{}-vs-{references}.html", name(subject)))
 }
 
 pub fn status(context: &Context, format: Format) -> Outcome {

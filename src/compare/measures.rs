@@ -1,4 +1,4 @@
-//! How alike two rankings, or two distributions, are.
+//! How alike two rankings or distributions are, and how far one word differs between them.
 
 /// The weight of rank-biased overlap falls by this factor with each rank.
 const PERSISTENCE: f64 = 0.9;
@@ -43,6 +43,35 @@ pub fn js_divergence(pairs: &[(f64, f64)]) -> f64 {
     pairs.iter().map(|(a, b)| (a / totals.0, b / totals.1)).map(|(p, q)| (part(p, q) + part(q, p)) / 2.0).sum()
 }
 
+/// Dunning's G² over the four cells of two counts and the sizes of their texts.
+pub fn log_likelihood(counts: [f64; 2], sizes: [f64; 2]) -> f64 {
+    let share = (counts[0] + counts[1]) / (sizes[0] + sizes[1]);
+    let cell = |observed: f64, expected: f64| if observed > 0.0 { observed * (observed / expected).ln() } else { 0.0 };
+    let side = |side: usize| {
+        cell(counts[side], sizes[side] * share) + cell(sizes[side] - counts[side], sizes[side] * (1.0 - share))
+    };
+    (2.0 * (side(0) + side(1))).max(0.0)
+}
+
+pub fn log_ratio(counts: [f64; 2], sizes: [f64; 2]) -> f64 {
+    let rate = |side: usize| if counts[side] > 0.0 { counts[side] } else { 0.5 } / sizes[side];
+    (rate(0) / rate(1)).log2()
+}
+
+/// Kilgarriff's, of two rates per million.
+pub fn simple_maths(subject: f64, reference: f64) -> f64 {
+    (subject + 1.0) / (reference + 1.0)
+}
+
+/// The least-squares line through the logarithms of ranks and of falling values: its value at rank 1, and its slope.
+pub fn zipf_fit(values: &[f64]) -> Option<(f64, f64)> {
+    let points = || (1..).zip(values).map(|(rank, value)| (f64::from(rank).ln(), value.ln()));
+    let mean = |value: fn((f64, f64)) -> f64| points().map(value).sum::<f64>() / values.len() as f64;
+    let (x, y) = (mean(|point| point.0), mean(|point| point.1));
+    let slope = (mean(|(x, y)| x * y) - x * y) / (mean(|(x, _)| x * x) - x * x);
+    (values.len() > 2).then(|| ((y - slope * x).exp(), slope))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -59,6 +88,22 @@ mod tests {
     #[test]
     fn js_divergence_matches_the_published_example() {
         assert!((js_divergence(&[(1.0, 0.5), (0.0, 0.5)]) - 0.311278).abs() < 1e-6);
+    }
+
+    #[test]
+    fn keyness_matches_the_published_examples() {
+        let sizes = [15_334.0, 176_664.0];
+        assert!((log_likelihood([1.0, 1.0], sizes) - 2.448757).abs() < 1e-6);
+        assert!((log_ratio([1.0, 1.0], sizes) - 3.526202).abs() < 1e-6);
+        assert!((log_ratio([7.0, 113.0], sizes) + 0.486622).abs() < 1e-6);
+        assert_eq!(log_ratio([2.0, 0.0], [9.0, 9.0]), 2.0);
+        assert!((simple_maths(35e6 / 112_289_776.0, 263e6 / 1_559_716_979.0) - 1.1224).abs() < 1e-4);
+    }
+
+    #[test]
+    fn a_perfect_zipf_list_has_the_slope_minus_one() {
+        let (first, slope) = zipf_fit(&[60.0, 30.0, 20.0, 15.0, 12.0]).unwrap();
+        assert!((first - 60.0).abs() < 1e-9 && (slope + 1.0).abs() < 1e-9);
     }
 
     #[test]

@@ -1,27 +1,39 @@
 //! A dictionary beside reference lists: how alike they are, and where they differ.
+//!
+//! Each `Side` becomes a list of forms or of lemmas. A `Pair` joins two of them, and the summary, the
+//! word table and the report are all read from the pairs.
 
 mod measures;
+mod pair;
 mod report;
+mod sides;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use polars::prelude::*;
 use serde::Serialize;
 
-use crate::document::Lang;
+use crate::dictionary::Unit;
 use crate::error::{Failure, Result};
-use crate::index::Snapshot;
-use crate::lists::{Figure, List, ListReader};
+use crate::export::{Format, TableFile};
+use crate::lists::Figure;
+use pair::{Joined, Pair};
+use sides::{Context, Side};
+
+const GENERAL_LIST: &str = "pl-general";
+const DEPTHS: [usize; 4] = [10, 100, 1000, 10_000];
+/// The words in each list of keywords.
+const KEYWORDS: usize = 25;
 
 /// What to compare.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct CompareOptions {
-    /// Files, names of built-in lists, or folders of other corpora.
+    /// Files, names of built-in lists, or folders of other corpora. By default, the general Polish list.
     pub references: Vec<PathBuf>,
     /// A list that stands in for the corpus.
     pub subject: Option<PathBuf>,
-    /// By default, the corpus's largest language, or `pl` for a `subject`.
+    /// By default, the corpus's largest language, or the one that a `subject` seems to be in.
     pub lang: Option<String>,
     /// The depth of [`Comparison::top_overlap`]; 60 by default.
     pub top: usize,
@@ -29,13 +41,39 @@ pub struct CompareOptions {
     pub columns: Option<String>,
     /// The encoding of the lists.
     pub encoding: Option<String>,
-    /// Where to write an HTML report.
+    /// Where to write a report: Markdown if the name ends in `.md`, and else HTML.
     pub report: Option<PathBuf>,
+    /// The report's language: `en`, which is the default, or `pl`.
+    pub report_lang: Option<String>,
+    /// A folder for each of the report's charts and tables as a file.
+    pub figures: Option<PathBuf>,
+    /// Where to write the table of all words, in the format of its extension.
+    pub out: Option<PathBuf>,
+    /// Forms or lemmas. By default, lemmas where either side is a list of them.
+    pub unit: Option<Unit>,
+    /// Take each corpus's balanced frequencies.
+    pub balanced: bool,
+    /// The number of words in the text of the one reference, if its list is cut.
+    pub reference_total: Option<u64>,
 }
 
 impl Default for CompareOptions {
     fn default() -> Self {
-        Self { references: Vec::new(), subject: None, lang: None, top: 60, columns: None, encoding: None, report: None }
+        Self {
+            references: Vec::new(),
+            subject: None,
+            lang: None,
+            top: 60,
+            columns: None,
+            encoding: None,
+            report: None,
+            report_lang: None,
+            figures: None,
+            out: None,
+            unit: None,
+            balanced: false,
+            reference_total: None,
+        }
     }
 }
 
@@ -45,7 +83,7 @@ impl Default for CompareOptions {
 pub struct Comparison {
     /// The reference, as it was named.
     pub reference: String,
-    /// What was compared: `form`.
+    /// What was compared: `form` or `lemma`.
     pub unit: String,
     /// The reference's distinct words, after lower-casing and merging.
     pub entries: u64,
@@ -60,8 +98,22 @@ pub struct Comparison {
     pub spearman: Option<f64>,
     /// Rank-biased overlap, extrapolated, with p = 0.9.
     pub rbo: f64,
-    /// Jensen-Shannon divergence in bits, if both have counts.
+    /// Jensen-Shannon divergence in bits, if both have counts or rates.
     pub js_divergence: Option<f64>,
+    /// The words that both have in their top, by depth, as far as both lists reach.
+    pub overlaps: BTreeMap<usize, u64>,
+    /// The percentage of the subject's occurrences whose word the reference lists.
+    pub subject_covered: Option<f64>,
+    /// The percentage of the reference's listed occurrences whose word the subject has.
+    pub reference_covered: Option<f64>,
+    /// The words that the subject most clearly uses more.
+    pub over_used: Vec<String>,
+    /// Those that it most clearly uses less.
+    pub under_used: Vec<String>,
+    /// The subject's commonest words that the reference would be expected to list, and does not.
+    pub only_in_subject: Vec<String>,
+    /// The same for the reference.
+    pub only_in_reference: Vec<String>,
     /// How the lists were read, and what to beware of.
     #[serde(skip)]
     pub notes: Vec<String>,
@@ -74,129 +126,94 @@ fn whole_if_it_is<S: serde::Serializer>(total: &Option<f64>, serializer: S) -> R
     }
 }
 
-/// A word of either list, with its rank and count in the subject and in the reference.
-struct Joined {
-    word: String,
-    ranks: [Option<usize>; 2],
-    counts: [Option<f64>; 2],
-}
-
 pub fn compare(dir: &Path, options: &CompareOptions) -> Result<Vec<Comparison>> {
-    if options.references.is_empty() || options.top == 0 {
-        return Err(Failure::Usage(
-            "name a reference (a file, or one from `freqdict compare --list`), and a --top above 0".into(),
-        ));
-    }
-    crate::input::check_encoding(options.encoding.as_deref())?;
-    let mut reader = ListReader { lang: Lang::PL, columns: None, encoding: options.encoding.as_deref() };
-    let subject = if let Some(subject) = &options.subject {
-        reader.lang = options.lang.as_deref().map_or(Ok(Lang::PL), Lang::from_option)?;
-        reader.read(subject)?
-    } else {
-        let (list, lang) = of_corpus(dir, options.lang.as_deref())?;
-        reader.lang = lang;
-        list
-    };
-    reader.columns = options.columns.as_deref();
-    let (mut comparisons, mut sections) = (Vec::new(), Vec::new());
-    for reference in &options.references {
-        let reference = if reference.is_dir() {
-            List { name: reference.display().to_string(), ..of_corpus(reference, Some(reader.lang.as_str()))?.0 }
-        } else {
-            reader.read(reference)?
-        };
-        let words = join(&subject, &reference)?;
-        let mut comparison = measure([&subject, &reference], &words, options.top);
-        if options.subject.is_some() && comparisons.is_empty() {
-            comparison.notes.insert(0, note(&subject));
+    let out = check(options)?;
+    let (subject, lang) = Side::subject(dir, options)?;
+    let mut references = options.references.clone();
+    if references.is_empty() {
+        if lang != crate::document::Lang::PL {
+            return Err(Failure::Usage(format!("there is no built-in list for {lang}; name a reference")));
         }
-        sections.extend(
-            options
-                .report
-                .as_ref()
-                .map(|_| report::section([&subject, &reference], &words, &comparison, options.top, reader.lang)),
+        let has_lemmas = options.unit == Some(Unit::Lemma) || subject.holds_lemmas();
+        references.push(format!("{GENERAL_LIST}{}", if has_lemmas { "-lemmas" } else { "" }).into());
+    }
+    let lexicons = subject.lexicons();
+    let context = Context { lang, lexicons: &lexicons, is_balanced: options.balanced };
+    let mut compared = Vec::new();
+    for path in &references {
+        let reference = Side::reference(path, lang, options)?;
+        let mut notes = Vec::from_iter(
+            described(&subject).filter(|_| compared.is_empty()).into_iter().chain(described(&reference)),
         );
-        comparisons.push(comparison);
+        let has_lemmas = [&subject, &reference].map(Side::holds_lemmas);
+        let is_lemma = has_lemmas == [true; 2] || (has_lemmas.contains(&true) && lexicons.of(Some(lang)).has_lemmas());
+        let unit = options.unit.unwrap_or(if is_lemma { Unit::Lemma } else { Unit::Form });
+        let lists = [subject.list(unit, &context, &mut notes)?, reference.list(unit, &context, &mut notes)?];
+        let pair = Pair::new(lists, lexicons.of(Some(lang)))?;
+        notes.extend(report::cautions(&pair, report::Tongue::English));
+        compared.push((summary(&pair, &reference, unit, options.top, notes), pair));
     }
-    if let Some(path) = &options.report {
-        report::write(path, &subject, &sections)?;
+    if let Some((path, format)) = out {
+        let about = vec![
+            ("version".into(), env!("CARGO_PKG_VERSION").into()),
+            ("subject".into(), compared[0].1.lists[0].name.clone()),
+        ];
+        TableFile { path, format, lang, about }.write(&pair::COLUMNS.each_ref(), |push| {
+            compared.iter().try_for_each(|(_, pair)| pair.words.iter().try_for_each(|word| push(pair.row(word))))
+        })?;
     }
-    Ok(comparisons)
-}
-
-fn of_corpus(dir: &Path, lang: Option<&str>) -> Result<(List, Lang)> {
-    let dictionary = crate::dictionary::Dictionaries::default().choose(&Snapshot::open(dir)?, lang)?;
-    let listing = crate::dictionary::Listing::new(&dictionary, &Default::default())?;
-    let (words, values) = listing.entries().map(|entry| (entry.word, entry.count as f64)).unzip();
-    let name = std::path::absolute(dir).ok().and_then(|dir| Some(dir.file_name()?.to_string_lossy().into_owned()));
-    let (name, note) = (name.unwrap_or_else(|| "corpus".into()), format!("a corpus, in {}", dictionary.lang));
-    Ok((List { name, words, values, figure: Figure::Counts, note, ..List::default() }, dictionary.lang))
-}
-
-fn note(list: &List) -> String {
-    format!("{}: {} entries; {}.", list.name, list.words.len(), list.note)
-}
-
-fn join(subject: &List, reference: &List) -> PolarsResult<Vec<Joined>> {
-    let frame = |list: &List, side: &str| {
-        let counts: Vec<Option<f64>> =
-            (0..list.words.len()).map(|index| (list.figure != Figure::Ranks).then_some(list.values[index])).collect();
-        DataFrame::new_infer_height(vec![
-            Column::new("word".into(), &list.words),
-            Column::new(format!("{side}_rank").into(), (1..=list.words.len() as u64).collect::<Vec<_>>()),
-            Column::new(format!("{side}_count").into(), counts),
-        ])
-    };
-    let joined = frame(subject, "subject")?.full_join(&frame(reference, "reference")?, ["word"], ["word"])?;
-    let joined =
-        joined.sort(["subject_rank", "reference_rank"], SortMultipleOptions::default().with_nulls_last(true))?;
-    let words = joined["word"].str()?.iter().zip(joined["word_right"].str()?.iter());
-    let ranks = joined["subject_rank"].u64()?.iter().zip(joined["reference_rank"].u64()?.iter());
-    let counts = joined["subject_count"].f64()?.iter().zip(joined["reference_count"].f64()?.iter());
-    let rows = words.zip(ranks).zip(counts).map(|((words, ranks), counts)| Joined {
-        word: words.0.or(words.1).unwrap_or_default().to_owned(),
-        ranks: [ranks.0, ranks.1].map(|rank| rank.map(|rank| rank as usize)),
-        counts: counts.into(),
-    });
-    Ok(rows.collect())
-}
-
-fn measure(lists: [&List; 2], words: &[Joined], top: usize) -> Comparison {
-    let reference = lists[1];
-    let shared: Vec<(&Joined, usize)> =
-        words.iter().filter_map(|word| Some((word, word.ranks[0]?.max(word.ranks[1]?)))).collect();
-    // A list without counts is ordered by its ranks alone.
-    let weights = |side: usize| {
-        shared
-            .iter()
-            .map(|(word, _)| word.counts[side].unwrap_or(-(word.ranks[side].unwrap_or(0) as f64)))
-            .collect::<Vec<_>>()
-    };
-    // A word missing from a cut list is rare there, not absent, so the other is cut as short.
-    let depth = lists.iter().filter(|list| list.is_cut).map(|list| list.words.len()).min().unwrap_or(usize::MAX);
-    let count =
-        |word: &Joined, side: usize| word.counts[side].filter(|_| word.ranks[side] <= Some(depth)).unwrap_or(0.0);
-    let has_counts = lists.iter().all(|list| list.figure != Figure::Ranks);
-    let mut notes = vec![note(reference)];
-    if has_counts && lists.iter().any(|list| list.words.len() > depth) {
-        notes
-            .push(format!("A list stops short of its rare words, so the divergence compares the top {depth} of each."));
+    if options.report.is_some() || options.figures.is_some() {
+        report::write(&subject, &compared, lang, options)?;
     }
+    Ok(compared.into_iter().map(|(comparison, _)| comparison).collect())
+}
+
+/// Returns where and how to write the word table.
+fn check(options: &CompareOptions) -> Result<Option<(&Path, crate::export::TableFormat)>> {
+    let usage = |problem: &str| Err(Failure::Usage(problem.into()));
+    crate::input::check_encoding(options.encoding.as_deref())?;
+    report::Tongue::named(options.report_lang.as_deref())?;
+    match options.out.as_deref().map(|path| (path, Format::of(path, None))) {
+        _ if options.top == 0 => usage("--top needs a number above 0"),
+        _ if !matches!(options.unit, None | Some(Unit::Form | Unit::Lemma)) => {
+            usage("lists are compared by forms or lemmas")
+        }
+        _ if options.reference_total.is_some() && options.references.len() != 1 => {
+            usage("--reference-total is for one reference")
+        }
+        Some((path, Ok(Format::Table(format)))) => Ok(Some((path, format))),
+        Some(_) => usage("--out needs a name that ends in .csv, .tsv, .jsonl, .parquet or .xlsx"),
+        None => Ok(None),
+    }
+}
+
+fn described(side: &Side) -> Option<String> {
+    let Side::List(list) = side else { return None };
+    let unit = if list.holds_lemmas { "lemmas" } else { "forms" };
+    Some(format!("{}: {} entries, taken for {unit}; {}.", list.name, list.words.len(), list.note))
+}
+
+fn summary(pair: &Pair, reference: &Side, unit: Unit, top: usize, notes: Vec<String>) -> Comparison {
+    let as_read = if let Side::List(list) = reference { list } else { &pair.lists[1] };
+    let words = |words: Vec<&Joined>| words.into_iter().map(|word| word.word.clone()).collect();
+    let depths = DEPTHS.into_iter().chain([top]).filter(|&depth| depth <= pair.depth());
     Comparison {
-        reference: reference.name.clone(),
-        unit: "form".into(),
-        entries: reference.words.len() as u64,
-        total: (reference.figure != Figure::Ranks).then(|| reference.sum()),
-        shared: shared.len() as u64,
-        top_overlap: shared.iter().filter(|(_, later)| *later <= top).count() as u64,
-        spearman: measures::spearman(&weights(0), &weights(1)),
-        rbo: measures::rank_biased_overlap(
-            shared.iter().map(|(_, later)| *later),
-            lists[0].words.len().min(reference.words.len()),
-        ),
-        js_divergence: has_counts.then(|| {
-            measures::js_divergence(&words.iter().map(|word| (count(word, 0), count(word, 1))).collect::<Vec<_>>())
-        }),
+        reference: as_read.name.clone(),
+        unit: unit.name().into(),
+        entries: as_read.words.len() as u64,
+        total: matches!(as_read.figure, Figure::Counts | Figure::Rates).then(|| as_read.sum()),
+        shared: pair.shared().count() as u64,
+        top_overlap: pair.overlap(top),
+        spearman: pair.spearman(),
+        rbo: pair.rank_biased_overlap(),
+        js_divergence: pair.js_divergence(),
+        overlaps: depths.map(|depth| (depth, pair.overlap(depth))).collect(),
+        subject_covered: pair.covered(0),
+        reference_covered: pair.covered(1),
+        over_used: words(pair.keywords(0, KEYWORDS)),
+        under_used: words(pair.keywords(1, KEYWORDS)),
+        only_in_subject: words(pair.only_in(0, KEYWORDS)),
+        only_in_reference: words(pair.only_in(1, KEYWORDS)),
         notes,
     }
 }

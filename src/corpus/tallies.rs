@@ -148,6 +148,13 @@ impl Store {
         })
     }
 
+    /// The days on which the first and the last of the documents were read.
+    pub fn reading_dates(&self) -> Result<(String, String)> {
+        let sql = "SELECT coalesce(date(min(visited_at), 'unixepoch'), '?'), coalesce(date(max(visited_at), 'unixepoch'), '?')
+                   FROM addresses WHERE document IS NOT NULL";
+        self.row(sql, [], |row| row.try_into())
+    }
+
     /// Each source with its documents and its words, the largest first.
     pub fn source_sizes(&self) -> Result<Vec<(String, u64, u64)>> {
         let sql = "SELECT source, count(*), sum(words) FROM documents WHERE life = 0 AND words > 0 GROUP BY source ORDER BY 3 DESC, 1";

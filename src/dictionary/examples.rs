@@ -113,9 +113,10 @@ impl Judge<'_> {
             let is_odd = !tokens[at].is_word || (at > first && setting.shape != Shape::Lower);
             rarity + f64::from(is_odd) * 1.5 + f64::from(self.profile.is_offensive(form)) * 20.0
         };
-        let marks = sentence.matches(|c: char| !c.is_alphanumeric() && !" ,.!?-'’".contains(c)).count();
+        let marks =
+            text[start..last].matches(|c: char| !c.is_alphanumeric() && !" ,-'’".contains(c)).count() + stop - last;
         let length = (end - first).abs_diff(BEST_LENGTH) as f64 * if end - first < BEST_LENGTH { 0.6 } else { 0.3 };
-        let words: f64 = (first..end).filter(|&at| at != passage.at).map(word_faults).sum();
+        let words: f64 = (first..end).map(word_faults).sum();
         Some((words + length + 2.0 * marks as f64 + 0.3 * sentence.matches(',').count() as f64, span))
     }
 

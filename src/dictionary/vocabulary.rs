@@ -220,18 +220,27 @@ fn respelled(word: &str, spelling: &str, profile: &Profile) -> String {
     word.chars().map(letter).collect()
 }
 
-/// Links the spellings without diacritics that the lexicon does not know.
+/// Links the spellings without diacritics that the lexicon does not know, and unlinks those that are far
+/// too common for slips, as `tedy` is in old books.
 fn find_variants(groups: &[&[Used<'_>]], described: &mut [Described]) {
-    let mut marked: HashMap<String, (u64, &str)> = HashMap::default();
-    for group in groups.iter().filter(|group| count(group) >= VARIANT && !group[0].term.form.is_ascii()) {
-        let best = marked.entry(without_diacritics(group[0].term.form)).or_default();
-        *best = (count(group), group[0].term.form).max(*best);
+    let marked = groups.iter().filter(|group| !group[0].term.form.is_ascii());
+    let counts: HashMap<&str, u64> = marked.map(|group| (group[0].term.form, count(group))).collect();
+    let mut commonest: HashMap<String, (u64, &str)> = HashMap::default();
+    for (&form, &count) in counts.iter().filter(|(_, count)| **count >= VARIANT) {
+        let best = commonest.entry(without_diacritics(form)).or_default();
+        *best = (count, form).max(*best);
     }
-    for (group, word) in
-        groups.iter().zip(described).filter(|(_, word)| word.note.is_empty() && !word.traits.in_lexicon())
-    {
-        if let Some((_, form)) = marked.get(group[0].term.form).filter(|best| best.0 >= VARIANT * count(group)) {
-            word.note = (*form).to_owned();
+    let of_origin = |word: &Described| counts.get(word.note.as_str()).copied().unwrap_or(0) as f64;
+    let variants = groups.iter().zip(&*described).filter(|(_, word)| !word.note.is_empty());
+    let (plain, marked) =
+        variants.fold((1.0, 1.0), |sum, (group, word)| (sum.0 + count(group) as f64, sum.1 + of_origin(word)));
+    for (group, word) in groups.iter().zip(described) {
+        let (form, count) = (group[0].term.form, count(group));
+        if word.note.is_empty() && !word.traits.in_lexicon() {
+            let origin = commonest.get(form).filter(|best| best.0 >= VARIANT * count);
+            word.note.push_str(origin.map_or("", |best| best.1));
+        } else if count as f64 > (of_origin(word) + 1.0) * (100.0 * plain / marked).max(0.5) + 10.0 {
+            word.note.clear();
         }
     }
 }

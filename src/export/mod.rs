@@ -9,7 +9,7 @@ mod vertical;
 use std::io::{self, Write};
 use std::path::Path;
 
-pub use table::{TableFile, TableFormat};
+pub use table::{TableFile, TableFormat, guarded};
 
 use crate::dictionary::{self, Dictionary, Listing, TopOptions, Unit};
 use crate::error::{At, Failure, Result};

@@ -79,7 +79,7 @@ impl TableFile<'_> {
     }
 
     fn csv_writer<W: Write>(&self, out: W) -> CsvWriter<W> {
-        let writer = CsvWriter::new(out).with_float_scientific(Some(false));
+        let writer = CsvWriter::new(out);
         let has_comma = !DECIMAL_POINT.contains(&self.lang.as_str());
         match self.format {
             TableFormat::Tsv => writer.with_separator(b'\t'),

@@ -43,6 +43,8 @@ pub struct List {
     /// Whether it stops short of the rarest words.
     pub is_cut: bool,
     pub holds_lemmas: bool,
+    /// Whether its lemmas were made by summing forms.
+    pub is_summed: bool,
     /// In a list with NKJP's tags, the part of each word's figure that is no written word.
     pub endings: Option<HashMap<String, f64>>,
     /// How it was read, for the user to check.

@@ -22,6 +22,6 @@ pub use clean::clean;
 pub use identify::{Labeller, main_language};
 pub use lemmas::{Analyser, Given, Lexicon, Lexicons};
 pub use letters::{plain_letters, without_diacritics};
-pub use profile::{Profile, is_unspaced};
+pub use profile::{Profile, is_unspaced, other_language};
 pub use strings::Strings;
 pub use words::{Token, Words};

@@ -113,6 +113,13 @@ impl Profile {
     }
 }
 
+/// The language of a list that starts with these words, if it is clearly not the expected one.
+pub fn other_language(words: &[String], expected: Lang) -> Option<Lang> {
+    let hits = |profile: &Profile| words.iter().take(100).filter(|word| profile.is_stop_word(word)).count();
+    let (own, best) = (Profile::of(Some(expected)), PROFILES.iter().max_by_key(|profile| hits(profile))?);
+    best.lang.filter(|_| own.has_stop_words() && hits(best) >= 5 && hits(best) > 2 * hits(own))
+}
+
 /// Whether words cannot be found in the language by its spaces.
 pub fn is_unspaced(lang: Lang) -> bool {
     matches!(lang.as_str(), "zh" | "ja" | "th" | "km" | "my" | "lo" | "bo")

@@ -1,6 +1,6 @@
 //! `compare`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::Desk;
 
@@ -48,4 +48,104 @@ fn a_bad_list_is_named_with_its_line_and_its_text_stays_text() {
     desk.ok("compare --subject web-2004 odd.csv --report r.html");
     let report = std::fs::read_to_string(desk.path("r.html")).unwrap();
     assert!(report.contains("&lt;script&gt;") && !report.contains("<script"));
+}
+
+const TEXT: &str = "Kot jest tu i kot jest tam. Koty są w domu, a psa nie było. Bym null czytał, np. to, i miał czas.";
+
+fn word_table(desk: &Desk, arguments: &str) -> impl Fn(&str) -> Value + use<> {
+    desk.ok(&format!("compare {arguments} --no-report --out words.jsonl"));
+    let rows =
+        Vec::from_iter(desk.read("words.jsonl").lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
+    move |word| rows.iter().find(|row| row["word"] == word).unwrap().clone()
+}
+
+#[test]
+fn our_own_exports_read_back_as_the_same_list() {
+    let desk = Desk::with_texts(&[TEXT]);
+    let entries = desk.rows("top --all").len();
+    for format in ["csv", "tsv", "jsonl", "parquet", "xlsx", "excel-csv", "symspell", "keyman", "aosp", "hunspell"] {
+        desk.ok(&format!("export list --format {format}"));
+        let row = desk.rows("compare list --no-report").remove(0);
+        assert_eq!(
+            json!([row["unit"], row["entries"], row["shared"], row["rbo"].as_f64().unwrap() > 0.9999]),
+            json!(["form", entries, entries, true]),
+            "{format}"
+        );
+        assert_eq!(row["js_divergence"], if ["aosp", "hunspell"].contains(&format) { json!(null) } else { json!(0.0) });
+    }
+    for format in ["parquet", "anki"] {
+        desk.ok(&format!("export list --format {format} --unit lemma"));
+        let row = desk.rows("compare list --no-report").remove(0);
+        assert_eq!([&row["unit"], &row["shared"]], [&json!("lemma"), &row["entries"]]);
+    }
+    assert_eq!(desk.rows("compare corpus --balanced --no-report")[0]["js_divergence"], 0.0);
+    assert_eq!(desk.rows("compare --no-report")[0]["reference"], "pl-general");
+}
+
+#[test]
+fn a_cut_list_makes_no_keyword_of_what_it_lacks() {
+    let desk = Desk::new();
+    desk.write("ours.txt", "w 600\nkot 300\nnie 99\ndom 1\n");
+    desk.write("whole.txt", "w 1200\nnie 799\nlas 1\n");
+    desk.write("cut.txt", "w 1200\nnie 198\n");
+    assert_eq!(desk.rows("compare --subject ours.txt whole.txt --no-report")[0]["over_used"], json!(["kot"]));
+    let kot = word_table(&desk, "--subject ours.txt whole.txt")("kot");
+    assert_eq!([&kot["reference_count"], &kot["simple_maths"], &kot["log_ratio"]], [0.0, 300_001.0, 1200_f64.log2()]);
+
+    assert_eq!(desk.rows("compare --subject ours.txt cut.txt --no-report")[0]["over_used"], json!([]));
+    let row = word_table(&desk, "--subject ours.txt cut.txt");
+    assert!(["reference_count", "g2", "log_ratio", "simple_maths"].iter().all(|field| row("kot")[field].is_null()));
+    assert_eq!(row("w")["log_ratio"], 0.0);
+    assert_eq!(word_table(&desk, "--subject ours.txt cut.txt --reference-total 4000")("w")["log_ratio"], 1.0);
+    assert!(desk.fails(2, "compare --subject ours.txt cut.txt --reference-total 9").contains("1398"));
+}
+
+#[test]
+fn wordfreq_has_rates_and_so_no_test_of_significance() {
+    let desk = Desk::with_texts(&[TEXT]);
+    let mut buckets = vec![json!([]); 202];
+    (buckets[0], buckets[101], buckets[201]) = (json!({"format": "cB", "version": 1}), json!(["jest"]), json!(["kot"]));
+    desk.write("list.msgpack", rmp_serde::to_vec(&buckets).unwrap());
+    let kot = word_table(&desk, "list.msgpack")("kot");
+    assert_eq!((kot["reference_per_million"].as_f64().unwrap().round(), &kot["g2"]), (10_000.0, &json!(null)));
+}
+
+#[test]
+fn a_tagged_list_of_lemmas_is_compared_without_its_conventions() {
+    let desk = Desk::with_texts(&[&"Chciałbym być tu, np. sobie mieć to. ".repeat(100)]);
+    let rows = "być,aglt,100\nby,part,100\nna_przykład,brev,100\nbyć,inf,100\nchcieć,praet,100\ntu,adv,100\nsiebie,siebie,100\n";
+    desk.write("tagged.csv", format!(",,freq\n{rows}mieć,inf,100\nto,subst,100\nkot,subst,1\n"));
+    let row = desk.rows("compare tagged.csv --no-report").remove(0);
+    assert_eq!(row["unit"], "lemma");
+    for field in ["over_used", "under_used", "only_in_subject", "only_in_reference"] {
+        assert_eq!(row[field], json!([]), "{field}");
+    }
+}
+
+#[test]
+fn a_list_in_another_language_gets_a_warning() {
+    let desk = Desk::with_texts(&[TEXT]);
+    desk.write("en.txt", "1,the\n2,of\n3,and\n4,with\n5,that\n6,was\n");
+    assert!(String::from_utf8(desk.run("compare en.txt").stderr).unwrap().contains("seems to be in en"));
+}
+
+#[test]
+fn the_report_comes_in_polish_in_markdown_and_in_pieces() {
+    let desk = Desk::with_texts(&[TEXT]);
+    desk.write("=a|<b>.csv", "kot,9\njest,5\ni,3\ntu,1\n");
+    desk.ok("compare =a|<b>.csv pl-general-lemmas --report-lang pl --report r.md --figures parts");
+    let report = desk.read("r.md");
+    assert!(
+        report.contains("## Wnioski")
+            && report.contains(r"=a\|&lt;b\>.csv")
+            && report.contains("](r-figures/scatter-1.svg)")
+    );
+    assert!(report.contains("SHA-256 ") && report.contains("freqdict build --dedup none --lang pl"));
+    assert!(desk.read("parts/top.csv").starts_with("Ranga,corpus (formy),corpus (lematy),'=a|<b>.csv,"));
+    for chart in ["bars-1", "rank-frequency", "coverage", "scatter-2"] {
+        let svg = desk.read(&format!("parts/{chart}.svg"));
+        let mut reader = quick_xml::Reader::from_str(&svg);
+        while reader.read_event().unwrap() != quick_xml::events::Event::Eof {}
+        assert!(svg.starts_with("<svg xmlns=") && !svg.contains("NaN"));
+    }
 }

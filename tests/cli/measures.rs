@@ -13,7 +13,7 @@ const WORDS: [(&str, &str); 9] = [
     ("kotami", "kot"),
     ("dom", "dom"),
     ("domem", "dom"),
-    ("czyta", "czytać"),
+    ("czytamy", "czytać"),
     ("psami", "pies"),
     ("szybko", "szybko"),
     ("zielony", "zielony"),
@@ -125,11 +125,8 @@ fn compare(rows: &[Value], tokens: &[&Token], unit: &str) {
         covered += places.len() as f64;
         (figures["rank"], figures["coverage"]) = (json!(at + 1), json!(100.0 * covered / all));
         let is_ahead = |other: usize| {
-            (expected[other].2.1 - support)
-                .abs()
-                .le(&1e-12)
-                .then_some(other < at)
-                .unwrap_or(expected[other].2.1 > *support)
+            let lead = expected[other].2.1 - support;
+            if lead.abs() < 1e-12 { other < at } else { lead > 0.0 }
         };
         figures["balanced"] =
             expected[(0..rows.len()).filter(|&other| is_ahead(other)).count()].2.0["per_million"].clone();

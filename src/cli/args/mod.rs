@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand};
+use freqdict::Unit;
 
 pub use building::{Build, Extract, Remove};
 pub use dictionary::{Coverage, Export, Kwic, Top, Word};
@@ -95,8 +96,8 @@ pub struct Search {
 
 #[derive(Args)]
 pub struct Compare {
-    /// Word lists, names of built-in lists, or folders of other corpora
-    #[arg(value_name = "REFERENCE", required_unless_present = "list")]
+    /// Word lists, names of built-in lists, or folders of other corpora [default: pl-general]
+    #[arg(value_name = "REFERENCE")]
     pub references: Vec<PathBuf>,
     /// Show the built-in lists
     #[arg(long)]
@@ -113,7 +114,25 @@ pub struct Compare {
     /// The encoding of the lists [default: detected]
     #[arg(long, value_name = "E")]
     pub encoding: Option<String>,
-    /// Where to write the HTML report [default: in reports/]
+    /// Compare forms or lemmas [default: chosen for each reference]
+    #[arg(long, value_parser = choice(dictionary::WORD_UNITS))]
+    pub unit: Option<Unit>,
+    /// Compare the balanced frequencies, in which every source has one vote
+    #[arg(long)]
+    pub balanced: bool,
+    /// The size of the reference's text, if its list is cut
+    #[arg(long, value_name = "N")]
+    pub reference_total: Option<u64>,
+    /// Write the table of all words, as CSV, TSV, JSON Lines, Parquet or XLSX
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    /// Write each of the report's charts and tables into a folder
+    #[arg(long, value_name = "DIR")]
+    pub figures: Option<PathBuf>,
+    /// The report's language [default: en]
+    #[arg(long, value_parser = ["en", "pl"])]
+    pub report_lang: Option<String>,
+    /// Where to write the report, as HTML or as .md [default: in reports/]
     #[arg(long, value_name = "FILE")]
     pub report: Option<PathBuf>,
     /// Write no report

@@ -1,0 +1,221 @@
+//! The part of the report from which someone else can repeat it.
+
+use std::path::Path;
+
+use super::differences::SCATTERED;
+use super::overview::{FITTED_RANKS, Shown};
+use super::page::{Block, Table, Value};
+use super::tongue::{Tongue, say};
+use crate::compare::pair::{CLEAR, Pair, SIGNIFICANT};
+use crate::compare::{CompareOptions, Comparison};
+use crate::dictionary::Dictionaries;
+use crate::error::Result;
+use crate::index::Snapshot;
+
+pub fn opening(options: &CompareOptions, tongue: Tongue) -> [Block; 3] {
+    let (version, today) = (env!("CARGO_PKG_VERSION"), chrono::Utc::now().date_naive());
+    [
+        Block::Heading(2, say!(tongue, "Method", "Metoda")),
+        Block::Paragraph(say!(
+            tongue,
+            "Made on {today} with freqdict {version}, by this command:",
+            "Sporządzono {today} programem freqdict {version}, poleceniem:"
+        )),
+        Block::Code(command(options)),
+    ]
+}
+
+/// One argument of a shell's command.
+fn quoted(argument: &str) -> String {
+    let is_plain = !argument.is_empty() && argument.chars().all(|c| c.is_alphanumeric() || "-_./,:".contains(c));
+    if is_plain { argument.to_owned() } else { format!("'{}'", argument.replace('\'', r"'\''")) }
+}
+
+/// Files are named without their folders, which are the author's own business.
+fn command(options: &CompareOptions) -> String {
+    let name = |path: &Path| super::short_name(&path.display().to_string()).to_owned();
+    let flags = [
+        ("--subject", options.subject.as_deref().map(name)),
+        ("--lang", options.lang.clone()),
+        ("--unit", options.unit.map(|unit| unit.name().to_owned())),
+        ("--top", (options.top != CompareOptions::default().top).then(|| options.top.to_string())),
+        ("--reference-total", options.reference_total.map(|total| total.to_string())),
+        ("--columns", options.columns.clone()),
+        ("--encoding", options.encoding.clone()),
+        ("--report-lang", options.report_lang.clone()),
+    ];
+    let flags = flags.into_iter().filter_map(|(flag, value)| Some(format!(" {flag} {}", quoted(&value?))));
+    let references = options.references.iter().map(|path| format!(" {}", quoted(&name(path))));
+    let balanced = options.balanced.then(|| " --balanced".to_owned());
+    ["freqdict compare".to_owned()].into_iter().chain(references).chain(flags).chain(balanced).collect()
+}
+
+pub fn corpus(name: &str, snapshot: &Snapshot, tongue: Tongue) -> Result<Vec<Block>> {
+    let (status, settings) =
+        (crate::status::status(snapshot, &Dictionaries::default())?, snapshot.store.settings()?.citable());
+    let [words, documents, sources] =
+        [status.words, status.documents, status.sources].map(|number| tongue.whole(number as usize));
+    let (first, last) = snapshot.store.reading_dates()?;
+    let (crawl, mut build) = (&settings["crawl"], String::from("freqdict build"));
+    for (key, value) in [&settings, crawl].into_iter().filter_map(serde_json::Value::as_object).flatten() {
+        let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter();
+        for value in values.filter(|value| value.is_string() || value.is_number()) {
+            let value = quoted(&value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+            build += &match (key.as_str(), value.as_str()) {
+                ("starts", _) | ("text", "main") => continue,
+                ("text", "all") => " --all-text".into(),
+                ("text", _) => " --comments".into(),
+                _ => format!(" --{} {value}", key.replace('_', "-")),
+            };
+        }
+    }
+    let starts = crawl["starts"].as_array().into_iter().flatten().filter_map(serde_json::Value::as_str);
+    build.extend(starts.map(|start| format!(" \\\n  {}", quoted(start))));
+    if crawl.is_null() {
+        build += &say!(tongue, " FILES", " PLIKI");
+    }
+    let left_out = [
+        (say!(tongue, "documents skipped", "pominięte dokumenty"), &status.skipped),
+        (say!(tongue, "addresses that failed", "nieudane adresy"), &status.failures),
+        (say!(tongue, "paragraphs dropped", "odrzucone akapity"), &status.dropped_paragraphs),
+    ];
+    let rows = left_out.iter().flat_map(|(what, reasons)| {
+        reasons.iter().map(|(reason, &number)| {
+            vec![Value::Text(what.clone()), Value::Text(reason.clone()), Value::Number(Some(number as f64), 0)]
+        })
+    });
+    let rows: Vec<_> = rows.collect();
+    let header = vec![say!(tongue, "What", "Co"), say!(tongue, "Reason", "Powód"), say!(tongue, "Number", "Liczba")];
+    let blocks = [
+        Block::Heading(3, say!(tongue, "The corpus", "Korpus")),
+        Block::Paragraph(say!(
+            tongue,
+            "{name} was read from {first} to {last}. Words: {words}; documents: {documents}; sources: {sources}. Its settings and start pages:",
+            "Korpus {name} zebrano od {first} do {last}. Słowa: {words}; dokumenty: {documents}; źródła: {sources}. Ustawienia i strony startowe:"
+        )),
+        Block::Code(build),
+        if rows.is_empty() {
+            Block::Paragraph(say!(tongue, "Nothing was skipped.", "Niczego nie pominięto."))
+        } else {
+            Block::Table(Table {
+                name: "skipped".into(),
+                caption: say!(tongue, "What was left out", "Co pominięto"),
+                header,
+                rows,
+            })
+        },
+    ];
+    Ok(blocks.into())
+}
+
+pub fn lists(lists: &[Shown<'_>], tongue: Tongue) -> [Block; 3] {
+    let point = |Shown { label, list, .. }: &Shown<'_>| {
+        let (entries, total) =
+            (tongue.whole(list.words.len()), list.total.map_or("?".into(), |total| tongue.number(total, 0)));
+        let parts = [
+            Some(say!(
+                tongue,
+                "{label}. Entries: {entries}; base of its rates: {total}.",
+                "{label}. Hasła: {entries}; podstawa częstości: {total}."
+            )),
+            list.is_summed.then(|| {
+                say!(
+                    tongue,
+                    "Each form was given its commonest lemma.",
+                    "Każdej formie przypisano jej najczęstszy lemat."
+                )
+            }),
+            list.credit.map(|credit| format!("{credit}.")),
+            list.checksum.as_ref().map(|checksum| {
+                let note = &list.note;
+                say!(tongue, "Read as: {note}. SHA-256 {checksum}", "Odczyt (po angielsku): {note}. SHA-256 {checksum}")
+            }),
+        ];
+        Vec::from_iter(parts.into_iter().flatten()).join(" ")
+    };
+    [
+        Block::Heading(3, say!(tongue, "The lists", "Listy")),
+        Block::Paragraph(say!(
+            tongue,
+            "Each row was put in lower case and in Unicode NFC. Rows that then coincided were summed, and those that are not one word were left out. Equal figures are ranked alphabetically.",
+            "Każdy wiersz sprowadzono do małych liter i postaci Unicode NFC. Wiersze, które się wtedy pokryły, zsumowano, a te, które nie są jednym słowem, pominięto. Równe liczby uszeregowano alfabetycznie."
+        )),
+        Block::Points(lists.iter().map(point).collect()),
+    ]
+}
+
+pub fn statistics(compared: &[(Comparison, Pair)], tongue: Tongue) -> [Block; 3] {
+    let (significant, clear) = (tongue.number(SIGNIFICANT, 2), tongue.number(CLEAR, 0));
+    let (fitted, scattered) = (tongue.whole(FITTED_RANKS), tongue.whole(SCATTERED));
+    let points = vec![
+        say!(
+            tongue,
+            "Spearman's rho is over the shared words, with ties given their mean rank.",
+            "Rho Spearmana obliczono dla wspólnych słów; remisy mają rangę średnią."
+        ),
+        say!(
+            tongue,
+            "Rank-biased overlap (Webber, Moffat and Zobel 2010) is extrapolated, with p = 0.9, to the depth of the shorter list.",
+            "RBO (Webber, Moffat i Zobel 2010) jest ekstrapolowane, dla p = 0,9, do głębokości krótszej listy."
+        ),
+        say!(
+            tongue,
+            "Jensen-Shannon divergence is over all words of both lists. If one is cut, both are cut to its length and scaled to sum to 1.",
+            "Dywergencję Jensena-Shannona obliczono dla wszystkich słów obu list. Jeśli jedna jest ucięta, obie ucięto do jej długości i przeskalowano do sumy 1."
+        ),
+        say!(
+            tongue,
+            "G² (Dunning 1993) has four cells. Log Ratio (Hardie 2014) takes a zero as 0.5. Simple maths (Kilgarriff 2009) adds 1 to each rate per million. All three are for the words whose figures both sides tell.",
+            "G² (Dunning 1993) ma cztery pola. Log Ratio (Hardie 2014) przyjmuje 0,5 zamiast zera. Simple maths (Kilgarriff 2009) dodaje 1 do każdej częstości na milion. Wszystkie trzy dotyczą słów, których liczby podają obie strony."
+        ),
+        say!(
+            tongue,
+            "Keywords are ordered by G², from {significant} (p < 0.0001). Without counts they go by simple maths, and without rates by the ratio of ranks, from {clear}. G² assumes independent words, so one long text can make a keyword.",
+            "Słowa kluczowe uszeregowano według G², od {significant} (p < 0,0001). Bez liczb wystąpień decyduje simple maths, a bez częstości stosunek rang, od {clear}. G² zakłada niezależność słów, więc jeden długi tekst może uczynić słowo kluczowym."
+        ),
+        say!(
+            tongue,
+            "A word is shown as listed on one side only if, at that side's rate, it would have three times the other's lowest figure; among ranks, if it is in the upper half of the other's length.",
+            "Słowo pokazano jako obecne tylko po jednej stronie, jeśli przy tej częstości miałoby trzykrotność najniższej liczby drugiej listy, a dla samych rang, jeśli mieści się w połowie jej długości."
+        ),
+        say!(
+            tongue,
+            "Slopes are least-squares fits of log frequency to log rank, up to rank {fitted}. A scatter shows up to {scattered} shared words.",
+            "Nachylenie dopasowano metodą najmniejszych kwadratów do logarytmów częstości i rangi, do rangi {fitted}. Wykres punktowy pokazuje do {scattered} wspólnych słów."
+        ),
+    ];
+    let row = |(comparison, pair): &(Comparison, Pair)| {
+        let count = |is_taken: &dyn Fn(&crate::compare::pair::Joined) -> bool| {
+            Some(pair.words.iter().filter(|word| is_taken(word)).count() as f64)
+        };
+        let depth = Some(pair.divergence_depth().unwrap_or(usize::MAX) as u64);
+        let numbers = [
+            Some(comparison.shared as f64),
+            Some(pair.depth() as f64),
+            comparison.js_divergence.and(count(&|word| word.ranks.iter().any(|rank| rank.is_some() && *rank <= depth))),
+            pair.sizes.and(count(&|word| word.is_comparable && word.values.iter().all(Option::is_some))),
+            pair.sizes.map(|sizes| sizes[0]),
+            pair.sizes.map(|sizes| sizes[1]),
+        ];
+        [Value::Text(super::short_name(&comparison.reference).to_owned())]
+            .into_iter()
+            .chain(numbers.map(|number| Value::Number(number, 0)))
+            .collect()
+    };
+    let header = say!(
+        tongue,
+        "Reference|Spearman|RBO|Jensen-Shannon|Keyness|Size A|Size B",
+        "Lista|Spearman|RBO|Jensen-Shannon|Kluczowość|Wielkość A|Wielkość B"
+    );
+    let table = Table {
+        name: "scope".into(),
+        caption: say!(
+            tongue,
+            "How many words each statistic was taken over, and the sizes that keyness used",
+            "Ile słów objęła każda statystyka i jakie wielkości przyjęto dla kluczowości"
+        ),
+        header: header.split('|').map(str::to_owned).collect(),
+        rows: compared.iter().map(row).collect(),
+    };
+    [Block::Heading(3, say!(tongue, "The statistics", "Statystyki")), Block::Points(points), Block::Table(table)]
+}

@@ -1,0 +1,113 @@
+//! The report: findings, all lists side by side, each reference's differences, and the method.
+
+mod charts;
+mod differences;
+mod method;
+mod overview;
+mod page;
+mod tongue;
+
+use std::path::Path;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+pub use differences::cautions;
+pub use tongue::Tongue;
+
+use super::pair::Pair;
+use super::sides::Side;
+use super::{CompareOptions, Comparison};
+use crate::document::Lang;
+use crate::error::Result;
+use crate::text::other_language;
+use overview::Shown;
+use page::{Block, Page, write_text};
+use tongue::say;
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
+
+/// A file's name without its folders.
+fn short_name(name: &str) -> &str {
+    Path::new(name).file_name().and_then(|name| name.to_str()).unwrap_or(name)
+}
+
+pub fn write(subject: &Side, compared: &[(Comparison, Pair)], lang: Lang, options: &CompareOptions) -> Result<()> {
+    let page = page(subject, compared, lang, options)?;
+    options.figures.iter().try_for_each(|folder| page.write_figures(folder))?;
+    let Some(path) = &options.report else { return Ok(()) };
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
+        return write_text(path, &page.html());
+    }
+    // Markdown holds no charts, so they go into a folder beside it.
+    let folder = format!("{}-figures", path.file_stem().unwrap_or_default().to_string_lossy());
+    page.write_figures(&path.with_file_name(&folder))?;
+    write_text(path, &page.markdown(&utf8_percent_encode(&folder, ESCAPED).to_string()))
+}
+
+/// The subject, once for each unit, and then the references.
+fn shown(compared: &[(Comparison, Pair)], tongue: Tongue) -> Vec<Shown<'_>> {
+    let units = ["form", "lemma"]
+        .map(|unit| Vec::from_iter(compared.iter().filter(|one| one.0.unit == unit).map(|one| &one.1)));
+    let is_mixed = units.iter().all(|pairs| !pairs.is_empty());
+    let suffixes = [say!(tongue, " (forms)", " (formy)"), say!(tongue, " (lemmas)", " (lematy)")];
+    let subjects = units.iter().zip(suffixes).filter_map(|(pairs, suffix)| {
+        let list = &pairs.first()?.lists[0];
+        let label = format!("{}{}", short_name(&list.name), if is_mixed { &suffix } else { "" });
+        Some(Shown { label, list, partners: pairs.iter().map(|pair| &pair.lists[1]).collect() })
+    });
+    let references = compared.iter().map(|(_, Pair { lists: [subject, list], .. })| {
+        let namesakes =
+            compared.iter().filter(|other| short_name(&other.0.reference) == short_name(&list.name)).count();
+        let is_clear = namesakes == 1 && short_name(&subject.name) != short_name(&list.name);
+        Shown {
+            label: if is_clear { short_name(&list.name) } else { &list.name }.to_owned(),
+            list,
+            partners: vec![subject],
+        }
+    });
+    subjects.chain(references).collect()
+}
+
+fn page(subject: &Side, compared: &[(Comparison, Pair)], lang: Lang, options: &CompareOptions) -> Result<Page> {
+    let (tongue, top) = (Tongue::named(options.report_lang.as_deref())?, options.top);
+    let (lists, name) = (shown(compared, tongue), short_name(&compared[0].1.lists[0].name));
+    let references = &lists[lists.len() - compared.len()..];
+    let pairs =
+        || compared.iter().zip(references).map(|((comparison, pair), shown)| (comparison, pair, [name, &shown.label]));
+    let mut findings: Vec<String> =
+        pairs().map(|(comparison, pair, names)| differences::findings(comparison, pair, names, top, tongue)).collect();
+    let core = overview::core(&lists, top);
+    if !core.is_empty() {
+        let (count, words) = (core.len(), core.join(", "));
+        findings.push(say!(
+            tongue,
+            "The core, in the top {top} of every list ({count}): {words}.",
+            "Rdzeń, obecny w czołówce każdej listy ({count}): {words}."
+        ));
+    }
+    for (label, other) in
+        lists.iter().filter_map(|shown| Some((&shown.label, other_language(&shown.list.words, lang)?)))
+    {
+        findings.push(say!(
+            tongue,
+            "Beware: {label} seems to be in {other}, and not in {lang}.",
+            "Uwaga: lista {label} wygląda na język {other}, a nie {lang}."
+        ));
+    }
+    let mut blocks = vec![Block::Heading(2, say!(tongue, "Findings", "Wnioski")), Block::Points(findings)];
+    blocks.extend(overview::blocks(&lists, top, tongue));
+    for (number, (comparison, pair, names)) in (1..).zip(pairs()) {
+        blocks.extend(differences::blocks(number, comparison, pair, names, tongue));
+    }
+    blocks.extend(method::opening(options, tongue));
+    if let Side::Corpus { name, snapshot, .. } = subject {
+        blocks.extend(method::corpus(name, snapshot, tongue)?);
+    }
+    blocks.extend(method::lists(&lists, tongue).into_iter().chain(method::statistics(compared, tongue)));
+    let others = Vec::from_iter(references.iter().map(|shown| shown.label.as_str())).join(", ");
+    Ok(Page {
+        title: say!(tongue, "Word frequencies: {name} beside {others}", "Częstość słów: {name} a {others}"),
+        tongue,
+        blocks,
+    })
+}

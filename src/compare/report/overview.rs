@@ -1,0 +1,160 @@
+//! The part of the report that shows all the lists together.
+
+use foldhash::HashSet;
+
+use super::charts::{Axis, Line, Plot, bars};
+use super::page::{Block, Chart, Table, Value};
+use super::tongue::{Tongue, say};
+use crate::compare::measures::zipf_fit;
+use crate::lists::{Figure, List};
+
+const BARS: usize = 20;
+/// Below these ranks, ties flatten a list.
+pub const FITTED_RANKS: usize = 1000;
+
+/// A list, with the name that the report gives it.
+pub struct Shown<'a> {
+    pub label: String,
+    pub list: &'a List,
+    /// The lists that it is compared with.
+    pub partners: Vec<&'a List>,
+}
+
+fn top(list: &List, depth: usize) -> HashSet<&String> {
+    list.words.iter().take(depth).collect()
+}
+
+/// The words in the top of every list, in the first one's order.
+pub fn core<'a>(lists: &[Shown<'a>], depth: usize) -> Vec<&'a str> {
+    let tops: Vec<_> = lists.iter().map(|shown| top(shown.list, depth)).collect();
+    let first = lists[0].list.words.iter().take(depth);
+    first.filter(|word| tops.iter().all(|top| top.contains(word))).map(String::as_str).collect()
+}
+
+pub fn blocks(lists: &[Shown<'_>], depth: usize, tongue: Tongue) -> Vec<Block> {
+    let shared: Vec<HashSet<&String>> =
+        lists.iter().map(|shown| shown.partners.iter().flat_map(|list| top(list, depth)).collect()).collect();
+    let cell = |at: usize, (shown, shared): (&Shown<'_>, &HashSet<&String>)| match shown.list.words.get(at) {
+        Some(word) if shared.contains(word) => Value::Marked(word.clone()),
+        word => Value::Text(word.cloned().unwrap_or_default()),
+    };
+    let rows = (0..depth.min(lists.iter().map(|shown| shown.list.words.len()).max().unwrap_or(0))).map(|at| {
+        [Value::Number(Some(at as f64 + 1.0), 0)]
+            .into_iter()
+            .chain(lists.iter().zip(&shared).map(|column| cell(at, column)))
+            .collect()
+    });
+    let mut blocks = vec![
+        Block::Heading(2, say!(tongue, "The top of each list", "Czołówka każdej listy")),
+        Block::Table(Table {
+            name: "top".into(),
+            caption: say!(
+                tongue,
+                "The first {depth} words. A marked word is also in the top of a list that its own is compared with.",
+                "Pozycje 1–{depth}. Wyróżnione słowo jest też w czołówce listy, z którą porównano jego listę."
+            ),
+            header: [say!(tongue, "Rank", "Ranga")]
+                .into_iter()
+                .chain(lists.iter().map(|shown| shown.label.clone()))
+                .collect(),
+            rows: rows.collect(),
+        }),
+    ];
+    let measured = || lists.iter().enumerate().filter(|(_, shown)| shown.list.figure != Figure::Ranks);
+    if measured().next().is_some() {
+        blocks.push(Block::Paragraph(say!(
+            tongue,
+            "In the bar charts, marked words have a colour.",
+            "Na wykresach słupkowych wyróżnione słowa mają kolor."
+        )));
+        blocks.push(Block::Group(
+            measured().map(|(number, shown)| bar_chart(number, shown, &shared[number], tongue)).collect(),
+        ));
+        blocks.push(Block::Heading(2, say!(tongue, "Rank, frequency and coverage", "Ranga, częstość i pokrycie")));
+        let measured: Vec<&Shown<'_>> = measured().map(|(_, shown)| shown).collect();
+        blocks.push(Block::Group(vec![rank_chart(&measured, tongue), coverage_chart(&measured, tongue)]));
+    }
+    blocks
+}
+
+fn bar_chart(number: usize, Shown { label, list, .. }: &Shown<'_>, shared: &HashSet<&String>, tongue: Tongue) -> Block {
+    let (scale, unit) = match list.total {
+        Some(total) => (1e6 / total, say!(tongue, "occurrences per million words", "wystąpienia na milion słów")),
+        None if list.figure == Figure::Counts => (1.0, say!(tongue, "occurrences", "wystąpienia")),
+        None => (1.0, say!(tongue, "frequency, as listed", "częstość według listy")),
+    };
+    let words = list.words.iter().zip(&list.values).take(BARS);
+    let words: Vec<_> = words.map(|(word, value)| (word.as_str(), value * scale, shared.contains(word))).collect();
+    let svg = bars(label, number, &Axis::linear(unit, words[0].1), &words, tongue);
+    Block::Chart(Chart { name: format!("bars-{}", number + 1), caption: label.clone(), svg })
+}
+
+/// Ranks that lie evenly on a logarithmic axis.
+fn ranks(length: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(1), move |&rank| (rank < length).then(|| (rank + 1).max(rank * 21 / 20).min(length)))
+}
+
+/// A list with no known total is measured against its own sum.
+fn base(list: &List) -> f64 {
+    list.total.unwrap_or_else(|| list.sum())
+}
+
+fn label(shown: &Shown<'_>) -> String {
+    format!("{}{}", shown.label, if shown.list.total.is_none() { " *" } else { "" })
+}
+
+fn chart(name: &str, mut caption: String, lists: &[&Shown<'_>], lines: &[Line], y: Axis, tongue: Tongue) -> Block {
+    let x = Axis::logarithmic(
+        say!(tongue, "rank", "ranga"),
+        lines.iter().flat_map(|line| &line.points).map(|point| point[0]),
+    );
+    let svg = Plot { axes: [x, y], tongue }.lines(&caption, lines);
+    if lists.iter().any(|shown| shown.list.total.is_none()) {
+        caption += &say!(
+            tongue,
+            " * Of the listed words only: the total is unknown.",
+            " * Tylko wśród słów z listy: suma jest nieznana."
+        );
+    }
+    Block::Chart(Chart { name: name.into(), caption, svg })
+}
+
+fn rank_chart(lists: &[&Shown<'_>], tongue: Tongue) -> Block {
+    let line = |shown: &&Shown<'_>| {
+        let (values, scale) = (&shown.list.values, 1e6 / base(shown.list));
+        let (fitted, mut label) = (&values[..values.len().min(FITTED_RANKS)], label(shown));
+        let fit = zipf_fit(fitted).map(|(first, slope)| {
+            let shown = tongue.number(slope, 2);
+            label += &say!(tongue, ", slope {shown}", ", nachylenie {shown}");
+            [1.0, fitted.len() as f64].map(|rank| [rank, first * rank.powf(slope) * scale])
+        });
+        Line { points: ranks(values.len()).map(|rank| [rank as f64, values[rank - 1] * scale]).collect(), label, fit }
+    };
+    let lines: Vec<Line> = lists.iter().map(line).collect();
+    let rates = lines.iter().flat_map(|line| line.points.iter().chain(line.fit.iter().flatten())).map(|point| point[1]);
+    let y = Axis::logarithmic(say!(tongue, "occurrences per million", "wystąpienia na milion"), rates);
+    let caption = say!(
+        tongue,
+        "Frequency against rank. Thin lines are fitted.",
+        "Częstość w zależności od rangi. Cienkie linie to dopasowanie."
+    );
+    chart("rank-frequency", caption, lists, &lines, y, tongue)
+}
+
+fn coverage_chart(lists: &[&Shown<'_>], tongue: Tongue) -> Block {
+    let line = |shown: &&Shown<'_>| {
+        let (values, base, mut done, mut sum) = (&shown.list.values, base(shown.list), 0, 0.0);
+        let point = |rank: usize| {
+            sum += values[std::mem::replace(&mut done, rank)..rank].iter().sum::<f64>();
+            [rank as f64, 100.0 * sum / base]
+        };
+        Line { label: label(shown), points: ranks(values.len()).map(point).collect(), fit: None }
+    };
+    let y = Axis::linear(say!(tongue, "share of the text, %", "udział w tekście, %"), 100.0);
+    let caption = say!(
+        tongue,
+        "How much of the text the words up to each rank make up.",
+        "Jaką część tekstu stanowią słowa do danej rangi."
+    );
+    chart("coverage", caption, lists, &lists.iter().map(line).collect::<Vec<_>>(), y, tongue)
+}

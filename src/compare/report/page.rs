@@ -1,0 +1,202 @@
+//! A report as blocks, and those as HTML, as Markdown, or as a folder of charts and tables.
+
+use std::fmt::Write as _;
+use std::io::Write;
+use std::path::Path;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::tongue::{Tongue, say};
+use crate::error::{At, Result};
+use crate::export::guarded;
+use crate::files::write_whole;
+
+pub enum Block {
+    Heading(u8, String),
+    Paragraph(String),
+    Points(Vec<String>),
+    Code(String),
+    Table(Table),
+    Chart(Chart),
+    /// Side by side, where there is room.
+    Group(Vec<Block>),
+}
+
+pub struct Table {
+    /// Its file's, without the extension.
+    pub name: String,
+    pub caption: String,
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<Value>>,
+}
+
+pub struct Chart {
+    pub name: String,
+    pub caption: String,
+    pub svg: Markup,
+}
+
+pub enum Value {
+    Text(String),
+    Marked(String),
+    /// With its decimals.
+    Number(Option<f64>, usize),
+}
+
+impl Value {
+    fn shown(&self, tongue: Tongue) -> String {
+        match self {
+            Self::Text(text) | Self::Marked(text) => text.clone(),
+            Self::Number(number, decimals) => number.map_or("–".into(), |number| tongue.number(number, *decimals)),
+        }
+    }
+}
+
+impl Table {
+    fn is_numeric(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| matches!(row[column], Value::Number(..)))
+    }
+}
+
+pub struct Page {
+    pub title: String,
+    pub tongue: Tongue,
+    pub blocks: Vec<Block>,
+}
+
+impl Page {
+    fn flat(&self) -> impl Iterator<Item = &Block> {
+        self.blocks
+            .iter()
+            .flat_map(|block| if let Block::Group(inner) = block { inner } else { std::slice::from_ref(block) })
+    }
+
+    /// One file, with no script and nothing fetched from outside.
+    pub fn html(&self) -> String {
+        let page = html! {
+            (DOCTYPE)
+            html lang=(say!(self.tongue, "en", "pl")) {
+                head {
+                    meta charset="utf-8";
+                    meta name="viewport" content="width=device-width, initial-scale=1";
+                    meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                    title { (self.title) }
+                    style { (PreEscaped(include_str!("style.css"))) }
+                }
+                body { h1 { (self.title) } @for block in &self.blocks { "\n" (self.markup(block)) } }
+            }
+        };
+        page.0 + "\n"
+    }
+
+    fn markup(&self, block: &Block) -> Markup {
+        html! {
+            @match block {
+                Block::Heading(2, text) => h2 { (text) },
+                Block::Heading(_, text) => h3 { (text) },
+                Block::Paragraph(text) => p { (text) },
+                Block::Points(points) => ul { @for point in points { li { (point) } } },
+                Block::Code(code) => pre { (code) },
+                Block::Chart(chart) => figure { figcaption { (chart.caption) } (chart.svg) },
+                Block::Group(blocks) => div.group { @for block in blocks { "\n" (self.markup(block)) } },
+                Block::Table(table) => figure.table {
+                    figcaption { (table.caption) }
+                    div.scroll tabindex="0" { table {
+                        thead { tr { @for (at, name) in table.header.iter().enumerate() { th.number[table.is_numeric(at)] { (name) } } } }
+                        tbody { @for row in &table.rows { tr { @for value in row {
+                            @let shown = value.shown(self.tongue);
+                            @match value {
+                                Value::Text(_) => td { (shown) },
+                                Value::Marked(_) => td { mark { (shown) } },
+                                Value::Number(..) => td.number { (shown) },
+                            }
+                        } } } }
+                    } }
+                },
+            }
+        }
+    }
+
+    /// `figures` is the way from the file to the folder of its charts.
+    pub fn markdown(&self, figures: &str) -> String {
+        let mut text = format!("# {}\n", escaped(&self.title));
+        for block in self.flat() {
+            let _ = match block {
+                Block::Heading(level, title) => {
+                    writeln!(text, "\n{} {}", "#".repeat(usize::from(*level)), escaped(title))
+                }
+                Block::Paragraph(words) => writeln!(text, "\n{}", escaped(words)),
+                Block::Points(points) => writeln!(
+                    text,
+                    "{}",
+                    String::from_iter(points.iter().map(|point| format!("\n- {}", escaped(point))))
+                ),
+                Block::Code(code) => writeln!(text, "\n    {}", code.replace(['\n', '\r'], "\n    ")),
+                Block::Chart(chart) => writeln!(text, "\n![{}]({figures}/{}.svg)", escaped(&chart.caption), chart.name),
+                Block::Table(table) => {
+                    write!(text, "\n**{}**\n\n{}", escaped(&table.caption), self.markdown_table(table))
+                }
+                Block::Group(_) => Ok(()),
+            };
+        }
+        text
+    }
+
+    fn markdown_table(&self, table: &Table) -> String {
+        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+        let cell = |value: &Value| {
+            let shown = escaped(&value.shown(self.tongue));
+            if matches!(value, Value::Marked(_)) { format!("**{shown}**") } else { shown }
+        };
+        let rules = (0..table.header.len()).map(|at| if table.is_numeric(at) { "--:" } else { "---" }.to_owned());
+        let rows = table.rows.iter().map(|row| row.iter().map(cell).collect());
+        [table.header.iter().map(|name| escaped(name)).collect(), rules.collect()]
+            .into_iter()
+            .chain(rows)
+            .map(line)
+            .collect()
+    }
+
+    pub fn write_figures(&self, folder: &Path) -> Result<()> {
+        for block in self.flat() {
+            match block {
+                Block::Chart(chart) => write_text(&folder.join(format!("{}.svg", chart.name)), &chart.svg.0)?,
+                Block::Table(table) => write_csv(&folder.join(format!("{}.csv", table.name)), table)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn write_text(path: &Path, text: &str) -> Result<()> {
+    write_whole(path, |out| out.write_all(text.as_bytes()).at(path))
+}
+
+fn write_csv(path: &Path, table: &Table) -> Result<()> {
+    let cell = |value: &Value| match value {
+        Value::Text(text) | Value::Marked(text) => guarded(text).into_owned(),
+        Value::Number(number, _) => number.map(|number| number.to_string()).unwrap_or_default(),
+    };
+    let header: Vec<String> = table.header.iter().map(|name| guarded(name).into_owned()).collect();
+    write_whole(path, |out| {
+        let (mut writer, rows) =
+            (csv::Writer::from_writer(out), table.rows.iter().map(|row| row.iter().map(cell).collect()));
+        [header].into_iter().chain(rows).try_for_each(|row| writer.write_record(row)).map_err(Into::into).at(path)?;
+        writer.flush().at(path)
+    })
+}
+
+/// Text that Markdown takes for no markup.
+fn escaped(text: &str) -> String {
+    let mut escaped = String::new();
+    for (at, c) in text.chars().enumerate() {
+        match c {
+            '<' => escaped.push_str("&lt;"),
+            '&' => escaped.push_str("&amp;"),
+            _ if "\\`*_[]>|#~$".contains(c) || (at == 0 && "-+".contains(c)) => escaped.extend(['\\', c]),
+            _ => escaped.push(if c.is_control() { ' ' } else { c }),
+        }
+    }
+    escaped
+}
