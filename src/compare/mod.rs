@@ -3,6 +3,7 @@
 //! Each `Side` becomes a list of forms or of lemmas. A `Pair` joins two of them, and the summary, the
 //! word table and the report are all read from the pairs.
 
+mod conventions;
 mod measures;
 mod pair;
 mod report;

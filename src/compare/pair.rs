@@ -2,7 +2,7 @@
 
 use polars::prelude::{Column as Series, DataFrame, DataFrameJoinOps, PolarsResult, SortMultipleOptions};
 
-use super::measures;
+use super::{conventions, measures};
 use crate::cells::{Column, columns};
 use crate::lists::{Figure, List};
 use crate::text::Lexicon;
@@ -57,26 +57,11 @@ pub static COLUMNS: [Column<WordRow>; 11] = columns!(WordRow;
 
 impl Pair {
     pub fn new(lists: [List; 2], lexicon: Lexicon<'_>) -> PolarsResult<Self> {
-        let mut words = join(&lists)?;
-        let is_tagged = lists[0].endings.is_some() != lists[1].endings.is_some();
-        // A long list with hardly a hyphen has split its compounds.
-        let splits = lists.each_ref().map(|list| {
-            list.endings.is_some()
-                || (list.words.len() > 10_000 && list.words.iter().filter(|word| word.contains('-')).count() < 5)
-        });
-        for joined in &mut words {
-            let word = joined.word.as_str();
-            let is_split = word.contains('-') && (0..2).any(|side| splits[side] && joined.ranks[side].is_none());
-            // Such a list splits `by` off verbs, spells abbreviations out, and has `m.in.` as one word.
-            let is_respelled = is_tagged
-                && word.len() < 8
-                && (["by", "in"].contains(&word) || lexicon.facts(word, word).part_of_speech == "abbreviation");
-            joined.is_comparable = !is_split && !is_respelled;
-        }
-        let mut pair = Self { lists, words, sizes: None, scale: 1.0 };
+        let mut pair = Self { words: join(&lists)?, lists, sizes: None, scale: 1.0 };
         if pair.lists.iter().all(|list| list.figure != Figure::Ranks) {
             pair.find_sizes();
         }
+        conventions::set_apart(&mut pair, lexicon);
         Ok(pair)
     }
 

@@ -22,7 +22,11 @@ pub enum Edge {
 }
 
 impl Edge {
-    fn from_number(number: u8) -> Self {
+    pub(super) fn name(self) -> &'static str {
+        ["link", "nofollow", "frame", "redirect", "canonical", "listed"][self as usize]
+    }
+
+    pub(super) fn from_number(number: u8) -> Self {
         let all = [Self::Link, Self::Nofollow, Self::Frame, Self::Redirect, Self::Canonical, Self::Listed];
         all.get(usize::from(number)).copied().unwrap_or(Self::Nofollow)
     }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::ledger::verdicts_from_bytes;
-use super::{AddressId, Store};
+use super::{AddressId, Edge, Store};
 use crate::error::Result;
 
 /// Addresses as users see them: a stored document in which nothing counts is a skipped one.
@@ -131,12 +131,11 @@ impl Store {
 
     /// In the order of their pages' addresses, and then of their targets'.
     pub fn each_link(&self, mut visit: impl FnMut(LinkRow) -> Result<()>) -> Result<()> {
-        const KINDS: [&str; 6] = ["link", "nofollow", "frame", "redirect", "canonical", "listed"];
         let sql = "SELECT p.url, t.url, kind, anchor FROM links
                    JOIN addresses p ON p.id = page JOIN addresses t ON t.id = target ORDER BY 1, 2";
         self.each(sql, [], |row| {
             let (page, target, kind, anchor): (_, _, u8, _) = row.try_into()?;
-            visit(LinkRow { page, target, kind: KINDS.get(usize::from(kind)).unwrap_or(&KINDS[0]), anchor })
+            visit(LinkRow { page, target, kind: Edge::from_number(kind).name(), anchor })
         })
     }
 

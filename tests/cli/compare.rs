@@ -141,7 +141,7 @@ fn the_report_comes_in_polish_in_markdown_and_in_pieces() {
             && report.contains("](r-figures/scatter-1.svg)")
     );
     assert!(report.contains("SHA-256 ") && report.contains("freqdict build --dedup none --lang pl"));
-    assert!(desk.read("parts/top.csv").starts_with("Ranga,corpus (formy),corpus (lematy),'=a|<b>.csv,"));
+    assert!(desk.read("parts/top.csv").starts_with("Ranga,corpus (formy),corpus (lematy),'=a|<b>,"));
     for chart in ["bars-1", "rank-frequency", "coverage", "scatter-2"] {
         let svg = desk.read(&format!("parts/{chart}.svg"));
         let mut reader = quick_xml::Reader::from_str(&svg);

@@ -171,19 +171,19 @@ impl Plot {
 
 /// A bar for each word, in the list's own colour if it is marked, and else in grey.
 pub fn bars(title: &str, number: usize, axis: &Axis, words: &[(&str, f64, bool)], tongue: Tongue) -> Markup {
-    let (left, right, bottom) = (92.0, 316.0, 6.0 + 16.0 * words.len() as f64);
+    let (left, right, bottom) = (84.0, 258.0, 6.0 + 16.0 * words.len() as f64);
     let content = html! {
         @for (share, label) in axis.ticks(tongue) {
             @let x = round(left + share * (right - left));
             line x1=(x) x2=(x) y1="4" y2=(bottom) stroke="#e2e2e2" {}
-            text x=(x) y=(bottom + 14.0) text-anchor="middle" font-size="10" { (label) }
+            text x=(x) y=(bottom + 14.0) text-anchor="middle" font-size="9" { (label) }
         }
         @for (at, &(word, value, is_marked)) in words.iter().enumerate() {
             @let y = 6.0 + 16.0 * at as f64;
-            text x=(left - 6.0) y=(y + 10.0) text-anchor="end" { (shortened(word, 12)) }
+            text x=(left - 6.0) y=(y + 10.0) text-anchor="end" { (shortened(word, 11)) }
             rect x=(left) y=(y) width=(round(axis.share(value) * (right - left))) height="12" fill=(if is_marked { COLOURS[number % COLOURS.len()] } else { "#bbb" }) {}
         }
-        text x=(f64::midpoint(left, right)) y=(bottom + 32.0) text-anchor="middle" { (axis.label) }
+        text x=(right + 18.0) y=(bottom + 32.0) text-anchor="end" { (axis.label) }
     };
-    svg(title, [340.0, bottom + 40.0], &content)
+    svg(title, [280.0, bottom + 40.0], &content)
 }

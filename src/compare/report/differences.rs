@@ -91,7 +91,7 @@ pub fn cautions(pair: &Pair, tongue: Tongue) -> Vec<String> {
             cautions.push(say!(tongue, "The total of {name} is unknown, so the sides are measured within the words whose figures both tell, and its rates are estimates.", "Suma listy {name} jest nieznana, więc obie strony zmierzono w obrębie słów o znanych liczbach, a jej częstości są szacunkowe."));
         }
         if list.endings.is_some() {
-            cautions.push(say!(tongue, "{name} splits endings off words and spells abbreviations out: its rows tagged aglt are left out, and by, abbreviations and hyphenated words are no keywords.", "Lista {name} oddziela końcówki od słów i rozwija skróty: pominięto wiersze ze znacznikiem aglt, a by, skróty i wyrazy z łącznikiem nie mogą być kluczowe."));
+            cautions.push(say!(tongue, "{name} splits endings off words and spells abbreviations out: its rows tagged aglt are left out, and by, abbreviations, hyphenated words and disputed lemmas are no keywords.", "Lista {name} oddziela końcówki od słów i rozwija skróty: pominięto wiersze ze znacznikiem aglt, a by, skróty, wyrazy z łącznikiem i sporne lematy nie mogą być kluczowe."));
         }
     }
     cautions

@@ -33,7 +33,7 @@ fn quoted(argument: &str) -> String {
 
 /// Files are named without their folders, which are the author's own business.
 fn command(options: &CompareOptions) -> String {
-    let name = |path: &Path| super::short_name(&path.display().to_string()).to_owned();
+    let name = |path: &Path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
     let flags = [
         ("--subject", options.subject.as_deref().map(name)),
         ("--lang", options.lang.clone()),

@@ -1,0 +1,53 @@
+//! The words on which two lists differ by convention, and not in use.
+
+use foldhash::{HashMap, HashSet};
+
+use super::pair::{Joined, Pair};
+use crate::lists::List;
+use crate::text::Lexicon;
+
+/// Down to this rank, a lemma's difference may be large enough to matter.
+const DISPUTED_RANKS: u64 = 20_000;
+
+/// Marks them as not comparable.
+pub fn set_apart(pair: &mut Pair, lexicon: Lexicon<'_>) {
+    let splits = pair.lists.each_ref().map(splits_compounds);
+    let tagged = (0..2).find(|&side| pair.lists[side].endings.is_some() && pair.lists[1 - side].endings.is_none());
+    let disputed = tagged.map(|side| disputed_lemmas(pair, side, lexicon)).unwrap_or_default();
+    for joined in &mut pair.words {
+        let word = joined.word.as_str();
+        let is_split = word.contains('-') && (0..2).any(|side| splits[side] && joined.ranks[side].is_none());
+        // Such a list splits `by` off verbs, has `m.in.` as one word, and spells abbreviations out.
+        // `w` and `o` can be abbreviations too, but are mostly words.
+        let is_respelled = tagged.is_some_and(|side| {
+            ["by", "in"].contains(&word)
+                || (joined.ranks[side].is_none_or(|rank| rank > 1000) && lexicon.is_abbreviation(word))
+        });
+        joined.is_comparable = !is_split && !is_respelled && !disputed.contains(word);
+    }
+}
+
+/// A long list with hardly a hyphen has split its compounds.
+fn splits_compounds(list: &List) -> bool {
+    let hyphenated = || list.words.iter().filter(|word| word.contains('-')).count();
+    list.endings.is_some() || (list.words.len() > 10_000 && hyphenated() < 5)
+}
+
+/// The tagged side's lemmas that our lexicon mostly reads as forms of another (`związany`, of `związać`),
+/// and that other where they explain half of its difference.
+fn disputed_lemmas(pair: &Pair, tagged: usize, lexicon: Lexicon<'_>) -> HashSet<String> {
+    let excess = |word: &Joined| pair.rate(word, tagged).unwrap_or(0.0) - pair.rate(word, 1 - tagged).unwrap_or(0.0);
+    let (mut disputed, mut moved) = (HashSet::default(), HashMap::<String, f64>::default());
+    for word in pair.words.iter().filter(|word| word.ranks[tagged].is_some_and(|rank| rank <= DISPUTED_RANKS)) {
+        let ours = lexicon.heads(&word.word).swap_remove(0);
+        if ours != word.word {
+            *moved.entry(ours).or_default() += excess(word);
+            disputed.insert(word.word.clone());
+        }
+    }
+    let is_explained = |word: &Joined| {
+        moved.get(&word.word).is_some_and(|moved| (excess(word) + moved).abs() < excess(word).abs() / 2.0)
+    };
+    disputed.extend(pair.words.iter().filter(|word| is_explained(word)).map(|word| word.word.clone()));
+    disputed
+}
