@@ -44,6 +44,7 @@ mod upkeep;
 
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::OnceLock;
 
 pub use build::{Block, BuildOptions, BuildReport, ExtractOptions, Extracted, Plan, Progress, ReadOptions, Word};
 pub use compare::{CompareOptions, Comparison};
@@ -52,19 +53,20 @@ pub use corpus::{AddressRow, Removal, Scope};
 pub use coverage::{Coverage, CoverageOptions};
 pub use dedup::Dedup;
 pub use dictionary::{
-    Article, Collocation, Entry, Example, Sort, SourceCount, TopOptions, Unit, WordCount, WordOptions,
+    Article, Collocation, Entry, Example, Sort, SourceCount, SuggestOptions, Suggestion, TopOptions, Unit, WordCount,
+    WordOptions,
 };
 pub use error::{Error, ErrorKind};
 pub use export::ExportOptions;
 pub use extract::TextScope;
 pub use lists::BuiltInList;
-pub use search::{Hit, SearchOptions, SearchResults};
+pub use search::{Hit, Rank, SearchOptions, SearchResults, SimilarOptions, Weights};
 pub use status::Status;
 
 use dictionary::{Dictionaries, Dictionary, Listing};
-use document::Lang;
 use error::Failure;
 use index::Snapshot;
+use search::Catalogue;
 
 /// Makes a corpus in `dir`, or adds to the one that is there.
 ///
@@ -122,12 +124,12 @@ pub fn remove(dir: impl AsRef<Path>, removal: &Removal) -> Result<u64, Error> {
 }
 
 /// A corpus as it stood when it was opened. Open it again to see what a build has added since.
-pub struct Corpus(Snapshot, Dictionaries);
+pub struct Corpus(Snapshot, Dictionaries, OnceLock<Catalogue>);
 
 impl Corpus {
     /// Opens the corpus in `dir` for reading, even while a build is running.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        within(dir.as_ref(), Snapshot::open).map(|snapshot| Self(snapshot, Dictionaries::default()))
+        within(dir.as_ref(), Snapshot::open).map(|snapshot| Self(snapshot, Dictionaries::default(), OnceLock::new()))
     }
 
     /// The dictionary.
@@ -150,12 +152,24 @@ impl Corpus {
 
     /// One line for each counted occurrence of a form, lemma or phrase.
     pub fn kwic(&self, query: &str, options: &KwicOptions) -> Result<Vec<KwicLine>, Error> {
-        self.read(options.lang.as_deref(), |lang| concordance::lines(&self.0, query, lang, options))
+        within(self.0.store.dir(), |_| {
+            concordance::lines(&self.0, query, self.1.language_of_queries(&self.0, options.lang.as_deref())?, options)
+        })
     }
 
-    /// The documents that match the words of `query` best.
+    /// The documents that match `query` best.
     pub fn search(&self, query: &str, options: &SearchOptions) -> Result<SearchResults, Error> {
-        self.read(options.lang.as_deref(), |lang| search::search(&self.0, query, lang, options))
+        self.browse(|catalogue| search::search(&self.0, catalogue, &self.1, query, options))
+    }
+
+    /// The documents that share paragraphs with the one at `url`, and then those most like it.
+    pub fn similar(&self, url: &str, options: &SimilarOptions) -> Result<Vec<Hit>, Error> {
+        self.browse(|catalogue| search::similar(&self.0, catalogue, url, options))
+    }
+
+    /// Completions of the last word of `text`, or after a space, the words that may follow.
+    pub fn suggest(&self, text: &str, options: &SuggestOptions) -> Result<Vec<Suggestion>, Error> {
+        self.look_up(options.lang.as_deref(), |dictionary| dictionary::suggest(dictionary, text, options.limit))
     }
 
     /// Writes the dictionary to a file, whole or not at all. Returns the number of rows.
@@ -176,7 +190,7 @@ impl Corpus {
     pub fn urls(&self, state: Option<&str>, mut visit: impl FnMut(AddressRow) -> ControlFlow<()>) -> Result<(), Error> {
         within(self.0.store.dir(), |_| match state {
             None | Some("done" | "queued" | "skipped" | "failed") => {
-                self.0.store.each_address(state, |row| visit(row).is_continue())
+                search::each_ranked_address(&self.0.store, state, |row| visit(row).is_continue())
             }
             Some(other) => {
                 Err(Failure::Usage(format!("{other:?} is no state; there are done, queued, skipped and failed")))
@@ -184,8 +198,11 @@ impl Corpus {
         })
     }
 
-    fn read<T>(&self, lang: Option<&str>, read: impl FnOnce(Lang) -> error::Result<T>) -> Result<T, Error> {
-        within(self.0.store.dir(), |_| read(self.1.language(&self.0, lang)?))
+    fn browse<T>(&self, read: impl FnOnce(&Catalogue) -> error::Result<T>) -> Result<T, Error> {
+        within(self.0.store.dir(), |_| match self.2.get() {
+            Some(catalogue) => read(catalogue),
+            None => Catalogue::of(&self.0).and_then(|catalogue| read(self.2.get_or_init(|| catalogue))),
+        })
     }
 
     fn look_up<T>(&self, lang: Option<&str>, read: impl FnOnce(&Dictionary) -> error::Result<T>) -> Result<T, Error> {

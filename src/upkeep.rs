@@ -11,7 +11,7 @@ use crate::corpus::{CACHE, DocumentId, Removal, Store, Writer};
 use crate::dictionary::Dictionaries;
 use crate::document::Lang;
 use crate::error::{Failure, Result};
-use crate::index::{Indexer, Snapshot, Zone, term_of};
+use crate::index::{Indexer, Snapshot, Term, Zone, term_of};
 use crate::text::Analyser;
 
 /// Faults of one kind that are named before the rest are only counted.
@@ -86,20 +86,20 @@ pub fn check(dir: &Path) -> Result<Vec<String>> {
 
 /// Compares, for each document, a sum over the hashes of its terms. Also returns the words that count.
 fn misindexed_documents(snapshot: &Snapshot) -> Result<(Vec<String>, u64)> {
-    let mut indexed: HashMap<DocumentId, u64> = HashMap::default();
-    snapshot.each_term(
-        Zone::Text,
-        "",
-        |_| true,
-        |term, postings| {
-            let hash = xxh3_64(term.as_bytes());
-            for posting in postings {
-                let sum = indexed.entry(posting.document).or_default();
-                *sum = sum.wrapping_add(hash.wrapping_mul(posting.count.into()));
-            }
-        },
-    )?;
-    let (store, mut analyser, mut text) = (&snapshot.store, Analyser::new(snapshot.lexicons.clone()), String::new());
+    let (mut sums, mut text, mut read) = (vec![0_u64; snapshot.numbered().count()], String::new(), Ok(()));
+    snapshot.each_handle(Zone::Text, "", |term, handle| {
+        let hash = hash(term, &mut text);
+        let add = |number: u32, count: u32| {
+            sums[number as usize] = sums[number as usize].wrapping_add(hash.wrapping_mul(count.into()))
+        };
+        if read.is_ok() {
+            read = snapshot.each_count(&handle(), add);
+        }
+    })?;
+    read?;
+    let mut indexed: HashMap<DocumentId, u64> =
+        snapshot.numbered().zip(sums).filter_map(|(id, sum)| Some((id?, sum))).collect();
+    let (store, mut analyser) = (&snapshot.store, Analyser::new(snapshot.lexicons.clone()));
     let (mut wrong, mut counted) = (Vec::new(), 0);
     store.each_change_after(0, |changed| {
         let mut sum = 0u64;
@@ -109,9 +109,7 @@ fn misindexed_documents(snapshot: &Snapshot) -> Result<(Vec<String>, u64)> {
             let counted_as = paragraph.lang.as_ref().filter(|_| counts).map_or("", Lang::as_str);
             for token in 0..analyser.settings.len() {
                 let (term, _) = term_of(&analyser, &paragraph.text, token, counted_as);
-                text.clear();
-                term.write(&mut text);
-                sum = sum.wrapping_add(xxh3_64(text.as_bytes()));
+                sum = sum.wrapping_add(hash(term, &mut text));
                 counted += u64::from(!term.counted_as.is_empty());
             }
         }
@@ -122,4 +120,10 @@ fn misindexed_documents(snapshot: &Snapshot) -> Result<(Vec<String>, u64)> {
     })?;
     wrong.extend(indexed.keys().map(|id| format!("the lost document {id}")));
     Ok((wrong, counted))
+}
+
+fn hash(term: Term<'_>, scratch: &mut String) -> u64 {
+    scratch.clear();
+    term.write(scratch);
+    xxh3_64(scratch.as_bytes())
 }

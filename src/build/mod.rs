@@ -64,6 +64,8 @@ pub fn build(
     let (is_reached, mut progress, is_interrupted) = ran?;
     writer.purge(indexed?)?;
     writer.commit()?;
+    // Links may have changed with no document, which the index does not notice.
+    let _ = std::fs::remove_file(dir.join(crate::corpus::CACHE).join(crate::search::CACHE_NAME));
     if !is_interrupted {
         if !is_reached && progress.pages == 0 {
             return Err(Failure::Unreachable(commonest_failure(&writer)?));

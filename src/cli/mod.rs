@@ -6,6 +6,7 @@ mod dictionary;
 mod extracting;
 mod reading;
 mod rows;
+mod searching;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -68,7 +69,9 @@ pub fn main() -> ExitCode {
         Command::Word(args) => dictionary::word(context, args),
         Command::Coverage(args) => dictionary::coverage(context, *args),
         Command::Kwic(args) => dictionary::kwic(context, args),
-        Command::Search(args) => reading::search(context, args),
+        Command::Search(args) => searching::search(context, args),
+        Command::Suggest(args) => searching::suggest(context, args),
+        Command::Similar(args) => searching::similar(context, args),
         Command::Compare(args) => reading::compare(context, args),
         Command::Export(args) => dictionary::export(context, args),
         Command::Status(args) => reading::status(context, args.format),

@@ -1,48 +1,12 @@
-//! The commands that search, compare and summarise a corpus.
+//! The commands that compare and summarise a corpus.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use console::style;
-use freqdict::{CompareOptions, Corpus, Hit, SearchOptions, Status};
+use freqdict::{CompareOptions, Corpus, Status};
 
-use super::rows::{Format, Rows, grouped, inert, stdout};
+use super::rows::{Format, Rows, grouped, stdout};
 use super::{Context, Outcome, args};
-
-pub fn search(context: &Context, args: args::Search) -> Outcome {
-    let mut options = SearchOptions::default();
-    (options.lang, options.limit, options.offset, options.any) = (args.language.lang, args.n, args.offset, args.any);
-    let results = Corpus::open(&context.corpus)?.search(&args.query.join(" "), &options)?;
-    if results.is_widened {
-        context.tell("No document has all the words; these have some.");
-    }
-    context.tell(format_args!("Matching documents: {}.", grouped(results.total as u64)));
-    Ok(match args.output.format {
-        Format::Table => print_hits(&results.hits),
-        format => Rows::print(format, "rank score id url title snippet lang date", &results.hits),
-    }?)
-}
-
-fn print_hits(hits: &[Hit]) -> io::Result<()> {
-    let mut out = stdout();
-    for hit in hits {
-        let title =
-            inert(hit.title.as_deref().or(hit.id.rsplit('/').find(|part| !part.is_empty())).unwrap_or_default());
-        write!(out, "{:2}. {}\n    {}\n    ", hit.rank, style(title).bold(), style(inert(&hit.url)).cyan())?;
-        let mut done = 0;
-        for mark in &hit.marks {
-            write!(
-                out,
-                "{}{}",
-                inert(&hit.snippet[done..mark.start]),
-                style(inert(&hit.snippet[mark.clone()])).bold().yellow()
-            )?;
-            done = mark.end;
-        }
-        writeln!(out, "{}", inert(&hit.snippet[done..]))?;
-    }
-    out.flush()
-}
 
 pub fn compare(context: &Context, args: args::Compare) -> Outcome {
     if args.list {
@@ -127,8 +91,8 @@ fn print_status(status: &Status) -> io::Result<()> {
 pub fn urls(context: &Context, args: args::Urls) -> Outcome {
     let (corpus, format) = (Corpus::open(&context.corpus)?, args.output.format);
     let columns = match format {
-        Format::Table => "url state reason status depth referrer detail dropped_paragraphs",
-        _ => "url state reason status depth referrer detail referrers source words dropped_paragraphs",
+        Format::Table => "url state reason status depth referrer pagerank detail dropped_paragraphs",
+        _ => "url state reason status depth referrer detail referrers source words dropped_paragraphs pagerank",
     };
     Rows::stream(format, columns, |print| Ok(corpus.urls(args.state.as_deref(), print)?))
 }

@@ -102,6 +102,7 @@ impl Rows {
                 let decimals = match column {
                     "per_million" | "coverage" | "balanced" | "arf" | "percent" | "t_score" => 1,
                     "zipf" | "capital_share" | "log_dice" | "mi" => 2,
+                    "pagerank" => 6,
                     _ => 3,
                 };
                 return format!("{:.decimals$}", number.as_f64().unwrap_or_default());

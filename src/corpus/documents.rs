@@ -66,7 +66,6 @@ impl NewDocument {
 pub struct Heading {
     pub url: String,
     pub source: String,
-    pub is_alias: bool,
     pub given_id: Option<String>,
     pub title: Option<String>,
     pub date: Option<String>,
@@ -78,11 +77,6 @@ impl Heading {
     pub fn id(&self) -> &str {
         self.given_id.as_deref().unwrap_or(&self.url)
     }
-
-    /// Its place in corpus order.
-    pub fn rank(&self) -> (&str, bool, &str) {
-        (&self.source, self.is_alias, &self.url)
-    }
 }
 
 /// A document as it stands after a change.
@@ -90,6 +84,7 @@ pub struct Changed {
     pub id: DocumentId,
     pub change: i64,
     pub is_live: bool,
+    pub url: String,
     pub title: Option<String>,
     pub lang: Option<Lang>,
     /// For each paragraph, whether it counts.
@@ -98,10 +93,10 @@ pub struct Changed {
 
 impl Store {
     pub fn heading(&self, document: DocumentId) -> Result<Heading> {
-        let sql = "SELECT url, source, is_alias, given_id, title, date, lang FROM documents WHERE id = ?";
+        let sql = "SELECT url, source, given_id, title, date, lang FROM documents WHERE id = ?";
         self.row(sql, [document], |row| {
-            let (url, source, is_alias, given_id, title, date, lang) = row.try_into()?;
-            Ok(Heading { url, source, is_alias, given_id, title, date, lang })
+            let (url, source, given_id, title, date, lang) = row.try_into()?;
+            Ok(Heading { url, source, given_id, title, date, lang })
         })
     }
 
@@ -119,15 +114,30 @@ impl Store {
 
     pub fn each_change_after(&self, change: i64, mut visit: impl FnMut(Changed) -> Result<()>) -> Result<()> {
         self.each(
-            "SELECT id, change, life = 0, title, lang, verdicts FROM documents WHERE change > ? ORDER BY change",
+            "SELECT id, change, life = 0, url, title, lang, verdicts FROM documents WHERE change > ? ORDER BY change",
             [change],
             |row| {
-                let (id, change, is_live, title, lang, verdicts): (_, _, _, _, Option<String>, Vec<u8>) =
+                let (id, change, is_live, url, title, lang, verdicts): (_, _, _, _, _, Option<String>, Vec<u8>) =
                     row.try_into()?;
                 let counts = verdicts_from_bytes(&verdicts).map(|verdict| verdict.is_none()).collect();
-                visit(Changed { id, change, is_live, title, lang: lang.as_deref().and_then(Lang::from_stored), counts })
+                visit(Changed {
+                    id,
+                    change,
+                    is_live,
+                    url,
+                    title,
+                    lang: lang.as_deref().and_then(Lang::from_stored),
+                    counts,
+                })
             },
         )
+    }
+
+    /// The stored versions with this address, and then those with this id.
+    pub fn documents_called(&self, url: &str, id: &str) -> Result<Vec<DocumentId>> {
+        self.all("SELECT id FROM documents WHERE url = ?1 OR given_id = ?2 ORDER BY url != ?1, url", [url, id], |row| {
+            row.get(0)
+        })
     }
 
     pub fn removed_after(&self, change: i64) -> Result<Vec<DocumentId>> {

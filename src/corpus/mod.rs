@@ -8,6 +8,7 @@ mod blocks;
 mod claims;
 mod documents;
 mod frontier;
+mod graph;
 mod ledger;
 mod settings;
 mod tallies;

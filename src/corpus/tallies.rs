@@ -43,6 +43,8 @@ pub struct AddressRow {
     pub depth: Option<u32>,
     /// The page through which it was reached.
     pub referrer: Option<String>,
+    /// For a crawled page, its PageRank. Those of all pages add up to 1.
+    pub pagerank: Option<f64>,
     /// For a failed address, the pages that link to it, up to a hundred.
     pub referrers: Vec<String>,
     /// The source of its document.
@@ -104,6 +106,7 @@ impl Store {
                 status,
                 depth,
                 referrer,
+                pagerank: None,
                 referrers,
                 source,
                 words,

@@ -5,7 +5,6 @@
 //! a caller asked for; n-grams, letters and single sources are counted from the running text on demand.
 
 mod article;
-mod cache;
 mod collocations;
 mod entry;
 mod examples;
@@ -16,6 +15,7 @@ mod listing;
 mod measures;
 mod options;
 mod spelling;
+mod suggest;
 mod table;
 mod text;
 mod vocabulary;
@@ -30,13 +30,13 @@ pub use entry::{Entry, columns};
 pub use examples::{Example, examples};
 pub use listing::Listing;
 pub use options::{Sort, TopOptions, Unit};
+pub use suggest::{SuggestOptions, Suggestion, correction, suggest};
 
 use crate::corpus::DocumentId;
 use crate::document::Lang;
 use crate::error::{Failure, Result};
-use crate::index::{Layout, Snapshot};
+use crate::index::{Arrays, Cache, Layout, Snapshot};
 use crate::text::Alphabetical;
-use cache::{Arrays, Cache};
 use table::Table;
 use text::{Part, Text};
 use vocabulary::{Reading, Vocabulary};
@@ -107,11 +107,20 @@ impl Dictionaries {
         })
     }
 
+    /// The same, without computing a dictionary where the answer is plain, as each checkpoint of a running build would need.
+    pub fn language_of_queries(&self, snapshot: &Snapshot, asked: Option<&str>) -> Result<Lang> {
+        match (asked.map(Lang::from_option).transpose()?, &snapshot.languages()?[..]) {
+            (None, &[only]) => Ok(only),
+            (Some(lang), languages) if languages.contains(&lang) => Ok(lang),
+            _ => self.language(snapshot, asked),
+        }
+    }
+
     pub fn choose(&self, snapshot: &Snapshot, asked: Option<&str>) -> Result<Arc<Dictionary>> {
         self.of(snapshot, self.language(snapshot, asked)?)
     }
 
-    fn of(&self, snapshot: &Snapshot, lang: Lang) -> Result<Arc<Dictionary>> {
+    pub fn of(&self, snapshot: &Snapshot, lang: Lang) -> Result<Arc<Dictionary>> {
         let mut loaded = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(dictionary) = loaded.get(&lang) {
             return Ok(dictionary.clone());

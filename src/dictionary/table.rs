@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::cache::{Arrays, Cache};
 use super::measures::{Figures, Place, Spread};
 use super::options::Sort;
 use super::text::{BREAK, Part, Text};
 use crate::error::Result;
+use crate::index::{Arrays, Cache};
 
 /// Items are numbered in alphabetical order, so that ties go by number.
 #[derive(Default)]

@@ -8,11 +8,10 @@ use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::cache::Cache;
 use super::measures::{Place, Whole};
 use crate::corpus::DocumentId;
 use crate::error::{At, Failure, Result};
-use crate::index::{Layout, Marks, Snapshot, Zone};
+use crate::index::{Cache, Layout, Marks, Snapshot, Zone};
 use crate::text::Strings;
 
 /// Punctuation, a token that does not count, or the edge of a paragraph.
@@ -65,7 +64,7 @@ pub fn write(
     path: &Path,
 ) -> Result<Written> {
     let lengths: HashMap<DocumentId, u32> =
-        snapshot.lengths(Zone::Text)?.iter().map(|length| (length.document, length.count)).collect();
+        snapshot.numbered().zip(snapshot.lengths(Zone::Text)?).filter_map(|(id, length)| Some((id?, length))).collect();
     let mut documents = snapshot.store.documents_in_order()?;
     documents.retain(|(id, ..)| lengths.contains_key(id));
     let mut written =
@@ -131,9 +130,9 @@ fn decode(bytes: &[u8], symbols: &mut Vec<u32>) {
     for &byte in bytes {
         symbol |= u32::from(byte & 0x7f).wrapping_shl(shift);
         symbols[count] = symbol;
-        let goes_on = u32::from(byte >> 7);
-        count += 1 - goes_on as usize;
-        (symbol, shift) = (symbol * goes_on, (shift + 7) * goes_on);
+        let mask = i32::from(byte as i8 >> 7) as u32;
+        count += usize::from(byte < 0x80);
+        (symbol, shift) = (symbol & mask, (shift + 7) & mask);
     }
     symbols.truncate(count);
 }

@@ -4,10 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::cache::{Arrays, Cache};
 use super::text::Uses;
 use crate::document::Lang;
-use crate::index::Term;
+use crate::index::{Arrays, Cache, Term};
 use crate::text::lemmas::Facts;
 use crate::text::{Alphabetical, Lexicon, Profile, Strings, without_diacritics};
 
@@ -69,16 +68,8 @@ impl Vocabulary {
     }
 
     pub fn find(&self, word: &str, alphabet: &Alphabetical) -> Option<usize> {
-        let (key, mut range) = (alphabet.key(word), 0..self.words.len());
-        while !range.is_empty() {
-            let middle = range.start.midpoint(range.end);
-            match alphabet.key(self.words.get(middle)).cmp(&key) {
-                std::cmp::Ordering::Less => range.start = middle + 1,
-                std::cmp::Ordering::Equal => return Some(middle),
-                std::cmp::Ordering::Greater => range.end = middle,
-            }
-        }
-        None
+        let key = alphabet.key(word);
+        self.words.search_by(|other| alphabet.key(other).cmp(&key))
     }
 
     pub fn store(&self, arrays: &mut Arrays) {

@@ -39,11 +39,12 @@ pub fn documents(file: &TableFile<'_>, store: &Store, listing: &Listing<'_>) -> 
 
 pub fn urls(file: &TableFile<'_>, store: &Store) -> Result<u64> {
     let columns = columns!(AddressRow;
-        url: Text, state: Text, reason: Text, status: Whole, depth: Whole, referrer: Text, detail: Text, source: Text, words: Whole
+        url: Text, state: Text, reason: Text, status: Whole, depth: Whole, referrer: Text, detail: Text, source: Text, words: Whole,
+        pagerank: Real
     );
     file.write(&columns.each_ref(), |push| {
         let mut pushed = Ok(());
-        store.each_address(None, |row| {
+        crate::search::each_ranked_address(store, None, |row| {
             pushed = push(row);
             pushed.is_ok()
         })?;

@@ -6,7 +6,7 @@ use std::path::Path;
 use tantivy::indexer::LogMergePolicy;
 use tantivy::{Index, IndexWriter, TantivyDocument, Term};
 
-use super::{Checkpoint, ID, TEXT, TITLE, TOKENIZER, last_commit, schema, tokens};
+use super::{Checkpoint, ID, TOKENIZER, Zone, last_commit, schema, tokens};
 use crate::corpus::{Changed, INDEX, Store, Version, Writer};
 use crate::error::{At, Result};
 
@@ -75,15 +75,21 @@ impl Indexer {
         if !changed.is_live {
             return Ok(());
         }
-        let (mut text, mut title) = (String::new(), String::new());
+        let [mut text, mut title, mut headings, mut address] = Zone::ALL.map(|_| String::new());
         for (paragraph, &counts) in store.paragraphs(changed.id)?.iter().zip(&changed.counts) {
             tokens::push_line(&mut text, &paragraph.text, paragraph.lang, counts);
+            if paragraph.is_heading {
+                tokens::push_line(&mut headings, &paragraph.text, paragraph.lang, false);
+            }
         }
         tokens::push_line(&mut title, changed.title.as_deref().unwrap_or_default(), changed.lang, false);
+        tokens::push_line(&mut address, &tokens::address_words(&changed.url), changed.lang, false);
         let mut document = TantivyDocument::with_capacity(text.len() + title.len() + 32);
         document.add_i64(ID, changed.id);
-        document.add_text(TEXT, &text);
-        document.add_text(TITLE, &title);
+        Zone::ALL
+            .into_iter()
+            .zip([&text, &title, &headings, &address])
+            .for_each(|(zone, lines)| document.add_text(zone.field(), lines));
         self.writer.add_document(document)?;
         self.uncommitted_text += text.len();
         if self.uncommitted_text > MAX_UNCOMMITTED_TEXT {

@@ -4,8 +4,10 @@
 //! language in which it counts. So the dictionary of a language is one range of terms, and search,
 //! which also reads those that do not count, finds a page by text that is counted elsewhere.
 
+mod cache;
 mod indexer;
 mod layout;
+mod postings;
 mod snapshot;
 mod terms;
 mod tokens;
@@ -14,9 +16,11 @@ use serde::{Deserialize, Serialize};
 use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{Index, IndexMeta, SegmentReader};
 
+pub use cache::{Arrays, Cache};
 pub use indexer::Indexer;
 pub use layout::Layout;
-pub use snapshot::{Snapshot, Zone};
+pub use postings::Handle;
+pub use snapshot::Snapshot;
 pub use terms::{Marks, Term};
 pub use tokens::term_of;
 
@@ -24,9 +28,24 @@ use crate::corpus::{DocumentId, Version};
 use crate::error::Result;
 
 const ID: Field = Field::from_field_id(0);
-const TEXT: Field = Field::from_field_id(1);
-const TITLE: Field = Field::from_field_id(2);
 const TOKENIZER: &str = "paragraphs";
+
+/// The fields that hold tokens. Only in the text does any count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Zone {
+    Text,
+    Title,
+    Headings,
+    Address,
+}
+
+impl Zone {
+    pub const ALL: [Self; 4] = [Self::Text, Self::Title, Self::Headings, Self::Address];
+
+    fn field(self) -> Field {
+        Field::from_field_id(1 + self as u32)
+    }
+}
 
 fn schema() -> Schema {
     let indexing = TextFieldIndexing::default().set_tokenizer(TOKENIZER);
@@ -34,8 +53,9 @@ fn schema() -> Schema {
         .set_indexing_options(indexing.set_index_option(IndexRecordOption::WithFreqsAndPositions));
     let mut schema = Schema::builder();
     schema.add_i64_field("id", INDEXED | FAST);
-    schema.add_text_field("text", text.clone());
-    schema.add_text_field("title", text);
+    for name in ["text", "title", "headings", "address"] {
+        schema.add_text_field(name, text.clone());
+    }
     schema.build()
 }
 

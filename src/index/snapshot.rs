@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use foldhash::{HashMap, HashSet};
-use tantivy::postings::{Postings, TermInfo};
-use tantivy::schema::IndexRecordOption::{WithFreqs, WithFreqsAndPositions};
+use tantivy::postings::Postings;
+use tantivy::schema::IndexRecordOption::WithFreqsAndPositions;
 use tantivy::termdict::{TermMerger, TermStreamer};
 use tantivy::{DocSet, Index, InvertedIndexReader, SegmentReader, TERMINATED, TantivyError};
 
-use super::{Checkpoint, Indexer, Marks, TEXT, TITLE, Term, last_commit};
+use super::{Checkpoint, Indexer, Marks, Term, Zone, last_commit};
 use crate::corpus::{DocumentId, INDEX, RULES, Store, Writer};
 use crate::document::Lang;
 use crate::error::{Failure, Result};
@@ -19,21 +19,11 @@ use crate::text::Lexicons;
 /// A running build may delete a merged segment just as it is being opened.
 const ATTEMPTS: usize = 20;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Zone {
-    Text,
-    Title,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Posting {
-    pub document: DocumentId,
-    pub count: u32,
-}
-
 pub(super) struct Segment {
-    reader: SegmentReader,
-    zones: [Arc<InvertedIndexReader>; 2],
+    pub reader: SegmentReader,
+    zones: Vec<Arc<InvertedIndexReader>>,
+    /// What is added to Tantivy's numbers to number the documents of all segments.
+    pub first_number: u32,
     /// By Tantivy's number; `None` for a document that is gone.
     pub documents: Vec<Option<DocumentId>>,
 }
@@ -87,11 +77,15 @@ impl Snapshot {
         let fits = |checkpoint: &Checkpoint| checkpoint.fits(version) && version.rules == RULES;
         let Some(Checkpoint { epoch, change, .. }) = checkpoint.filter(fits) else { return Ok(None) };
         let removed: HashSet<DocumentId> = store.removed_after(change)?.into_iter().collect();
+        let mut next_number = 0;
         let segment = |reader: SegmentReader| {
             let ids = reader.fast_fields().i64("id")?;
             let id = |doc| ids.first(doc).filter(|id| !reader.is_deleted(doc) && !removed.contains(id));
             let documents = (0..reader.max_doc()).map(id).collect();
-            Ok(Segment { zones: [reader.inverted_index(TEXT)?, reader.inverted_index(TITLE)?], documents, reader })
+            let zones =
+                Zone::ALL.iter().map(|zone| reader.inverted_index(zone.field())).collect::<tantivy::Result<_>>()?;
+            next_number += reader.max_doc();
+            Ok(Segment { zones, documents, first_number: next_number - reader.max_doc(), reader })
         };
         Ok(Some(Self {
             segments: readers.into_iter().map(segment).collect::<Result<_>>()?,
@@ -105,19 +99,6 @@ impl Snapshot {
     /// Whether the store has changes that a running build has not yet indexed.
     pub fn is_behind(&self) -> bool {
         self.is_behind
-    }
-
-    /// Every document, with about how many tokens it has in `zone`.
-    pub fn lengths(&self, zone: Zone) -> Result<Vec<Posting>> {
-        let mut lengths = Vec::new();
-        for segment in &self.segments {
-            let norms = segment.reader.get_fieldnorms_reader([TEXT, TITLE][zone as usize])?;
-            let documents = (0..).zip(&segment.documents);
-            lengths.extend(
-                documents.filter_map(|(doc, &id)| Some(Posting { document: id?, count: norms.fieldnorm(doc) })),
-            );
-        }
-        Ok(lengths)
     }
 
     /// The languages that have, or had, counted words.
@@ -138,32 +119,6 @@ impl Snapshot {
         languages.sort();
         languages.dedup();
         Ok(languages)
-    }
-
-    /// Visits, in byte order, each term that begins with `prefix` and is `wanted`, with its postings.
-    pub fn each_term(
-        &self,
-        zone: Zone,
-        prefix: &str,
-        wanted: impl Fn(&str) -> bool,
-        mut visit: impl FnMut(&str, &[Posting]),
-    ) -> Result<()> {
-        let mut terms = self.merged_terms(zone, prefix)?;
-        let mut postings = Vec::new();
-        while terms.advance() {
-            let term = String::from_utf8_lossy(terms.key());
-            if !wanted(&term) {
-                continue;
-            }
-            postings.clear();
-            for (segment, info) in terms.current_segment_ords_and_term_infos() {
-                self.segments[segment].read(zone, &info, &mut postings)?;
-            }
-            if !postings.is_empty() {
-                visit(&term, &postings);
-            }
-        }
-        Ok(())
     }
 
     pub(super) fn merged_terms(&self, zone: Zone, prefix: &str) -> Result<TermMerger<'_>> {
@@ -205,7 +160,7 @@ impl Snapshot {
     }
 
     /// Visits each `wanted` document that has the term in its text, with the term's positions.
-    pub fn each_place(
+    fn each_place(
         &self,
         term: &str,
         wanted: impl Fn(DocumentId) -> bool,
@@ -248,17 +203,6 @@ impl Segment {
 
     fn document(&self, doc: u32) -> Option<DocumentId> {
         self.documents.get(doc as usize).copied().flatten()
-    }
-
-    fn read(&self, zone: Zone, info: &TermInfo, into: &mut Vec<Posting>) -> Result<()> {
-        let mut blocks =
-            self.zones[zone as usize].read_block_postings_from_terminfo(info, WithFreqs).map_err(unreadable)?;
-        while !blocks.docs().is_empty() {
-            let pairs = blocks.docs().iter().zip(blocks.freqs());
-            into.extend(pairs.filter_map(|(&doc, &count)| Some(Posting { document: self.document(doc)?, count })));
-            blocks.advance();
-        }
-        Ok(())
     }
 }
 

@@ -14,6 +14,22 @@ pub fn push_line(lines: &mut String, text: &str, lang: Option<Lang>, counts: boo
     lines.extend([if counts { "+" } else { "-" }, lang.as_ref().map_or("", Lang::as_str), ":", text, "\n"]);
 }
 
+/// The words of an address that tell of its document: not its scheme, its top domain, its extension or a
+/// local file's folders, and nothing for a row of a file.
+pub fn address_words(address: &str) -> String {
+    let Some(url) = url::Url::parse(address).ok().filter(|url| url.fragment().is_none() && url.has_authority()) else {
+        return String::new();
+    };
+    let host =
+        url.domain().and_then(|host| host.rsplit_once('.')).map_or("", |(name, _)| name.trim_start_matches("www."));
+    let (folders, name) = url.path().rsplit_once('/').unwrap_or_default();
+    let (folders, name) =
+        (if url.has_host() { folders } else { "" }, name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+    let written = format!("{host} {folders} {name}");
+    crate::text::clean(&percent_encoding::percent_decode_str(&written).decode_utf8_lossy())
+        .replace(|c: char| !c.is_alphanumeric(), " ")
+}
+
 /// The term and the marks of one token of the analysed `text`.
 pub fn term_of<'a>(analyser: &'a Analyser, text: &'a str, at: usize, counted_as: &'a str) -> (Term<'a>, Marks) {
     let (token, setting) = (&analyser.words.tokens()[at], analyser.settings[at]);

@@ -9,6 +9,7 @@ mod layouts;
 mod lexicon;
 mod numbers;
 mod sheet;
+mod synonyms;
 mod table;
 
 use std::path::Path;
@@ -19,6 +20,7 @@ use sha2::{Digest, Sha256};
 
 pub use built_in::{BUILT_IN, BuiltInList};
 pub use lexicon::read_lexicon;
+pub use synonyms::Synonyms;
 pub use table::Figure;
 
 use crate::document::Lang;

@@ -1,48 +1,185 @@
-//! The terms that one word of a query stands for.
+//! The terms that one word of a query stands for, and what each is worth.
 
-use foldhash::HashMap;
+use std::collections::BTreeMap;
 
-use crate::corpus::DocumentId;
+use super::catalogue::Catalogue;
+use super::query::{Way, Word};
 use crate::document::Lang;
 use crate::error::Result;
-use crate::index::{Snapshot, Term, Zone};
+use crate::index::{Handle, Snapshot, Term, Zone};
+use crate::lists::Synonyms;
+use crate::text::{Lexicon, Profile, Words, plain_letters, without_diacritics};
 
-/// What another form with the same stem is worth, beside the form as typed. A power of two, so
-/// that sums do not depend on the order of the postings.
-const INFLECTED: f64 = 0.5;
+/// Beside the form as typed. They are sums of powers of two, so that no sum depends on its order.
+const INFLECTED: f32 = 0.75;
+/// A rarer lemma of the form, a synonym, or a spelling with other diacritics.
+const RELATED: f32 = 0.25;
 
 #[derive(Default)]
 pub struct Matches {
-    /// The matching terms of the text.
-    pub terms: Vec<String>,
-    /// For each document, the weighted occurrences in each [`Zone`].
-    pub weights: HashMap<DocumentId, [f64; 2]>,
+    /// As the dictionary would spell it.
+    pub form: String,
+    /// Each with its worth, and whether it is the form itself, give or take its diacritics.
+    pub terms: Vec<(Handle, f32, bool)>,
+    /// The heads to look for in anchors, each with its worth.
+    pub heads: Vec<(String, f32)>,
 }
 
-impl Matches {
-    /// The forms with the same lemma or stem, in each of the corpus's languages.
-    pub fn of(snapshot: &Snapshot, form: &str, lang: Lang) -> Result<Self> {
-        let (mut matches, mut prefixes) = (Self::default(), std::collections::BTreeSet::new());
-        for counted_as in snapshot.languages()?.into_iter().chain([lang]) {
-            for head in snapshot.lexicons.of(Some(counted_as)).heads(form).into_iter().chain([form.to_owned()]) {
-                prefixes.extend([Some(counted_as), None].map(|label| Term::prefix(label, &head)));
+pub struct Matcher<'a> {
+    pub snapshot: &'a Snapshot,
+    pub catalogue: &'a Catalogue,
+    pub lang: Lang,
+    pub synonyms: Option<&'a Synonyms>,
+}
+
+/// Heads and their worth. At 0, only the forms themselves match.
+type Heads = BTreeMap<String, f32>;
+
+fn add(heads: &mut Heads, head: String, worth: f32) {
+    let known = heads.entry(head).or_default();
+    *known = known.max(worth);
+}
+
+impl Matcher<'_> {
+    /// The word is read by the rules of each of the corpus's languages.
+    pub fn find(&self, word: &Word) -> Result<Matches> {
+        let form_in = |lang| Words::of(&word.written, Profile::of(Some(lang))).joined().trim_end().to_owned();
+        let mut matches = Matches { form: form_in(self.lang), ..Matches::default() };
+        if matches!(word.way, Way::Prefix | Way::Suffix | Way::Inside) {
+            return self.by_pattern(word, matches);
+        }
+        let (mut forms, mut by_label) = (Vec::new(), BTreeMap::<Option<Lang>, Heads>::new());
+        for &lang in &self.catalogue.languages {
+            let form = form_in(lang);
+            for (head, worth) in self.heads(&form, lang, word.way)? {
+                // Text that does not count has no language in its terms.
+                add(by_label.entry(None).or_default(), head.clone(), worth);
+                add(by_label.entry(Some(lang)).or_default(), head, worth);
+            }
+            forms.push(form);
+        }
+        let is_typed = |form: &str| forms.iter().any(|typed| typed == form);
+        let is_respelled = |form: &str| {
+            word.way != Way::Exact && forms.iter().any(|typed| is_plainer(typed, form) || is_plainer(form, typed))
+        };
+        for (label, zone) in self.places(word) {
+            for (head, &worth) in by_label.get(&label).into_iter().flatten() {
+                self.snapshot.each_handle(zone, &Term::prefix(label, head), |term, handle| {
+                    // Other diacritics spell the same word only where the lemma is the one that the form mostly has.
+                    let is_form = is_typed(term.form) || (worth >= INFLECTED && is_respelled(term.form));
+                    if is_form || (word.way == Way::Inflected && worth > 0.0) {
+                        matches.terms.push((handle(), if is_typed(term.form) { 1.0 } else { worth }, is_form));
+                    }
+                })?;
             }
         }
-        for (zone, prefix) in prefixes.iter().flat_map(|prefix| [(Zone::Text, prefix), (Zone::Title, prefix)]) {
-            snapshot.each_term(
-                zone,
-                prefix,
-                |_| true,
-                |term, postings| {
-                    let worth = if Term::parse(term).form == form { 1.0 } else { INFLECTED };
-                    for posting in postings {
-                        matches.weights.entry(posting.document).or_default()[zone as usize] +=
-                            worth * f64::from(posting.count);
-                    }
-                    matches.terms.extend((zone == Zone::Text).then(|| term.to_owned()));
-                },
-            )?;
+        if word.way == Way::Inflected && !word.in_title {
+            matches.heads.extend(by_label.remove(&None).into_iter().flatten().filter(|head| head.1 > 0.0));
         }
         Ok(matches)
     }
+
+    /// Any form that has this head.
+    pub fn by_head(&self, head: &str, lang: Option<Lang>) -> Result<Matches> {
+        let mut matches = Matches::default();
+        for label in lang.into_iter().map(Some).chain([None]) {
+            self.snapshot.each_handle(Zone::Text, &Term::prefix(label, head), |_, handle| {
+                matches.terms.push((handle(), 1.0, false))
+            })?;
+        }
+        Ok(matches)
+    }
+
+    /// Each label of terms with each zone that has it.
+    fn places(&self, word: &Word) -> Vec<(Option<Lang>, Zone)> {
+        let counted = self.catalogue.languages.iter().map(|&lang| (Some(lang), Zone::Text));
+        let places = counted.chain(Zone::ALL.map(|zone| (None, zone)));
+        places.filter(|place| !word.in_title || place.1 == Zone::Title).collect()
+    }
+
+    fn heads(&self, form: &str, lang: Lang, way: Way) -> Result<Heads> {
+        let (lexicon, mut heads) = (self.snapshot.lexicons.of(Some(lang)), Heads::from([(form.to_owned(), 0.0)]));
+        // `nie` must not find every `on`.
+        let is_stop_word = Profile::of(Some(lang)).is_stop_word(form);
+        let own = lexicon.heads(form);
+        for (at, head) in own.iter().enumerate() {
+            add(
+                &mut heads,
+                head.clone(),
+                if at == 0 {
+                    INFLECTED
+                } else if is_stop_word {
+                    0.0
+                } else {
+                    RELATED
+                },
+            );
+        }
+        if way != Way::Exact && !is_stop_word {
+            let is_word = lexicon.facts(form, &own[0]).is_listed;
+            let spellings = if is_word { lexicon.with_diacritics(form) } else { self.spellings(form, lang, lexicon)? };
+            for spelling in spellings {
+                add(&mut heads, lexicon.heads(&spelling).swap_remove(0), if is_word { RELATED } else { INFLECTED });
+            }
+        }
+        if let Some(synonyms) = self.synonyms.filter(|_| way == Way::Inflected && !is_stop_word) {
+            for synonym in synonyms.of(&[form.to_owned(), own[0].clone()], lang) {
+                add(&mut heads, lexicon.heads(&synonym).swap_remove(0), RELATED);
+            }
+        }
+        Ok(heads)
+    }
+
+    /// The forms that add diacritics to this one: the lexicon's, and those of the corpus whose heads begin as they do.
+    fn spellings(&self, form: &str, lang: Lang, lexicon: Lexicon<'_>) -> Result<Vec<String>> {
+        let (profile, mut spellings, mut starts) =
+            (Profile::of(Some(lang)), lexicon.with_diacritics(form), vec![Term::label(Some(lang))]);
+        if !spellings.is_empty()
+            || form.chars().count() < 3
+            || form.contains(char::is_numeric)
+            || !profile.has_diacritics()
+        {
+            return Ok(spellings);
+        }
+        for typed in form.chars().take((form.chars().count() / 2).clamp(2, 4)) {
+            starts = starts
+                .iter()
+                .flat_map(|start| profile.letters_typed_as(typed).map(move |letter| format!("{start}{letter}")))
+                .collect();
+        }
+        for start in starts {
+            self.snapshot.each_handle(Zone::Text, &start, |term, _| {
+                spellings.extend(is_plainer(form, term.form).then(|| term.form.to_owned()))
+            })?;
+        }
+        Ok(spellings)
+    }
+
+    /// Terms are ordered by their heads, so a pattern of forms has to look at them all.
+    fn by_pattern(&self, word: &Word, mut matches: Matches) -> Result<Matches> {
+        let (typed, is_plain) = (matches.form.as_str(), matches.form.is_ascii());
+        let fits = |form: &str| match word.way {
+            Way::Prefix => form.starts_with(typed),
+            Way::Suffix => form.ends_with(typed),
+            _ => form.contains(typed),
+        };
+        for (label, zone) in self.places(word) {
+            self.snapshot.each_handle(zone, &Term::label(label), |term, handle| {
+                let is_folded = || is_plain && !term.form.is_ascii() && fits(&without_diacritics(term.form));
+                let worth = if fits(term.form) { Some(1.0) } else { is_folded().then_some(RELATED) };
+                matches.terms.extend(worth.map(|worth| (handle(), worth, worth == 1.0)));
+            })?;
+        }
+        Ok(matches)
+    }
+}
+
+/// Whether `plain` is `marked` with some of its diacritics left out.
+fn is_plainer(plain: &str, marked: &str) -> bool {
+    plain.len() < marked.len()
+        && plain.chars().count() == marked.chars().count()
+        && plain
+            .chars()
+            .zip(marked.chars().zip(plain_letters(marked)))
+            .all(|(typed, (letter, bare))| typed == letter || typed == bare)
 }

@@ -1,142 +1,149 @@
-//! Documents ranked by BM25, on the dictionary's own postings.
+//! Ranked documents, from the dictionary's own postings.
+//!
+//! A query is parsed into a tree of words. Each word becomes its `Matches`, which give every document a
+//! score. The `Selector` finds the documents that the tree wants, and the `Ranker` orders them.
 
+mod catalogue;
 mod matching;
+mod options;
+mod pagerank;
+mod query;
+mod ranking;
+mod relevance;
+mod selection;
+mod similar;
 mod snippet;
 
-use std::ops::Range;
+use std::cmp::Reverse;
 
-use foldhash::HashMap;
-use serde::Serialize;
+pub use catalogue::{CACHE_NAME, Catalogue};
+pub use options::{Hit, Rank, SearchOptions, SearchResults, SimilarOptions, Weights};
+pub use pagerank::each_ranked_address;
+pub use similar::similar;
 
-use crate::concordance::analyse;
-use crate::corpus::DocumentId;
+use crate::dictionary::{Dictionaries, correction};
 use crate::document::Lang;
-use crate::error::Result;
-use crate::index::{Snapshot, Zone};
-use matching::Matches;
+use crate::error::{Failure, Result};
+use crate::index::Snapshot;
+use crate::lists::Synonyms;
+use crate::text::clean;
+use catalogue::Card;
+use matching::{Matcher, Matches};
+use query::{Query, Way};
+use ranking::{Ranked, Ranker};
+use relevance::Scorer;
+use selection::{Selector, numbers};
 
-const K1: f64 = 1.2;
-const B: f64 = 0.75;
-/// An occurrence in the title is worth this many in the text.
-const TITLE_WEIGHT: f64 = 2.0;
+/// Each correction reads the whole dictionary.
+const MAX_CORRECTIONS: usize = 3;
+const MAX_WEIGHT: f64 = 1000.0;
 
-/// How to search.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct SearchOptions {
-    /// The language of the query. By default, the corpus's largest.
-    pub lang: Option<String>,
-    /// The most hits to give; 10 by default.
-    pub limit: usize,
-    /// The hits to pass over first.
-    pub offset: usize,
-    /// Whether any of the words will do, and not only all of them.
-    pub any: bool,
-}
-
-impl Default for SearchOptions {
-    fn default() -> Self {
-        Self { lang: None, limit: 10, offset: 0, any: false }
+pub fn search(
+    snapshot: &Snapshot,
+    catalogue: &Catalogue,
+    dictionaries: &Dictionaries,
+    text: &str,
+    options: &SearchOptions,
+) -> Result<SearchResults> {
+    let weights @ Weights { text: in_text, title, headings, address, anchors, pagerank } = options.weights;
+    if ![in_text, title, headings, address, anchors, pagerank].iter().all(|weight| (0.0..=MAX_WEIGHT).contains(weight))
+    {
+        return Err(Failure::Usage(format!("a weight is a number from 0 to {MAX_WEIGHT}")));
     }
-}
+    let lang = dictionaries.language_of_queries(snapshot, options.lang.as_deref())?;
+    let query = query::parse(text, lang)?;
+    let lang = query.lang.filter(|lang| catalogue.languages.contains(lang)).unwrap_or(lang);
+    let synonyms = options.synonyms.as_deref().map(Synonyms::read).transpose()?;
+    let matcher = Matcher { snapshot, catalogue, lang, synonyms: synonyms.as_ref() };
+    let words = query.words.iter().map(|word| matcher.find(word)).collect::<Result<Vec<_>>>()?;
 
-/// What a search found.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct SearchResults {
-    /// The hits that were asked for, best first.
-    pub hits: Vec<Hit>,
-    /// The documents that match.
-    pub total: usize,
-    /// Whether no document had all the words, so that these have only some.
-    pub is_widened: bool,
-}
-
-/// A document that matches.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Hit {
-    /// Its place, from 1.
-    pub rank: usize,
-    /// Higher is better. Only the scores of one search can be compared.
-    pub score: f64,
-    /// The id that came with the document, or else its address.
-    pub id: String,
-    /// Its address.
-    pub url: String,
-    /// Its title.
-    pub title: Option<String>,
-    /// The passage that matches best, as plain text.
-    pub snippet: String,
-    /// The bytes of `snippet` that match.
-    #[serde(skip)]
-    pub marks: Vec<Range<usize>>,
-    /// Its main language.
-    pub lang: Option<String>,
-    /// `YYYY-MM-DD`.
-    pub date: Option<String>,
-}
-
-pub fn search(snapshot: &Snapshot, query: &str, lang: Lang, options: &SearchOptions) -> Result<SearchResults> {
-    let (_, tokens) = analyse(query, lang)?;
-    let mut forms: Vec<&str> = tokens.tokens().iter().map(|token| tokens.form(token)).collect();
-    forms.sort_unstable();
-    forms.dedup();
-    let words = forms.iter().map(|form| Matches::of(snapshot, form, lang)).collect::<Result<Vec<_>>>()?;
-    let mut scored = scores(snapshot, &words)?;
-    let has_all = |found: &Scored| found.words == words.len();
-    let is_widened = !options.any && !scored.is_empty() && !scored.iter().any(has_all);
-    scored.retain(|found| options.any || is_widened || has_all(found));
-    let total = scored.len();
-
-    // Ties go by address, so the headings are needed down to the last score that is shown.
-    scored.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let end = options.offset.saturating_add(options.limit).min(total);
-    let lowest = end.checked_sub(1).map_or(f64::INFINITY, |last| scored[last].score);
-    let best = scored
-        .iter()
-        .take_while(|found| found.score >= lowest)
-        .map(|found| Ok((found, snapshot.store.heading(found.document)?)));
-    let mut best = best.collect::<Result<Vec<_>>>()?;
-    best.sort_by(|a, b| b.0.score.total_cmp(&a.0.score).then_with(|| a.1.rank().cmp(&b.1.rank())));
-    let shown: Vec<_> = (1..).zip(best).take(end).skip(options.offset).collect();
-
-    let places = snippet::places(snapshot, &words, shown.iter().map(|(_, (found, _))| found.document))?;
-    let mut hits = Vec::new();
-    for (rank, (found, heading)) in shown {
-        let (snippet, marks) = snippet::best(&snapshot.store, found.document, &places[&found.document])?;
-        let id = heading.given_id.unwrap_or_else(|| heading.url.clone());
-        let (url, title, lang, date) = (heading.url, heading.title, heading.lang, heading.date);
-        hits.push(Hit { rank, score: found.score, id, url, title, snippet, marks, lang, date });
+    let phrase: Vec<usize> = (0..words.len()).filter(|&word| !query.words[word].is_excluded).collect();
+    let is_first = |&word: &usize| phrase.iter().all(|&other| other >= word || words[other].form != words[word].form);
+    let scored: Vec<usize> = phrase.iter().copied().filter(is_first).collect();
+    let (scorer, mut relevance) = (&Scorer { snapshot, catalogue, weights }, vec![0.0; catalogue.cards.len()]);
+    let sets =
+        words.iter().enumerate().map(|(at, word)| scorer.add(word, f64::from(scored.contains(&at)), &mut relevance));
+    let sets = sets.collect::<Result<Vec<_>>>()?;
+    let selector = &Selector { snapshot, catalogue, words: &words, sets: &sets };
+    let mut found = numbers(&selector.select(&query.root, options.any)?);
+    let may_widen = found.is_empty() && !options.any;
+    if may_widen {
+        found = numbers(&selector.select(&query.root, true)?);
     }
-    Ok(SearchResults { hits, total, is_widened })
+
+    let ranker =
+        Ranker { scorer, selector, phrase: &phrase, scored: &scored, relevance: &relevance, rank: options.rank };
+    let best = ranker.best(&found, options.offset.saturating_add(options.limit))?;
+    let shown = best.get(options.offset..).unwrap_or_default();
+    let mut hits = hits(snapshot, catalogue, shown, options.offset, scored.iter().map(|&word| &words[word]))?;
+    for (hit, ranked) in hits.iter_mut().zip(shown).filter(|_| options.explain) {
+        hit.explanation = Some(ranker.explain(ranked)?);
+    }
+    let unknown = scored.iter().copied().filter(|&word| !options.any && !sets[word].contains(&true));
+    Ok(SearchResults {
+        hits,
+        total: found.len(),
+        is_widened: may_widen && !found.is_empty(),
+        did_you_mean: corrected(snapshot, dictionaries, lang, text, &query, unknown.map(|word| (word, &words[word])))?,
+        sites: facet(catalogue, &found, |card| card.source),
+        languages: facet(catalogue, &found, |card| card.lang),
+        file_types: facet(catalogue, &found, |card| card.filetype),
+        notes: query.notes,
+    })
 }
 
-struct Scored {
-    document: DocumentId,
-    score: f64,
-    /// How many of the query's words it has.
-    words: usize,
+fn hits<'a>(
+    snapshot: &Snapshot,
+    catalogue: &Catalogue,
+    shown: &[Ranked],
+    offset: usize,
+    words: impl Iterator<Item = &'a Matches>,
+) -> Result<Vec<Hit>> {
+    let places = snippet::places(snapshot, words, shown.iter().map(|ranked| ranked.number).collect())?;
+    let hit = |(rank, &Ranked { number, score, .. }): (usize, &Ranked)| {
+        let document = catalogue.cards[number as usize].id;
+        let (heading, (snippet, marks)) =
+            (snapshot.store.heading(document)?, snippet::best(&snapshot.store, document, &places[&number])?);
+        let (id, url, title, lang, date) =
+            (heading.id().to_owned(), heading.url, heading.title, heading.lang, heading.date);
+        Ok(Hit { rank, score, id, url, title, snippet, marks, lang, date, explanation: None, shared_paragraphs: None })
+    };
+    shown.iter().enumerate().map(|(at, ranked)| hit((offset + at + 1, ranked))).collect()
 }
 
-fn scores(snapshot: &Snapshot, words: &[Matches]) -> Result<Vec<Scored>> {
-    let lengths: HashMap<DocumentId, u32> =
-        snapshot.lengths(Zone::Text)?.iter().map(|length| (length.document, length.count)).collect();
-    let documents = lengths.len() as f64;
-    let mean_length = lengths.values().map(|&length| u64::from(length)).sum::<u64>() as f64 / documents;
-    let mut scored = HashMap::default();
-    for word in words {
-        let rarity = idf(documents, word.weights.len() as f64);
-        for (&document, &[text, title]) in &word.weights {
-            let weight = text / (1.0 - B + B * f64::from(lengths[&document]) / mean_length) + TITLE_WEIGHT * title;
-            let found = scored.entry(document).or_insert(Scored { document, score: 0.0, words: 0 });
-            found.score += rarity * weight * (K1 + 1.0) / (weight + K1);
-            found.words += 1;
+fn facet(catalogue: &Catalogue, found: &[u32], name: impl Fn(&Card) -> u32) -> Vec<(String, u64)> {
+    let mut counts = vec![0; catalogue.names.len()];
+    found.iter().for_each(|&number| counts[name(&catalogue.cards[number as usize]) as usize] += 1);
+    let named = catalogue.names.iter().zip(counts).filter(|(name, count)| *count > 0 && !name.is_empty());
+    let mut named: Vec<(String, u64)> = named.map(|(name, count)| (name.to_owned(), count)).collect();
+    named.sort_by(|a, b| (Reverse(a.1), &a.0).cmp(&(Reverse(b.1), &b.0)));
+    named
+}
+
+/// The query's text with the `unknown` words replaced, if the dictionary has any like them.
+fn corrected<'a>(
+    snapshot: &Snapshot,
+    dictionaries: &Dictionaries,
+    lang: Lang,
+    text: &str,
+    query: &Query,
+    unknown: impl Iterator<Item = (usize, &'a Matches)>,
+) -> Result<Option<String>> {
+    let is_word = |(word, matches): &(usize, &Matches)| {
+        matches!(query.words[*word].way, Way::Inflected | Way::Form)
+            && !query.words[*word].in_title
+            && !matches.form.contains(char::is_numeric)
+    };
+    let mut corrected = None;
+    for (word, matches) in unknown.filter(is_word).take(MAX_CORRECTIONS) {
+        if let Some(right) = correction(&*dictionaries.of(snapshot, lang)?, &matches.form) {
+            let pieces = corrected.unwrap_or_else(|| clean(text));
+            let replace = |piece: &str| {
+                let bare = piece.trim_matches(|c: char| !c.is_alphanumeric());
+                if bare == query.words[word].written { piece.replace(bare, right) } else { piece.to_owned() }
+            };
+            corrected = Some(pieces.split_inclusive(' ').map(replace).collect());
         }
     }
-    Ok(scored.into_values().collect())
-}
-
-fn idf(documents: f64, with_word: f64) -> f64 {
-    (1.0 + (documents - with_word + 0.5) / (with_word + 0.5)).ln()
+    Ok(corrected.filter(|corrected| *corrected != clean(text)))
 }

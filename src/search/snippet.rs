@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::matching::Matches;
 use crate::concordance::Passages;
 use crate::corpus::{DocumentId, Store};
 use crate::error::Result;
-use crate::index::Snapshot;
+use crate::index::{Snapshot, Zone};
 
 /// Tokens shown before and after the first match.
 const BEFORE: usize = 8;
@@ -18,24 +18,21 @@ const AFTER: usize = 24;
 /// A position, and the number of the query's word that stands there.
 pub type Place = (u32, usize);
 
-/// The places of all matches in each document, in order.
-pub fn places(
+/// The places of all matches in the documents with these numbers, in order.
+pub fn places<'a>(
     snapshot: &Snapshot,
-    words: &[Matches],
-    documents: impl Iterator<Item = DocumentId>,
-) -> Result<HashMap<DocumentId, Vec<Place>>> {
-    let wanted: HashSet<DocumentId> = documents.collect();
-    let mut places: HashMap<DocumentId, Vec<Place>> = wanted.iter().map(|&document| (document, Vec::new())).collect();
-    for (number, word) in words.iter().enumerate() {
-        for term in &word.terms {
-            let add = |document, positions: &[u32]| {
-                places.entry(document).or_default().extend(positions.iter().map(|&at| (at, number)))
-            };
-            snapshot.each_place(term, |document| wanted.contains(&document), add)?;
+    words: impl Iterator<Item = &'a Matches>,
+    mut numbers: Vec<u32>,
+) -> Result<HashMap<u32, Vec<Place>>> {
+    numbers.sort_unstable();
+    let mut places = vec![Vec::new(); numbers.len()];
+    for (word, matches) in words.enumerate() {
+        for (handle, ..) in matches.terms.iter().filter(|term| term.0.zone == Zone::Text) {
+            snapshot.each_position(handle, &numbers, |at, position| places[at].push((position, word)))?;
         }
     }
-    places.values_mut().for_each(|places| places.sort_unstable());
-    Ok(places)
+    places.iter_mut().for_each(|places| places.sort_unstable());
+    Ok(numbers.into_iter().zip(places).collect())
 }
 
 /// The text, and the bytes of it that match. A document that matches by its title shows its start.

@@ -60,6 +60,16 @@ impl Profile {
         self.stop_words.contains(form)
     }
 
+    pub fn has_diacritics(&self) -> bool {
+        !self.alphabet.is_ascii()
+    }
+
+    /// The letter, and those that become it without their diacritics.
+    pub fn letters_typed_as(&self, typed: char) -> impl Iterator<Item = char> {
+        let pairs = self.alphabet.chars().zip(super::plain_letters(self.alphabet));
+        pairs.filter(move |&(letter, plain)| plain == typed && letter != typed).map(|pair| pair.0).chain([typed])
+    }
+
     pub fn has_stop_words(&self) -> bool {
         !self.stop_words.is_empty()
     }

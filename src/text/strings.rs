@@ -1,5 +1,7 @@
 //! Many short strings in one allocation.
 
+use std::cmp::Ordering;
+
 #[derive(Debug, Clone, Default)]
 pub struct Strings {
     pub text: String,
@@ -19,6 +21,20 @@ impl Strings {
     pub fn get(&self, at: usize) -> &str {
         let start = at.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.text[start as usize..self.ends[at] as usize]
+    }
+
+    /// The place of the one that is equal, among strings that are in `compare`'s order.
+    pub fn search_by(&self, compare: impl Fn(&str) -> Ordering) -> Option<usize> {
+        let mut range = 0..self.len();
+        while !range.is_empty() {
+            let middle = range.start.midpoint(range.end);
+            match compare(self.get(middle)) {
+                Ordering::Less => range.start = middle + 1,
+                Ordering::Equal => return Some(middle),
+                Ordering::Greater => range.end = middle,
+            }
+        }
+        None
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {

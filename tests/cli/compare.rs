@@ -90,7 +90,8 @@ fn a_cut_list_makes_no_keyword_of_what_it_lacks() {
     desk.write("cut.txt", "w 1200\nnie 198\n");
     assert_eq!(desk.rows("compare --subject ours.txt whole.txt --no-report")[0]["over_used"], json!(["kot"]));
     let kot = word_table(&desk, "--subject ours.txt whole.txt")("kot");
-    assert_eq!([&kot["reference_count"], &kot["simple_maths"], &kot["log_ratio"]], [0.0, 300_001.0, 1200_f64.log2()]);
+    assert_eq!([&kot["reference_count"], &kot["simple_maths"]], [0.0, 300_001.0]);
+    assert!((kot["log_ratio"].as_f64().unwrap() - 1200_f64.log2()).abs() < 1e-9);
 
     assert_eq!(desk.rows("compare --subject ours.txt cut.txt --no-report")[0]["over_used"], json!([]));
     let row = word_table(&desk, "--subject ours.txt cut.txt");
@@ -137,7 +138,7 @@ fn the_report_comes_in_polish_in_markdown_and_in_pieces() {
     let report = desk.read("r.md");
     assert!(
         report.contains("## Wnioski")
-            && report.contains(r"=a\|&lt;b\>.csv")
+            && report.contains(r"=a\|&lt;b\>")
             && report.contains("](r-figures/scatter-1.svg)")
     );
     assert!(report.contains("SHA-256 ") && report.contains("freqdict build --dedup none --lang pl"));

@@ -8,6 +8,7 @@ mod dictionary;
 mod exports;
 mod faults;
 mod inputs;
+mod links;
 mod measures;
 mod politeness;
 mod revisits;

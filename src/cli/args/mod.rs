@@ -2,6 +2,7 @@
 
 mod building;
 mod dictionary;
+mod searching;
 
 use std::path::PathBuf;
 
@@ -11,6 +12,7 @@ use freqdict::Unit;
 
 pub use building::{Build, Extract, Remove};
 pub use dictionary::{Coverage, Export, Kwic, Top, Word};
+pub use searching::{Search, Similar, Suggest};
 
 use super::rows::Format;
 
@@ -40,6 +42,10 @@ pub enum Command {
     Kwic(Kwic),
     /// Find documents
     Search(Search),
+    /// Complete a word, or after a space, predict the next
+    Suggest(Suggest),
+    /// Find the documents that are like one, or share its paragraphs
+    Similar(Similar),
     /// Tell how much of a text the commonest words cover
     Coverage(Box<Coverage>),
     /// Compare the dictionary with reference lists
@@ -72,26 +78,6 @@ pub struct Language {
     /// The language [default: the corpus's largest]
     #[arg(long)]
     pub lang: Option<String>,
-}
-
-#[derive(Args)]
-pub struct Search {
-    /// Words, in any of their forms
-    #[arg(required = true)]
-    pub query: Vec<String>,
-    /// How many documents
-    #[arg(short, default_value_t = 10)]
-    pub n: usize,
-    /// Pass over the first N
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub offset: usize,
-    /// Any of the words will do
-    #[arg(long)]
-    pub any: bool,
-    #[command(flatten)]
-    pub language: Language,
-    #[command(flatten)]
-    pub output: Output,
 }
 
 #[derive(Args)]

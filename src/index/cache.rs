@@ -1,6 +1,6 @@
-//! The file that holds one language's dictionary for one snapshot, so that only the first reader computes it.
+//! A file of what is derived from one snapshot, so that only the first reader computes it.
 //!
-//! It is the snapshot's key, the running text, compressed arrays, and the number of bytes of each array.
+//! It is the snapshot's key, a running text that may be empty, compressed arrays, and where each of them ends.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
@@ -10,10 +10,10 @@ use std::sync::{Mutex, PoisonError};
 use bytemuck::Pod;
 use rayon::prelude::*;
 
+use super::Snapshot;
 use crate::corpus::CACHE;
 use crate::error::{At, Failure, Result};
 use crate::files::write_whole;
-use crate::index::Snapshot;
 use crate::text::Strings;
 
 /// Raise it with any change to what the file holds.

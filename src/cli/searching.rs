@@ -1,0 +1,98 @@
+//! The commands that search.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use console::style;
+use freqdict::{Corpus, Hit, SearchOptions, SimilarOptions, SuggestOptions};
+
+use super::rows::{Format, Rows, grouped, inert, stdout};
+use super::{Context, Outcome, args};
+
+const COLUMNS: &str = "rank score id url title snippet lang date";
+/// The counts that are shown for each of site, language and file type.
+const FACETS: usize = 5;
+
+pub fn search(context: &Context, args: args::Search) -> Outcome {
+    let (mut options, started) = (SearchOptions::default(), Instant::now());
+    (options.lang, options.limit, options.offset, options.any) = (args.language.lang, args.n, args.offset, args.any);
+    (options.rank, options.weights) = (args.rank, args.weights.unwrap_or_default());
+    (options.explain, options.synonyms) = (args.explain, args.synonyms);
+    let results = Corpus::open(&context.corpus)?.search(&args.query.join(" "), &options)?;
+    results.notes.iter().for_each(|note| context.tell(note));
+    results.did_you_mean.iter().for_each(|query| context.tell(format_args!("Did you mean: {query}")));
+    if results.is_widened {
+        context.tell("No document has all the words; these have some.");
+    }
+    context.tell(format_args!(
+        "Matching documents: {}. Time: {} ms.",
+        grouped(results.total as u64),
+        started.elapsed().as_millis()
+    ));
+    for (name, counts) in
+        [("Sites", &results.sites), ("Languages", &results.languages), ("File types", &results.file_types)]
+    {
+        let shown: Vec<String> =
+            counts.iter().take(FACETS).map(|(name, count)| format!("{name} {}", grouped(*count))).collect();
+        if !shown.is_empty() {
+            context.tell(format_args!(
+                "{name}: {}{}",
+                inert(&shown.join(", ")),
+                if counts.len() > FACETS { ", …" } else { "" }
+            ));
+        }
+    }
+    print(args.output.format, if args.explain { " explanation" } else { "" }, &results.hits)
+}
+
+pub fn similar(context: &Context, args: args::Similar) -> Outcome {
+    let mut options = SimilarOptions::default();
+    options.limit = args.n;
+    print(args.output.format, " shared_paragraphs", &Corpus::open(&context.corpus)?.similar(&args.url, &options)?)
+}
+
+pub fn suggest(context: &Context, args: args::Suggest) -> Outcome {
+    let mut options = SuggestOptions::default();
+    (options.lang, options.limit) = (args.language.lang, args.n);
+    Ok(Rows::print(
+        args.output.format,
+        "text count",
+        &Corpus::open(&context.corpus)?.suggest(&args.text.join(" "), &options)?,
+    )?)
+}
+
+fn print(format: Format, more_columns: &str, hits: &[Hit]) -> Outcome {
+    Ok(if format == Format::Table {
+        print_hits(hits)
+    } else {
+        Rows::print(format, &format!("{COLUMNS}{more_columns}"), hits)
+    }?)
+}
+
+fn print_hits(hits: &[Hit]) -> io::Result<()> {
+    let mut out = stdout();
+    for hit in hits {
+        let title =
+            inert(hit.title.as_deref().or(hit.id.rsplit('/').find(|part| !part.is_empty())).unwrap_or_default());
+        write!(out, "{:2}. {}\n    {}\n    ", hit.rank, style(title).bold(), style(inert(&hit.url)).cyan())?;
+        let mut done = 0;
+        for mark in &hit.marks {
+            write!(
+                out,
+                "{}{}",
+                inert(&hit.snippet[done..mark.start]),
+                style(inert(&hit.snippet[mark.clone()])).bold().yellow()
+            )?;
+            done = mark.end;
+        }
+        writeln!(out, "{}", inert(&hit.snippet[done..]))?;
+        if let Some(parts) = &hit.explanation {
+            let parts = parts.iter().filter(|part| *part.1 != 0.0).map(|(name, part)| format!("{name} {part:.3}"));
+            writeln!(out, "    score {:.3} = {}", hit.score, parts.collect::<Vec<_>>().join(" + "))?;
+        }
+        if let Some(shared @ 1..) = hit.shared_paragraphs {
+            writeln!(out, "    Shared paragraphs: {shared}")?;
+        }
+    }
+    out.flush()
+}

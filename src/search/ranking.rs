@@ -1,0 +1,185 @@
+//! From relevance to the order of the hits.
+
+use std::collections::BTreeMap;
+
+use super::catalogue::Card;
+use super::options::Rank;
+use super::relevance::{FIELDS, Scorer};
+use super::selection::{Selector, Set};
+use crate::error::Result;
+use crate::index::Zone;
+
+/// Phrases are looked for among this many of the best documents first.
+const FIRST_BATCH: usize = 256;
+/// PageRank's classic scale starts here.
+const LEAST_RANK: f64 = 0.15;
+
+#[derive(Clone, Copy)]
+pub struct Ranked {
+    pub number: u32,
+    pub score: f64,
+    /// What it gained by holding the query as a phrase.
+    pub lift: f64,
+}
+
+pub struct Ranker<'a> {
+    pub scorer: &'a Scorer<'a>,
+    pub selector: &'a Selector<'a>,
+    /// The words that are looked for, in the query's order; and the same without repeats.
+    pub phrase: &'a [usize],
+    pub scored: &'a [usize],
+    pub relevance: &'a [f64],
+    pub rank: Rank,
+}
+
+impl Ranker<'_> {
+    fn card(&self, number: u32) -> &Card {
+        &self.scorer.catalogue.cards[number as usize]
+    }
+
+    /// On the classic scale, where the mean is 1.
+    fn pagerank(&self, number: u32) -> f64 {
+        (self.card(number).pagerank * self.scorer.catalogue.pages as f64).max(LEAST_RANK)
+    }
+
+    /// What PageRank multiplies relevance by.
+    fn factor(&self, number: u32) -> f64 {
+        let rank = self.pagerank(number);
+        match self.rank {
+            Rank::Product => rank,
+            _ => 1.0 + self.scorer.weights.pagerank * (rank - LEAST_RANK) / (rank + 1.0),
+        }
+    }
+
+    /// For each document, its plain counts in the text, the title and the address.
+    fn counts(&self) -> Result<Vec<[f64; 3]>> {
+        let mut counts = vec![[0.0; 3]; self.relevance.len()];
+        for &word in self.scored {
+            for (at, zone) in [Zone::Text, Zone::Title, Zone::Address].into_iter().enumerate() {
+                self.scorer.each_count(&self.selector.words[word], zone as usize, |number, count, _| {
+                    counts[number][at] += f64::from(count)
+                })?;
+            }
+        }
+        Ok(counts)
+    }
+
+    /// The best `limit` of the documents. Ties go by corpus order.
+    pub fn best(&self, numbers: &[u32], limit: usize) -> Result<Vec<Ranked>> {
+        let counts = if self.rank == Rank::Linear { self.counts()? } else { Vec::new() };
+        let score = |number: u32| match self.rank {
+            Rank::Linear => linear(self.pagerank(number), counts[number as usize]).iter().sum(),
+            // A query of filters alone finds the pages with most PageRank first.
+            _ if self.scored.is_empty() => self.factor(number),
+            _ => self.relevance[number as usize] * self.factor(number),
+        };
+        let mut ranked: Vec<Ranked> =
+            numbers.iter().map(|&number| Ranked { number, score: score(number), lift: 0.0 }).collect();
+        if self.rank == Rank::Relevance && !self.phrase.is_empty() {
+            self.lift_phrases(&mut ranked, limit)?;
+        }
+        self.put_first(&mut ranked, limit).sort_unstable_by(|a, b| self.order(a, b));
+        ranked.truncate(limit);
+        Ok(ranked)
+    }
+
+    fn order(&self, a: &Ranked, b: &Ranked) -> std::cmp::Ordering {
+        let date = |ranked: &Ranked| if self.rank == Rank::Date { self.card(ranked.number).date } else { 0 };
+        date(b)
+            .cmp(&date(a))
+            .then(b.score.total_cmp(&a.score))
+            .then_with(|| self.card(a.number).order.cmp(&self.card(b.number).order))
+    }
+
+    /// Moves the best `count` to the front, and returns them.
+    fn put_first<'r>(&self, ranked: &'r mut [Ranked], count: usize) -> &'r mut [Ranked] {
+        if count < ranked.len() { ranked.select_nth_unstable_by(count, |a, b| self.order(a, b)).0 } else { ranked }
+    }
+
+    /// Lifts the documents that hold the query as typed above all others, and those whose whole title it is
+    /// higher still. The text is searched from the best document down, until `limit` have it.
+    fn lift_phrases(&self, ranked: &mut Vec<Ranked>, limit: usize) -> Result<()> {
+        let (selector, step) = (self.selector, ranked.iter().map(|ranked| ranked.score).fold(0.0, f64::max));
+        let has_all: Set = selector.with_all(self.phrase);
+        let mut unsearched: Vec<Ranked> = ranked.extract_if(.., |ranked| has_all[ranked.number as usize]).collect();
+        let numbers = |some: &[Ranked]| some.iter().map(|ranked| ranked.number).collect::<Vec<_>>();
+        let in_title = selector.with_phrase(self.phrase, Zone::Title, &numbers(&unsearched), true)?;
+        let lengths = if in_title.is_empty() { Vec::new() } else { selector.snapshot.lengths(Zone::Title)? };
+        let lifted =
+            |ranked: Ranked, steps: f64| Ranked { score: ranked.score + steps * step, lift: steps * step, ..ranked };
+        for titled in unsearched.extract_if(.., |ranked| in_title.binary_search(&ranked.number).is_ok()) {
+            ranked.push(lifted(
+                titled,
+                if lengths[titled.number as usize] as usize == self.phrase.len() { 2.0 } else { 1.0 },
+            ));
+        }
+        let (mut rest, mut size, mut found) = (&mut unsearched[..], FIRST_BATCH.max(limit), 0);
+        while found < limit && !rest.is_empty() {
+            let count = self.put_first(rest, size).len();
+            let (batch, later) = rest.split_at_mut(count);
+            batch.sort_unstable_by_key(|ranked| ranked.number);
+            let in_text = selector.with_phrase(self.phrase, Zone::Text, &numbers(batch), true)?;
+            batch
+                .iter_mut()
+                .filter(|ranked| in_text.binary_search(&ranked.number).is_ok())
+                .for_each(|ranked| *ranked = lifted(*ranked, 1.0));
+            (rest, size, found) = (later, size.saturating_mul(8), found + in_text.len());
+        }
+        ranked.extend(unsearched);
+        Ok(())
+    }
+
+    /// The parts that the score is the sum of.
+    pub fn explain(&self, ranked: &Ranked) -> Result<BTreeMap<String, f64>> {
+        let number = ranked.number as usize;
+        if self.rank == Rank::Linear {
+            let parts = linear(self.pagerank(ranked.number), self.counts()?[number]);
+            return Ok(["pagerank", "text", "title", "address"].map(str::to_owned).into_iter().zip(parts).collect());
+        }
+        let mut parts = BTreeMap::from([
+            ("phrase".into(), ranked.lift),
+            ("pagerank".into(), ranked.score - ranked.lift - self.relevance[number]),
+        ]);
+        for &word in self.scored {
+            let own = self.scorer.parts(&self.selector.words[word], &self.selector.sets[word], number)?;
+            FIELDS.into_iter().zip(own).for_each(|(field, part)| *parts.entry(field.to_owned()).or_default() += part);
+        }
+        Ok(parts)
+    }
+}
+
+fn linear(pagerank: f64, [text, title, address]: [f64; 3]) -> [f64; 4] {
+    [1000.0 * pagerank, text, 100.0 * title, 100.0 * address]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::{Catalogue, Weights};
+
+    #[test]
+    fn relevance_times_pagerank_matches_the_published_example() {
+        let (folder, options) =
+            (tempfile::tempdir().unwrap(), crate::BuildOptions { demo: true, ..Default::default() });
+        crate::build(folder.path(), &options, |_| std::ops::ControlFlow::Continue(())).unwrap();
+        let snapshot = &crate::index::Snapshot::open(folder.path()).unwrap();
+        let mut catalogue = Catalogue::of(snapshot).unwrap();
+        catalogue.cards.iter_mut().zip([0.1, 0.02, 0.32, 0.64]).for_each(|(card, rank)| card.pagerank = rank);
+        let (scorer, selector) = (
+            &Scorer { snapshot, catalogue: &catalogue, weights: Weights::default() },
+            &Selector { snapshot, catalogue: &catalogue, words: &[], sets: &[] },
+        );
+        let ranker = Ranker {
+            scorer,
+            selector,
+            phrase: &[],
+            scored: &[0],
+            relevance: &[0.24, 0.35, 0.12, 0.02],
+            rank: Rank::Product,
+        };
+        assert_eq!(
+            Vec::from_iter(ranker.best(&[0, 1, 2, 3], 4).unwrap().iter().map(|ranked| ranked.number)),
+            [2, 0, 3, 1]
+        );
+    }
+}

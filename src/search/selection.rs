@@ -1,0 +1,160 @@
+//! Which documents a query's tree selects.
+
+use foldhash::HashSet;
+use percent_encoding::percent_decode_str;
+
+use super::catalogue::{Card, Catalogue};
+use super::matching::Matches;
+use super::query::{Filter, Need, Node};
+use crate::error::Result;
+use crate::index::{Snapshot, Zone};
+
+/// For each document's number, whether it is in the set.
+pub type Set = Vec<bool>;
+
+pub struct Selector<'a> {
+    pub snapshot: &'a Snapshot,
+    pub catalogue: &'a Catalogue,
+    pub words: &'a [Matches],
+    /// The documents that have each word.
+    pub sets: &'a [Set],
+}
+
+fn combine(set: &mut Set, other: &Set, keep: impl Fn(bool, bool) -> bool) {
+    set.iter_mut().zip(other).for_each(|(own, &other)| *own = keep(*own, other));
+}
+
+pub fn numbers(set: &Set) -> Vec<u32> {
+    (0..).zip(set).filter_map(|(number, &is_in)| is_in.then_some(number)).collect()
+}
+
+impl Selector<'_> {
+    /// With `any`, one plain part of a group will do, and none is needed beside a word that must be there.
+    pub fn select(&self, node: &Node, any: bool) -> Result<Set> {
+        let mut set = vec![false; self.catalogue.cards.len()];
+        match node {
+            Node::Word(word) => set.clone_from(&self.sets[*word]),
+            Node::Filter(filter) => set = self.filter(filter)?,
+            Node::Phrase(words) => {
+                let candidates = numbers(&self.with_all(words));
+                for zone in [Zone::Text, Zone::Title] {
+                    self.with_phrase(words, zone, &candidates, false)?
+                        .into_iter()
+                        .for_each(|number| set[number as usize] = true);
+                }
+            }
+            Node::Either(nodes) => {
+                for node in nodes {
+                    combine(&mut set, &self.select(node, any)?, |a, b| a | b);
+                }
+            }
+            Node::Group(items) => {
+                let mut needed: Set = self.catalogue.cards.iter().map(|card| card.id != 0).collect();
+                for (need, node) in items {
+                    let other = self.select(node, any && *need != Need::Not)?;
+                    match need {
+                        Need::Plain if any => combine(&mut set, &other, |a, b| a | b),
+                        Need::Not => combine(&mut needed, &other, |a, b| a & !b),
+                        _ => combine(&mut needed, &other, |a, b| a & b),
+                    }
+                }
+                let has_must = items.iter().any(|(need, node)| *need == Need::Must && !super::query::is_filter(node));
+                let needs_one = any && !has_must && items.iter().any(|item| item.0 == Need::Plain);
+                combine(&mut set, &needed, |a, b| b & (a | !needs_one));
+            }
+        }
+        Ok(set)
+    }
+
+    pub fn with_all(&self, words: &[usize]) -> Set {
+        let mut set = self.sets[words[0]].clone();
+        words[1..].iter().for_each(|&word| combine(&mut set, &self.sets[word], |a, b| a & b));
+        set
+    }
+
+    /// Those of the rising `numbers` that have the words in a row, in one paragraph.
+    pub fn with_phrase(&self, words: &[usize], zone: Zone, numbers: &[u32], as_typed: bool) -> Result<Vec<u32>> {
+        let terms = |word: usize| {
+            self.words[word].terms.iter().filter(move |term| term.0.zone == zone && (term.2 || !as_typed))
+        };
+        let mut rarest_first: Vec<(u32, usize)> = (0..).zip(words.iter().copied()).collect();
+        rarest_first
+            .sort_by_cached_key(|&(_, word)| terms(word).map(|term| u64::from(term.0.documents())).sum::<u64>());
+        let (mut numbers, mut starts): (_, Option<Vec<u64>>) = (numbers.to_vec(), None);
+        for (offset, word) in rarest_first {
+            let mut found = Vec::new();
+            for (handle, ..) in terms(word) {
+                self.snapshot.each_position(handle, &numbers, |at, position| {
+                    found.extend(
+                        position.checked_sub(offset).map(|start| u64::from(numbers[at]) << 32 | u64::from(start)),
+                    );
+                })?;
+            }
+            // Each term's are in order already, which this sort makes use of.
+            found.sort();
+            if let Some(starts) = &starts {
+                let mut earlier = starts.iter().peekable();
+                found.retain(|start| {
+                    while earlier.next_if(|&other| other < start).is_some() {}
+                    earlier.peek() == Some(&start)
+                });
+            }
+            numbers = found.iter().map(|start| (start >> 32) as u32).collect();
+            numbers.dedup();
+            starts = Some(found);
+        }
+        Ok(numbers)
+    }
+
+    fn filter(&self, filter: &Filter) -> Result<Set> {
+        let (catalogue, store) = (self.catalogue, &self.snapshot.store);
+        let by =
+            |test: &dyn Fn(&Card) -> bool| Ok(catalogue.cards.iter().map(|card| card.id != 0 && test(card)).collect());
+        let by_url = |test: &dyn Fn(&str) -> bool| {
+            let ids: HashSet<_> =
+                store.documents_in_order()?.into_iter().filter(|row| test(&row.2)).map(|row| row.0).collect();
+            by(&|card| ids.contains(&card.id))
+        };
+        match filter {
+            Filter::Site(site) if bare(site).contains(['/', ':']) => {
+                by_url(&|url| bare(&readable(url)).starts_with(bare(site)))
+            }
+            Filter::Site(site) => {
+                let host = url::Host::parse(bare(site)).map(|host| host.to_string()).unwrap_or_default();
+                let is_named: Vec<[bool; 2]> =
+                    catalogue.names.iter().map(|name| [name.to_lowercase() == *site, is_under(name, &host)]).collect();
+                by(&|card| is_named[card.source as usize][0] || is_named[card.host as usize][1])
+            }
+            Filter::Lang(lang) => by(&|card| catalogue.name(card.lang) == lang.as_str()),
+            Filter::Filetype(kind) => {
+                by(&|card| catalogue.name(card.filetype) == if kind == "htm" { "html" } else { kind })
+            }
+            Filter::Dates(dates) => by(&|card| dates.contains(&card.date)),
+            Filter::Url(part) => by_url(&|url| readable(url).contains(&readable(part))),
+            Filter::Link(target) => {
+                let (target, is_host) = (readable(target), !target.contains('/'));
+                let is_target = |url: &str| match bare(&readable(url)) {
+                    url if is_host => url.split('/').next().is_some_and(|host| {
+                        host == bare(&target) || is_under(host.split(':').next().unwrap_or(host), bare(&target))
+                    }),
+                    url => url == bare(&target),
+                };
+                let pages: HashSet<String> = store.pages_linking(is_target)?.into_iter().collect();
+                by_url(&|url| pages.contains(url))
+            }
+        }
+    }
+}
+
+fn readable(url: &str) -> String {
+    percent_decode_str(url).decode_utf8_lossy().to_lowercase()
+}
+
+/// Without its scheme and its last slash.
+fn bare(url: &str) -> &str {
+    url.split_once("://").map_or(url, |(_, rest)| rest).trim_matches(['/', '.'])
+}
+
+fn is_under(host: &str, domain: &str) -> bool {
+    !domain.is_empty() && host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+}
