@@ -30,6 +30,12 @@ impl Snapshot {
         self.segments.iter().flat_map(|segment| segment.documents.iter().copied())
     }
 
+    /// Equal for two snapshots only if they number their documents alike.
+    pub fn numbering(&self) -> u64 {
+        let names = self.segments.iter().map(|segment| segment.reader.segment_id().uuid_string());
+        xxhash_rust::xxh3::xxh3_64(names.collect::<String>().as_bytes())
+    }
+
     /// By number, about how many tokens each document has in `zone`.
     pub fn lengths(&self, zone: Zone) -> Result<Vec<u32>> {
         let mut lengths = Vec::new();

@@ -39,6 +39,7 @@ pub struct Card {
 pub struct Catalogue {
     /// By the documents' numbers.
     pub cards: Vec<Card>,
+    pub live: Vec<bool>,
     pub names: Strings,
     pub documents: usize,
     /// The pages among which PageRank is divided.
@@ -61,31 +62,24 @@ impl Catalogue {
         Self::load(snapshot, &cache).ok_or(Failure::Mismatch)?
     }
 
+    /// `None` if the segments have been merged since, which numbers the documents anew.
     fn load(snapshot: &Snapshot, cache: &Cache) -> Option<Result<Self>> {
-        let stored: Vec<Card> = cache.array(0)?;
-        let orders: HashMap<DocumentId, usize> = stored.iter().map(|card| card.id).zip(0..).collect();
-        let card = |id: Option<DocumentId>| {
-            id.and_then(|id| orders.get(&id)).map_or_else(Card::default, |&order| stored[order])
-        };
-        let (cards, mut numbers): (Vec<Card>, _) =
-            (snapshot.numbered().map(card).collect(), vec![u32::MAX; stored.len()]);
-        (0..)
-            .zip(&cards)
-            .filter(|(_, card)| card.id != 0)
-            .for_each(|(number, card)| numbers[card.order as usize] = number);
-        let mut anchor_counts: Vec<[u32; 2]> = cache.array(7)?;
-        anchor_counts.iter_mut().for_each(|[order, _]| *order = numbers[*order as usize]);
-        let (names, pages) = (cache.strings(1)?, *cache.array(3)?.first()?);
-        let (anchor_heads, anchor_ends) = (cache.strings(4)?, cache.array(6)?);
-        let documents = cards.iter().filter(|card| card.id != 0).count();
-        let norms = Zone::ALL.iter().map(|&zone| Ok(norms(&snapshot.lengths(zone)?, &cards))).collect::<Result<_>>();
+        let [pages, numbering] = cache.array(3)?.try_into().ok()?;
+        let cards: Vec<Card> = cache.array(0).filter(|_| numbering == snapshot.numbering())?;
+        let (names, anchor_heads, anchor_ends, anchor_counts) =
+            (cache.strings(1)?, cache.strings(4)?, cache.array(6)?, cache.array(7)?);
+        let live: Vec<bool> = cards.iter().map(|card| card.id != 0).collect();
+        let documents = live.iter().filter(|&&is_live| is_live).count();
+        let norms = Zone::ALL.iter().map(|&zone| Ok(norms(&snapshot.lengths(zone)?, &live))).collect::<Result<_>>();
         Some(norms.and_then(|norms| {
+            let languages = snapshot.languages()?;
             Ok(Self {
-                languages: snapshot.languages()?,
                 cards,
+                live,
                 names,
                 documents,
                 pages,
+                languages,
                 norms,
                 anchor_heads,
                 anchor_ends,
@@ -102,14 +96,14 @@ impl Catalogue {
     pub fn anchors(&self, head: &str) -> impl Iterator<Item = [u32; 2]> {
         let found = self.anchor_heads.search_by(|other| other.cmp(head));
         let range = found.map_or(0..0, |at| self.anchor_ends[at] as usize..self.anchor_ends[at + 1] as usize);
-        self.anchor_counts[range].iter().copied().filter(|[number, _]| *number != u32::MAX)
+        self.anchor_counts[range].iter().copied()
     }
 }
 
 /// The mean length is that of the documents that have the field.
-fn norms(lengths: &[u32], cards: &[Card]) -> Vec<f32> {
-    let filled = lengths.iter().zip(cards).filter(|(length, card)| **length > 0 && card.id != 0);
-    let (sum, count) = filled.fold((0, 0), |total, (&length, _)| (total.0 + u64::from(length), total.1 + 1_u64));
+fn norms(lengths: &[u32], live: &[bool]) -> Vec<f32> {
+    let filled = lengths.iter().zip(live).map(|(&length, &is_live)| u64::from(if is_live { length } else { 0 }));
+    let (sum, count) = filled.fold((0, 0), |total, length| (total.0 + length, total.1 + length.min(1)));
     let per_token = B * count as f32 / sum.max(1) as f32;
     lengths.iter().map(|&length| 1.0 - B + per_token * length as f32).collect()
 }
@@ -118,19 +112,23 @@ fn compute(snapshot: &Snapshot) -> Result<Arrays> {
     let graph = Graph::read(&snapshot.store, true)?;
     let (ranks, pages): (_, HashMap<&str, usize>) =
         (graph.ranks(), graph.urls.iter().map(String::as_str).zip(0..).collect());
-    let (mut cards, mut names, mut numbers) = (Vec::new(), Strings::default(), HashMap::<String, u32>::default());
+    let places: HashMap<DocumentId, u32> =
+        snapshot.numbered().zip(0..).filter_map(|(id, at)| Some((id?, at))).collect();
+    let (mut cards, mut order) = (vec![Card::default(); snapshot.numbered().count()], 0);
+    let (mut names, mut numbers) = (Strings::default(), HashMap::<String, u32>::default());
     let (mut analyser, mut anchors) =
         (Analyser::new(snapshot.lexicons.clone()), BTreeMap::<String, BTreeMap<u32, u32>>::new());
     snapshot.store.each_described(|document| {
+        let Some(&number) = places.get(&document.id) else { return };
+        order += 1;
         let mut name = |name: &str| {
             numbers.get(name).copied().unwrap_or_else(|| {
                 names.push(name);
                 *numbers.entry(name.to_owned()).or_insert(names.len() as u32 - 1)
             })
         };
-        let (page, order, url) =
-            (pages.get(document.url.as_str()).copied(), cards.len() as u32, url::Url::parse(&document.url).ok());
-        cards.push(Card {
+        let (page, url) = (pages.get(document.url.as_str()).copied(), url::Url::parse(&document.url).ok());
+        cards[number as usize] = Card {
             id: document.id,
             pagerank: page.map_or(0.0, |page| ranks[page]),
             order,
@@ -139,14 +137,14 @@ fn compute(snapshot: &Snapshot) -> Result<Arrays> {
             host: name(url.as_ref().and_then(url::Url::host_str).unwrap_or_default()),
             lang: name(document.lang.as_deref().unwrap_or_default()),
             filetype: name(&url.as_ref().map(filetype).unwrap_or_default()),
-        });
+        };
         for (_, anchor, _) in page
             .into_iter()
             .flat_map(|page| graph.anchors.range((page, String::new(), 0)..(page + 1, String::new(), 0)))
         {
             analyser.analyse(anchor, document.lang.as_deref().and_then(Lang::from_stored));
             for token in 0..analyser.settings.len() {
-                *anchors.entry(analyser.head(token).to_owned()).or_default().entry(order).or_default() += 1;
+                *anchors.entry(analyser.head(token).to_owned()).or_default().entry(number).or_default() += 1;
             }
         }
     })?;
@@ -157,10 +155,10 @@ fn compute(snapshot: &Snapshot) -> Result<Arrays> {
     let mut arrays = Arrays::default();
     arrays.add(&cards);
     arrays.add_strings(&names);
-    arrays.add(&[ranks.len() as u64]);
+    arrays.add(&[ranks.len() as u64, snapshot.numbering()]);
     arrays.add_strings(&anchors.keys().collect());
     arrays.add(&Vec::from_iter([0].into_iter().chain(ends)));
-    arrays.add(&Vec::from_iter(anchors.values().flatten().map(|(&order, &count)| [order, count])));
+    arrays.add(&Vec::from_iter(anchors.values().flatten().map(|(&number, &count)| [number, count])));
     Ok(arrays)
 }
 

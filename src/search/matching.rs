@@ -8,12 +8,12 @@ use crate::document::Lang;
 use crate::error::Result;
 use crate::index::{Handle, Snapshot, Term, Zone};
 use crate::lists::Synonyms;
-use crate::text::{Lexicon, Profile, Words, plain_letters, without_diacritics};
+use crate::text::{Analyser, Lexicon, Profile, Words, plain_letters, without_diacritics};
 
 /// Beside the form as typed. They are sums of powers of two, so that no sum depends on its order.
-const INFLECTED: f32 = 0.75;
+pub const INFLECTED: f32 = 0.75;
 /// A rarer lemma of the form, a synonym, or a spelling with other diacritics.
-const RELATED: f32 = 0.25;
+pub const RELATED: f32 = 0.25;
 
 #[derive(Default)]
 pub struct Matches {
@@ -41,8 +41,16 @@ fn add(heads: &mut Heads, head: String, worth: f32) {
 }
 
 impl Matcher<'_> {
-    /// The word is read by the rules of each of the corpus's languages.
-    pub fn find(&self, word: &Word) -> Result<Matches> {
+    /// Neighbours choose between a form's lemmas, as they do in the text.
+    pub fn find_all(&self, words: &[Word]) -> Result<Vec<Matches>> {
+        let mut analyser = Analyser::new(self.snapshot.lexicons.clone());
+        analyser.analyse(&Vec::from_iter(words.iter().map(|word| word.written.as_str())).join(" "), Some(self.lang));
+        let has_context = words.len() > 1 && analyser.settings.len() == words.len();
+        words.iter().enumerate().map(|(at, word)| self.find(word, has_context.then(|| analyser.head(at)))).collect()
+    }
+
+    /// The word is read by the rules of each of the corpus's languages. `meant` is its head in the query's own.
+    fn find(&self, word: &Word, meant: Option<&str>) -> Result<Matches> {
         let form_in = |lang| Words::of(&word.written, Profile::of(Some(lang))).joined().trim_end().to_owned();
         let mut matches = Matches { form: form_in(self.lang), ..Matches::default() };
         if matches!(word.way, Way::Prefix | Way::Suffix | Way::Inside) {
@@ -51,7 +59,7 @@ impl Matcher<'_> {
         let (mut forms, mut by_label) = (Vec::new(), BTreeMap::<Option<Lang>, Heads>::new());
         for &lang in &self.catalogue.languages {
             let form = form_in(lang);
-            for (head, worth) in self.heads(&form, lang, word.way)? {
+            for (head, worth) in self.heads(&form, lang, word.way, meant.filter(|_| lang == self.lang))? {
                 // Text that does not count has no language in its terms.
                 add(by_label.entry(None).or_default(), head.clone(), worth);
                 add(by_label.entry(Some(lang)).or_default(), head, worth);
@@ -97,11 +105,12 @@ impl Matcher<'_> {
         places.filter(|place| !word.in_title || place.1 == Zone::Title).collect()
     }
 
-    fn heads(&self, form: &str, lang: Lang, way: Way) -> Result<Heads> {
+    fn heads(&self, form: &str, lang: Lang, way: Way, meant: Option<&str>) -> Result<Heads> {
         let (lexicon, mut heads) = (self.snapshot.lexicons.of(Some(lang)), Heads::from([(form.to_owned(), 0.0)]));
         // `nie` must not find every `on`.
         let is_stop_word = Profile::of(Some(lang)).is_stop_word(form);
-        let own = lexicon.heads(form);
+        let mut own = lexicon.heads(form);
+        own.sort_by_key(|head| Some(head.as_str()) != meant);
         for (at, head) in own.iter().enumerate() {
             add(
                 &mut heads,
@@ -119,7 +128,8 @@ impl Matcher<'_> {
             let is_word = lexicon.facts(form, &own[0]).is_listed;
             let spellings = if is_word { lexicon.with_diacritics(form) } else { self.spellings(form, lang, lexicon)? };
             for spelling in spellings {
-                add(&mut heads, lexicon.heads(&spelling).swap_remove(0), if is_word { RELATED } else { INFLECTED });
+                let (most, worth) = if is_word { (1, RELATED) } else { (usize::MAX, INFLECTED) };
+                lexicon.heads(&spelling).into_iter().take(most).for_each(|head| add(&mut heads, head, worth));
             }
         }
         if let Some(synonyms) = self.synonyms.filter(|_| way == Way::Inflected && !is_stop_word) {

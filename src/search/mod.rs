@@ -26,7 +26,7 @@ use crate::document::Lang;
 use crate::error::{Failure, Result};
 use crate::index::Snapshot;
 use crate::lists::Synonyms;
-use crate::text::clean;
+use crate::text::{Profile, clean};
 use catalogue::Card;
 use matching::{Matcher, Matches};
 use query::{Query, Way};
@@ -36,6 +36,8 @@ use selection::{Selector, numbers};
 
 /// Each correction reads the whole dictionary.
 const MAX_CORRECTIONS: usize = 3;
+/// Beside other words. `kto` and `jaki` are rare in answers, so their rarity would mislead.
+const STOP_WORD_SHARE: f64 = 0.25;
 const MAX_WEIGHT: f64 = 1000.0;
 
 pub fn search(
@@ -55,15 +57,17 @@ pub fn search(
     let lang = query.lang.filter(|lang| catalogue.languages.contains(lang)).unwrap_or(lang);
     let synonyms = options.synonyms.as_deref().map(Synonyms::read).transpose()?;
     let matcher = Matcher { snapshot, catalogue, lang, synonyms: synonyms.as_ref() };
-    let words = query.words.iter().map(|word| matcher.find(word)).collect::<Result<Vec<_>>>()?;
+    let words = matcher.find_all(&query.words)?;
 
     let phrase: Vec<usize> = (0..words.len()).filter(|&word| !query.words[word].is_excluded).collect();
     let is_first = |&word: &usize| phrase.iter().all(|&other| other >= word || words[other].form != words[word].form);
     let scored: Vec<usize> = phrase.iter().copied().filter(is_first).collect();
     let (scorer, mut relevance) = (&Scorer { snapshot, catalogue, weights }, vec![0.0; catalogue.cards.len()]);
-    let sets =
-        words.iter().enumerate().map(|(at, word)| scorer.add(word, f64::from(scored.contains(&at)), &mut relevance));
-    let sets = sets.collect::<Result<Vec<_>>>()?;
+    let is_stop_word = |word: &usize| Profile::of(Some(lang)).is_stop_word(&words[*word].form);
+    let stop_share = if scored.iter().all(is_stop_word) { 1.0 } else { STOP_WORD_SHARE };
+    let share = |word: usize| f64::from(scored.contains(&word)) * if is_stop_word(&word) { stop_share } else { 1.0 };
+    let added = words.iter().enumerate().map(|(at, word)| scorer.add(word, share(at), &mut relevance));
+    let (sets, rarities): (Vec<_>, Vec<_>) = added.collect::<Result<_>>()?;
     let selector = &Selector { snapshot, catalogue, words: &words, sets: &sets };
     let mut found = numbers(&selector.select(&query.root, options.any)?);
     let may_widen = found.is_empty() && !options.any;
@@ -77,7 +81,7 @@ pub fn search(
     let shown = best.get(options.offset..).unwrap_or_default();
     let mut hits = hits(snapshot, catalogue, shown, options.offset, scored.iter().map(|&word| &words[word]))?;
     for (hit, ranked) in hits.iter_mut().zip(shown).filter(|_| options.explain) {
-        hit.explanation = Some(ranker.explain(ranked)?);
+        hit.explanation = Some(ranker.explain(ranked, &rarities)?);
     }
     let unknown = scored.iter().copied().filter(|&word| !options.any && !sets[word].contains(&true));
     Ok(SearchResults {

@@ -17,6 +17,8 @@ const LEAST_RANK: f64 = 0.15;
 #[derive(Clone, Copy)]
 pub struct Ranked {
     pub number: u32,
+    /// Its place in corpus order.
+    pub order: u32,
     pub score: f64,
     /// What it gained by holding the query as a phrase.
     pub lift: f64,
@@ -47,6 +49,7 @@ impl Ranker<'_> {
         let rank = self.pagerank(number);
         match self.rank {
             Rank::Product => rank,
+            _ if rank == LEAST_RANK => 1.0,
             _ => 1.0 + self.scorer.weights.pagerank * (rank - LEAST_RANK) / (rank + 1.0),
         }
     }
@@ -73,8 +76,10 @@ impl Ranker<'_> {
             _ if self.scored.is_empty() => self.factor(number),
             _ => self.relevance[number as usize] * self.factor(number),
         };
-        let mut ranked: Vec<Ranked> =
-            numbers.iter().map(|&number| Ranked { number, score: score(number), lift: 0.0 }).collect();
+        let mut ranked: Vec<Ranked> = numbers
+            .iter()
+            .map(|&number| Ranked { number, order: self.card(number).order, score: score(number), lift: 0.0 })
+            .collect();
         if self.rank == Rank::Relevance && !self.phrase.is_empty() {
             self.lift_phrases(&mut ranked, limit)?;
         }
@@ -83,12 +88,12 @@ impl Ranker<'_> {
         Ok(ranked)
     }
 
+    #[inline]
     fn order(&self, a: &Ranked, b: &Ranked) -> std::cmp::Ordering {
-        let date = |ranked: &Ranked| if self.rank == Rank::Date { self.card(ranked.number).date } else { 0 };
-        date(b)
-            .cmp(&date(a))
-            .then(b.score.total_cmp(&a.score))
-            .then_with(|| self.card(a.number).order.cmp(&self.card(b.number).order))
+        // Scores are never negative, so their bits sort as they do.
+        let key = |ranked: &Ranked| u128::from(!ranked.score.to_bits()) << 32 | u128::from(ranked.order);
+        let date = |ranked: &Ranked| self.card(ranked.number).date;
+        if self.rank == Rank::Date { date(b).cmp(&date(a)).then(key(a).cmp(&key(b))) } else { key(a).cmp(&key(b)) }
     }
 
     /// Moves the best `count` to the front, and returns them.
@@ -130,7 +135,7 @@ impl Ranker<'_> {
     }
 
     /// The parts that the score is the sum of.
-    pub fn explain(&self, ranked: &Ranked) -> Result<BTreeMap<String, f64>> {
+    pub fn explain(&self, ranked: &Ranked, rarities: &[f64]) -> Result<BTreeMap<String, f64>> {
         let number = ranked.number as usize;
         if self.rank == Rank::Linear {
             let parts = linear(self.pagerank(ranked.number), self.counts()?[number]);
@@ -141,7 +146,7 @@ impl Ranker<'_> {
             ("pagerank".into(), ranked.score - ranked.lift - self.relevance[number]),
         ]);
         for &word in self.scored {
-            let own = self.scorer.parts(&self.selector.words[word], &self.selector.sets[word], number)?;
+            let own = self.scorer.parts(&self.selector.words[word], rarities[word], number)?;
             FIELDS.into_iter().zip(own).for_each(|(field, part)| *parts.entry(field.to_owned()).or_default() += part);
         }
         Ok(parts)

@@ -1,7 +1,7 @@
 //! BM25F: a word's occurrences are weighted by field and summed, and then saturate together.
 
 use super::catalogue::Catalogue;
-use super::matching::Matches;
+use super::matching::{INFLECTED, Matches, RELATED};
 use super::options::Weights;
 use super::selection::Set;
 use crate::error::Result;
@@ -32,53 +32,57 @@ impl Scorer<'_> {
         })
     }
 
-    /// Visits each live document that has the word, once for each field, with the word's weight there.
-    fn each_weight(&self, word: &Matches, mut visit: impl FnMut(usize, usize, f32)) -> Result<()> {
+    /// Visits each field that has the word, with every document's count there and its weight. The passes are
+    /// over all documents, which is quicker than picking some out.
+    fn each_field(&self, word: &Matches, mut visit: impl FnMut(usize, &[f32], &[f32])) -> Result<()> {
         let Weights { text, title, headings, address, anchors, .. } = self.weights;
-        let (mut counts, mut found) = (vec![0.0_f32; self.catalogue.cards.len()], Vec::new());
+        let (mut counts, mut weights) = (vec![0.0_f32; self.catalogue.cards.len()], Vec::new());
         for (field, weight) in [text, title, headings, address, anchors].into_iter().enumerate() {
+            let mut is_found = false;
             self.each_count(word, field, |number, count, worth| {
-                if counts[number] == 0.0 {
-                    found.push(number);
-                }
                 counts[number] += count as f32 * worth;
+                is_found = true;
             })?;
-            for number in found.drain(..) {
-                let (count, norm) = (
-                    std::mem::take(&mut counts[number]),
-                    self.catalogue.norms.get(field).map_or(1.0, |norms| norms[number]),
-                );
-                if self.catalogue.cards[number].id != 0 {
-                    visit(number, field, weight as f32 * count / norm);
+            if is_found {
+                weights.clear();
+                weights.extend(counts.iter().map(|count| weight as f32 * count));
+                if let Some(norms) = self.catalogue.norms.get(field) {
+                    weights.iter_mut().zip(norms).for_each(|(weight, norm)| *weight /= norm);
                 }
+                visit(field, &counts, &weights);
+                counts.fill(0.0);
             }
         }
         Ok(())
     }
 
-    /// Adds `share` of the word's score to each document's. Returns those that have it.
-    pub fn add(&self, word: &Matches, share: f64, scores: &mut [f64]) -> Result<Set> {
-        let (mut set, mut weights, mut found) = (vec![false; scores.len()], vec![0.0_f32; scores.len()], Vec::new());
-        self.each_weight(word, |number, _, weight| {
-            if !std::mem::replace(&mut set[number], true) {
-                found.push(number);
-            }
-            weights[number] += weight;
+    /// Adds `share` of the word's score to each document's. Returns those that have it, and its rarity. A
+    /// document with only a stray relative of the word does not make it commoner.
+    pub fn add(&self, word: &Matches, share: f64, scores: &mut [f64]) -> Result<(Set, f64)> {
+        let (mut most, mut sums) = (vec![0.0_f32; scores.len()], vec![0.0_f32; scores.len()]);
+        self.each_field(word, |_, counts, weights| {
+            most.iter_mut().zip(counts).for_each(|(most, &count)| *most = if count > *most { count } else { *most });
+            sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
         })?;
-        let rarity = share * self.idf(found.len());
-        found.into_iter().for_each(|number| scores[number] += rarity * saturated(weights[number]));
-        Ok(set)
+        let having =
+            |least: f32| most.iter().zip(&self.catalogue.live).map(move |(&most, &is_live)| (most >= least) & is_live);
+        let count = |least| having(least).map(usize::from).sum::<usize>();
+        let rarity =
+            share * self.idf(Some(count(INFLECTED)).filter(|&close| close > 0).unwrap_or_else(|| count(RELATED)));
+        scores.iter_mut().zip(&sums).for_each(|(score, &sum)| *score += rarity * saturated(sum));
+        Ok((having(RELATED).collect(), rarity))
     }
 
     /// The word's score in one document, divided among the fields by their weights.
-    pub fn parts(&self, word: &Matches, set: &Set, wanted: usize) -> Result<[f64; 5]> {
-        let mut weights = [0.0; 5];
-        self.each_weight(word, |number, field, weight| weights[field] += if number == wanted { weight } else { 0.0 })?;
-        let (sum, rarity) = (weights.iter().sum::<f32>(), self.idf(set.iter().filter(|&&has| has).count()));
-        Ok(weights.map(|weight| if weight > 0.0 { rarity * saturated(sum) * f64::from(weight / sum) } else { 0.0 }))
+    pub fn parts(&self, word: &Matches, rarity: f64, number: usize) -> Result<[f64; 5]> {
+        let mut own = [0.0; 5];
+        self.each_field(word, |field, _, weights| own[field] = weights[number])?;
+        let sum: f32 = own.iter().sum();
+        let all: f64 = own.map(f64::from).iter().sum();
+        Ok(own.map(|weight| if weight > 0.0 { rarity * saturated(sum) * f64::from(weight) / all } else { 0.0 }))
     }
 
-    pub fn idf(&self, with_word: usize) -> f64 {
+    fn idf(&self, with_word: usize) -> f64 {
         (1.0 + (self.catalogue.documents as f64 - with_word as f64 + 0.5) / (with_word as f64 + 0.5)).ln()
     }
 }

@@ -49,7 +49,7 @@ impl Selector<'_> {
                 }
             }
             Node::Group(items) => {
-                let mut needed: Set = self.catalogue.cards.iter().map(|card| card.id != 0).collect();
+                let mut needed: Set = self.catalogue.live.clone();
                 for (need, node) in items {
                     let other = self.select(node, any && *need != Need::Not)?;
                     match need {

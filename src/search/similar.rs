@@ -29,10 +29,9 @@ pub fn similar(snapshot: &Snapshot, catalogue: &Catalogue, url: &str, options: &
     let (scorer, mut words) = (Scorer { snapshot, catalogue, weights: Weights::default() }, Vec::new());
     for (head, count) in commonest_heads(snapshot, own, lang)? {
         let matches = matcher.by_head(&head, lang)?;
-        let documents =
-            scorer.add(&matches, 0.0, &mut vec![0.0; catalogue.cards.len()])?.iter().filter(|&&has| has).count();
         let share = 1.0 + (count as f64).ln();
-        words.extend((documents > 1).then(|| (share * scorer.idf(documents), share, matches)));
+        let (set, weight) = scorer.add(&matches, share, &mut vec![0.0; catalogue.cards.len()])?;
+        words.extend(set.iter().filter(|&&has| has).nth(1).map(|_| (weight, share, matches)));
     }
     words.sort_by(|a, b| b.0.total_cmp(&a.0));
     words.truncate(TELLING);
@@ -44,8 +43,9 @@ pub fn similar(snapshot: &Snapshot, catalogue: &Catalogue, url: &str, options: &
     let (relatives, paragraphs): (HashSet<DocumentId>, _) =
         (store.relatives(own)?.into_iter().collect(), long_paragraphs(store, own)?);
     let others = (0..).zip(&catalogue.cards).filter(|(_, card)| card.id != 0 && card.id != own);
-    let mut others: Vec<_> =
-        others.map(|(number, card)| (card, Ranked { number, score: scores[number as usize], lift: 0.0 })).collect();
+    let mut others: Vec<_> = others
+        .map(|(number, card)| (card, Ranked { number, order: card.order, score: scores[number as usize], lift: 0.0 }))
+        .collect();
     others.retain(|(card, ranked)| ranked.score > 0.0 || relatives.contains(&card.id));
     others.sort_by(|a, b| b.1.score.total_cmp(&a.1.score).then(a.0.order.cmp(&b.0.order)));
     let candidates =
