@@ -110,6 +110,8 @@ impl Dictionaries {
     /// The same, without computing a dictionary where the answer is plain, as each checkpoint of a running build would need.
     pub fn language_of_queries(&self, snapshot: &Snapshot, asked: Option<&str>) -> Result<Lang> {
         match (asked.map(Lang::from_option).transpose()?, &snapshot.languages()?[..]) {
+            // Before a build's first checkpoint, a query finds nothing, which is no error.
+            (asked, []) => Ok(asked.unwrap_or(Lang::PL)),
             (None, &[only]) => Ok(only),
             (Some(lang), languages) if languages.contains(&lang) => Ok(lang),
             _ => self.language(snapshot, asked),

@@ -16,7 +16,7 @@ use crate::text::{Analyser, Strings};
 
 pub const CACHE_NAME: &str = "catalogue";
 /// How far a field's length lowers the worth of an occurrence in it.
-const B: f32 = 0.75;
+const B: f32 = 0.4;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]

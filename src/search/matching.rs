@@ -19,6 +19,8 @@ pub const RELATED: f32 = 0.25;
 pub struct Matches {
     /// As the dictionary would spell it.
     pub form: String,
+    /// Whether it, or its head, is one.
+    pub is_stop_word: bool,
     /// Each with its worth, and whether it is the form itself, give or take its diacritics.
     pub terms: Vec<(Handle, f32, bool)>,
     /// The heads to look for in anchors, each with its worth.
@@ -56,6 +58,12 @@ impl Matcher<'_> {
         if matches!(word.way, Way::Prefix | Way::Suffix | Way::Inside) {
             return self.by_pattern(word, matches);
         }
+        let head = meant.map_or_else(
+            || self.snapshot.lexicons.of(Some(self.lang)).heads(&matches.form).swap_remove(0),
+            str::to_owned,
+        );
+        matches.is_stop_word =
+            [&matches.form, &head].iter().any(|word| Profile::of(Some(self.lang)).is_stop_word(word));
         let (mut forms, mut by_label) = (Vec::new(), BTreeMap::<Option<Lang>, Heads>::new());
         for &lang in &self.catalogue.languages {
             let form = form_in(lang);

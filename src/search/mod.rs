@@ -26,7 +26,7 @@ use crate::document::Lang;
 use crate::error::{Failure, Result};
 use crate::index::Snapshot;
 use crate::lists::Synonyms;
-use crate::text::{Profile, clean};
+use crate::text::clean;
 use catalogue::Card;
 use matching::{Matcher, Matches};
 use query::{Query, Way};
@@ -38,6 +38,7 @@ use selection::{Selector, numbers};
 const MAX_CORRECTIONS: usize = 3;
 /// Beside other words. `kto` and `jaki` are rare in answers, so their rarity would mislead.
 const STOP_WORD_SHARE: f64 = 0.25;
+const BEHIND: &str = "A build has stored more since the index's last checkpoint, and that is not searched yet.";
 const MAX_WEIGHT: f64 = 1000.0;
 
 pub fn search(
@@ -63,7 +64,7 @@ pub fn search(
     let is_first = |&word: &usize| phrase.iter().all(|&other| other >= word || words[other].form != words[word].form);
     let scored: Vec<usize> = phrase.iter().copied().filter(is_first).collect();
     let (scorer, mut relevance) = (&Scorer { snapshot, catalogue, weights }, vec![0.0; catalogue.cards.len()]);
-    let is_stop_word = |word: &usize| Profile::of(Some(lang)).is_stop_word(&words[*word].form);
+    let is_stop_word = |word: &usize| words[*word].is_stop_word;
     let stop_share = if scored.iter().all(is_stop_word) { 1.0 } else { STOP_WORD_SHARE };
     let share = |word: usize| f64::from(scored.contains(&word)) * if is_stop_word(&word) { stop_share } else { 1.0 };
     let added = words.iter().enumerate().map(|(at, word)| scorer.add(word, share(at), &mut relevance));
@@ -92,7 +93,7 @@ pub fn search(
         sites: facet(catalogue, &found, |card| card.source),
         languages: facet(catalogue, &found, |card| card.lang),
         file_types: facet(catalogue, &found, |card| card.filetype),
-        notes: query.notes,
+        notes: query.notes.into_iter().chain(snapshot.is_behind().then(|| BEHIND.to_owned())).collect(),
     })
 }
 

@@ -108,7 +108,7 @@ pub struct SearchResults {
     pub is_widened: bool,
     /// The query with its unknown words corrected.
     pub did_you_mean: Option<String>,
-    /// How the query's faults were taken, in whole sentences.
+    /// How the query's faults were taken, and what else to beware of, in whole sentences.
     pub notes: Vec<String>,
     /// The documents that match, by source, the most first.
     pub sites: Vec<(String, u64)>,

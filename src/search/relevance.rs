@@ -7,7 +7,8 @@ use super::selection::Set;
 use crate::error::Result;
 use crate::index::{Snapshot, Zone};
 
-const K1: f64 = 1.2;
+/// With the catalogue's `B`, Anserini's defaults.
+const K1: f64 = 0.9;
 /// The zones of the index, and then the incoming anchors.
 pub const FIELDS: [&str; 5] = ["text", "title", "headings", "address", "anchors"];
 

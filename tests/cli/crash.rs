@@ -61,6 +61,7 @@ fn ctrl_c_saves_and_a_second_writer_is_turned_away() {
     assert!(desk.fails(1, "build").contains("another freqdict is writing"));
     assert!(desk.status()["documents"].as_u64() > Some(0), "readers work during a build");
     desk.ok("search lektury");
+    desk.ok("kwic lektury");
     assert!(std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
     assert_eq!(child.wait().unwrap().code(), Some(130));
     desk.ok("build --delay 0");

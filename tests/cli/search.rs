@@ -17,7 +17,7 @@ fn corpus(texts: &[&str]) -> Desk {
 fn scores_are_bm25() {
     let desk = corpus(&["kot kot pies", "kot ryba żaba sowa lis", "wilk"]);
     let idf = (1.0_f64 + (3.0 - 2.0 + 0.5) / (2.0 + 0.5)).ln();
-    let bm25 = |count: f64, length: f64| idf * count * 2.2 / (count + 1.2 * (0.25 + 0.75 * length / 3.0));
+    let bm25 = |count: f64, length: f64| idf * count * 1.9 / (count + 0.9 * (0.6 + 0.4 * length / 3.0));
     for (hit, expected) in desk.rows("search kot --explain").iter().zip([bm25(2.0, 3.0), bm25(1.0, 5.0)]) {
         let sum: f64 = hit["explanation"].as_object().unwrap().values().filter_map(Value::as_f64).sum();
         assert!((hit["explanation"]["text"].as_f64().unwrap() - expected).abs() < 1e-6, "{hit}");
