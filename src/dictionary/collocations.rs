@@ -42,16 +42,17 @@ pub fn company(dictionary: &Dictionary, unit: Unit, word: usize, limit: usize) -
         (0..).zip(&items).map(|(symbol, &item)| symbol != BREAK && item as usize == word).collect();
     let tally = |parts| {
         let (mut together, mut by_source) = (vec![0_u32; words.table.figures.len()], vec![0; text.sources.len()]);
-        let mut neighbours = Vec::new();
         let scanned = text.each(parts, |start, symbols| {
-            for at in (0..symbols.len()).filter(|&at| is_word[symbols[at] as usize]) {
-                let is_near = |symbol: &&u32| **symbol != BREAK;
-                let before = symbols[..at].iter().rev().take(WINDOW).take_while(is_near);
-                neighbours.clear();
-                for &symbol in before.chain(symbols[at + 1..].iter().take(WINDOW).take_while(is_near)) {
-                    let item = items[symbol as usize];
-                    together[item as usize] += u32::from(!neighbours.contains(&item));
-                    neighbours.push(item);
+            for (at, _) in symbols.iter().enumerate().filter(|&(_, &symbol)| is_word[symbol as usize]) {
+                let (mut neighbours, mut count) = ([u32::MAX; 2 * WINDOW], 0);
+                for step in [-1, 1] {
+                    let side = (1..=WINDOW as isize).map_while(|away| symbols.get(at.wrapping_add_signed(step * away)));
+                    for item in side.take_while(|&&symbol| symbol != BREAK).map(|&symbol| items[symbol as usize]) {
+                        together[item as usize] +=
+                            u32::from(neighbours.iter().fold(true, |is_new, &other| is_new & (other != item)));
+                        neighbours[count] = item;
+                        count += 1;
+                    }
                 }
                 by_source[start.source as usize] += 1;
             }

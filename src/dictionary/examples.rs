@@ -14,7 +14,7 @@ use crate::text::setting::{Joint, Setting, Shape, find_settings};
 use crate::text::{Lexicon, Profile};
 
 /// The occurrences of each word that are looked at, spread evenly over the corpus.
-const CANDIDATES: usize = 60;
+const CANDIDATES: usize = 50;
 /// The forms up to this rank are common.
 const COMMON: usize = 10_000;
 const LENGTHS: Range<usize> = 3..41;

@@ -20,7 +20,7 @@ pub const BREAK: u32 = 0;
 const TOKENS_AT_ONCE: u64 = 32 << 20;
 const BYTES_AT_ONCE: u64 = 1 << 20;
 
-/// One document's part of the text: symbols in LEB128.
+/// One document's part of the text: symbols in groups of seven bits, the highest first. The eighth bit says that more follow.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Part {
@@ -109,12 +109,9 @@ fn encode(row: &[u32], symbols: &[u32], uses: &mut [Uses], bytes: &mut Vec<u8>) 
         if std::mem::take(&mut follows_gap) || marks.has(Marks::FOLLOWS_BREAK) {
             bytes.push(BREAK as u8);
         }
-        let mut symbol = symbols[term];
-        while symbol >= 0x80 {
-            bytes.push(symbol as u8 | 0x80);
-            symbol >>= 7;
-        }
-        bytes.push(symbol as u8);
+        let symbol = symbols[term];
+        bytes.extend((1..=symbol.ilog2() / 7).rev().map(|group| (symbol >> (7 * group)) as u8 | 0x80));
+        bytes.push(symbol as u8 & 0x7f);
         uses[term].count += 1;
         uses[term].telling += u64::from(marks.has(Marks::TELLS_CASE));
         uses[term].capitals += u64::from(marks.has(Marks::HAS_CAPITAL));
@@ -126,13 +123,12 @@ fn encode(row: &[u32], symbols: &[u32], uses: &mut [Uses], bytes: &mut Vec<u8>) 
 /// It has no branch, because the lengths of symbols cannot be foreseen.
 fn decode(bytes: &[u8], symbols: &mut Vec<u32>) {
     symbols.resize(bytes.len() + 1, 0);
-    let (mut count, mut symbol, mut shift) = (0, 0, 0);
+    let (mut count, mut symbol) = (0, 0);
     for &byte in bytes {
-        symbol |= u32::from(byte & 0x7f).wrapping_shl(shift);
+        symbol = symbol << 7 | u32::from(byte & 0x7f);
         symbols[count] = symbol;
-        let mask = i32::from(byte as i8 >> 7) as u32;
         count += usize::from(byte < 0x80);
-        (symbol, shift) = (symbol & mask, (shift + 7) & mask);
+        symbol = std::hint::select_unpredictable(byte < 0x80, 0, symbol);
     }
     symbols.truncate(count);
 }

@@ -17,7 +17,7 @@ use crate::files::write_whole;
 use crate::text::Strings;
 
 /// Raise it with any change to what the file holds.
-const LAYOUT: u32 = 2;
+const LAYOUT: u32 = 3;
 
 pub struct Cache {
     pub path: PathBuf,
