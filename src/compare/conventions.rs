@@ -39,7 +39,7 @@ fn disputed_lemmas(pair: &Pair, tagged: usize, lexicon: Lexicon<'_>) -> HashSet<
     let excess = |word: &Joined| pair.rate(word, tagged).unwrap_or(0.0) - pair.rate(word, 1 - tagged).unwrap_or(0.0);
     let (mut disputed, mut moved) = (HashSet::default(), HashMap::<String, f64>::default());
     for word in pair.words.iter().filter(|word| word.ranks[tagged].is_some_and(|rank| rank <= DISPUTED_RANKS)) {
-        let ours = lexicon.heads(&word.word).swap_remove(0);
+        let ours = lexicon.commonest_head(&word.word);
         if ours != word.word {
             *moved.entry(ours).or_default() += excess(word);
             disputed.insert(word.word.clone());

@@ -88,9 +88,7 @@ impl Side {
                 return Err(lang.lacks_lexicon("lemmas"));
             }
             notes.push(format!("{name} holds forms; each was given its commonest lemma, without context."));
-            entries.extend(
-                list.words.iter().map(|form| lexicon.heads(form).swap_remove(0)).zip(list.values.iter().copied()),
-            );
+            entries.extend(list.words.iter().map(|form| lexicon.commonest_head(form)).zip(list.values.iter().copied()));
             list.is_summed = true;
         }
         if !entries.is_empty() {

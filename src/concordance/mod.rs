@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 pub use passage::{Passage, Passages};
 
-use crate::corpus::DocumentId;
+use crate::corpus::{Described, DocumentId};
 use crate::document::Lang;
 use crate::error::{Failure, Result};
 use crate::index::{Snapshot, Term};
@@ -144,10 +144,10 @@ fn find(snapshot: &Snapshot, words: &Words, lang: Lang, options: &KwicOptions) -
     let (mut starts, mut found) = (starts.unwrap_or_default(), Vec::new());
     let documents = snapshot.store.documents_in_order()?;
     let sources: Vec<String> = options.sources.iter().map(|source| clean(source)).collect();
-    if let Some(source) = sources.iter().find(|&source| documents.iter().all(|document| document.1 != *source)) {
+    if let Some(source) = sources.iter().find(|&source| documents.iter().all(|document| document.source != *source)) {
         return Err(Failure::Usage(format!("there is no source {source:?}; `freqdict urls --format csv` shows them")));
     }
-    for (document, source, url) in documents {
+    for Described { id: document, source, url, .. } in documents {
         let starts = starts.remove(&document).filter(|_| sources.is_empty() || sources.contains(&source));
         found.extend(starts.map(|starts| Found { document, url, starts }));
     }

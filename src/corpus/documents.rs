@@ -79,6 +79,15 @@ impl Heading {
     }
 }
 
+/// What documents are ordered and chosen by.
+pub struct Described {
+    pub id: DocumentId,
+    pub url: String,
+    pub source: String,
+    pub lang: Option<String>,
+    pub date: Option<String>,
+}
+
 /// A document as it stands after a change.
 pub struct Changed {
     pub id: DocumentId,
@@ -100,9 +109,12 @@ impl Store {
         })
     }
 
-    /// Every stored version with its source and address, in corpus order.
-    pub fn documents_in_order(&self) -> Result<Vec<(DocumentId, String, String)>> {
-        self.all("SELECT id, source, url FROM documents ORDER BY source, is_alias, url", [], |row| row.try_into())
+    /// Every stored version, in corpus order.
+    pub fn documents_in_order(&self) -> Result<Vec<Described>> {
+        self.all("SELECT id, url, source, lang, date FROM documents ORDER BY source, is_alias, url", [], |row| {
+            let (id, url, source, lang, date) = row.try_into()?;
+            Ok(Described { id, url, source, lang, date })
+        })
     }
 
     /// For each of a document's paragraphs, whether it counts.

@@ -1,27 +1,10 @@
-//! What search needs to know of all documents, and of the links between their pages.
+//! How documents are connected: by links, and by the text that they share.
 
 use super::{AddressId, DocumentId, Edge, Store};
 use crate::dedup::Print;
 use crate::error::Result;
 
-pub struct Described {
-    pub id: DocumentId,
-    pub url: String,
-    pub source: String,
-    pub lang: Option<String>,
-    pub date: Option<String>,
-}
-
 impl Store {
-    /// Every stored version, in corpus order.
-    pub fn each_described(&self, mut visit: impl FnMut(Described)) -> Result<()> {
-        self.each("SELECT id, url, source, lang, date FROM documents ORDER BY source, is_alias, url", [], |row| {
-            let (id, url, source, lang, date) = row.try_into()?;
-            visit(Described { id, url, source, lang, date });
-            Ok(())
-        })
-    }
-
     /// The crawled addresses that have a document or links, and were not removed, in the order of their addresses.
     pub fn crawled_pages(&self) -> Result<Vec<(AddressId, String)>> {
         let sql = "SELECT id, url FROM addresses WHERE host IS NOT NULL AND reason IS NOT 'removed' AND reason IS NOT 'link-list'

@@ -21,7 +21,7 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, ToSql};
 
 pub use addresses::{Removal, State};
-pub use documents::{Changed, DocumentId, Heading, NewDocument};
+pub use documents::{Changed, Described, DocumentId, Heading, NewDocument};
 pub use frontier::{Address, AddressId, Edge, Validators};
 pub use settings::{CrawlSettings, Languages, LocalJob, Reading, Scope, Settings};
 pub use tallies::{AddressRow, LinkRow};

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::measures::{Place, Whole};
-use crate::corpus::DocumentId;
+use crate::corpus::{Described, DocumentId};
 use crate::error::{At, Failure, Result};
 use crate::index::{Cache, Layout, Marks, Snapshot, Zone};
 use crate::text::Strings;
@@ -66,17 +66,17 @@ pub fn write(
     let lengths: HashMap<DocumentId, u32> =
         snapshot.numbered().zip(snapshot.lengths(Zone::Text)?).filter_map(|(id, length)| Some((id?, length))).collect();
     let mut documents = snapshot.store.documents_in_order()?;
-    documents.retain(|(id, ..)| lengths.contains_key(id));
+    documents.retain(|document| lengths.contains_key(&document.id));
     let mut written =
         Written { parts: Vec::new(), sources: Strings::default(), uses: vec![Uses::default(); symbols.len()] };
     let (mut tokens, mut bytes) = (0, Vec::new());
-    let fits = |_: &_, next: &(DocumentId, _, _)| {
-        tokens += u64::from(lengths[&next.0]);
+    let fits = |_: &_, next: &Described| {
+        tokens += u64::from(lengths[&next.id]);
         tokens < TOKENS_AT_ONCE || std::mem::take(&mut tokens) == 0
     };
     for some in documents.chunk_by(fits) {
-        let mut rows = layout.rows(&some.iter().map(|(id, ..)| (*id, lengths[id])).collect::<Vec<_>>())?;
-        for (id, source, _) in some {
+        let mut rows = layout.rows(&some.iter().map(|Described { id, .. }| (*id, lengths[id])).collect::<Vec<_>>())?;
+        for Described { id, source, .. } in some {
             let words = encode(&rows.remove(id).unwrap_or_default(), symbols, &mut written.uses, &mut bytes);
             if words > 0 {
                 written.add(*id, source, words, &bytes);

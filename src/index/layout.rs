@@ -27,7 +27,7 @@ pub struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn new(snapshot: &'a Snapshot, lang: Lang) -> Result<Self> {
         let (label, numbers) = (Term::label(Some(lang)), vec![Vec::new(); snapshot.segments.len()]);
-        let mut merged = snapshot.merged_terms(Zone::Text, &label)?;
+        let mut merged = snapshot.merged_terms(&label)?;
         let mut layout = Self { snapshot, label, terms: Strings::default(), sizes: Vec::new(), numbers };
         while merged.advance() {
             let mut size = 0;

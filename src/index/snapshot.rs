@@ -121,13 +121,15 @@ impl Snapshot {
         Ok(languages)
     }
 
-    pub(super) fn merged_terms(&self, zone: Zone, prefix: &str) -> Result<TermMerger<'_>> {
-        Ok(TermMerger::new(self.segments.iter().map(|segment| segment.terms(zone, prefix)).collect::<Result<_>>()?))
+    pub(super) fn merged_terms(&self, prefix: &str) -> Result<TermMerger<'_>> {
+        Ok(TermMerger::new(
+            self.segments.iter().map(|segment| segment.terms(Zone::Text, prefix)).collect::<Result<_>>()?,
+        ))
     }
 
     /// The terms of the text that begin with `prefix`. Some may occur only in documents that are gone.
     pub fn terms(&self, prefix: &str) -> Result<Vec<String>> {
-        let (mut merged, mut terms) = (self.merged_terms(Zone::Text, prefix)?, Vec::new());
+        let (mut merged, mut terms) = (self.merged_terms(prefix)?, Vec::new());
         while merged.advance() {
             terms.push(String::from_utf8_lossy(merged.key()).into_owned());
         }

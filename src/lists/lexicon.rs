@@ -31,7 +31,7 @@ pub fn read_lexicon(path: &Path, lang: Lang) -> Result<(Given, String)> {
         }
         let mut one_word = |written| {
             words.cut(&clean(written), Profile::of(Some(lang)));
-            words.words().next().filter(|_| words.tokens().len() == 1).map(str::to_owned)
+            words.only_word().map(str::to_owned)
         };
         match (one_word(form), one_word(lemma)) {
             (Some(form), Some(lemma)) => entries.push([form, lemma, clean(tag)]),

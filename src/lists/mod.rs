@@ -104,11 +104,11 @@ impl ListReader<'_> {
         let mut endings: HashMap<String, f64> = HashMap::default();
         for row in &table.rows {
             words.cut(&clean(&row.word), Profile::of(Some(self.lang)));
-            match words.tokens() {
-                [token] if token.is_word && (row.value > 0.0 || table.figure == Figure::Ranks) => {
-                    entries.push((words.form(token).to_owned(), row.value));
+            match words.only_word() {
+                Some(word) if row.value > 0.0 || table.figure == Figure::Ranks => {
+                    entries.push((word.to_owned(), row.value));
                     if row.is_ending {
-                        *endings.entry(words.form(token).to_owned()).or_default() += row.value;
+                        *endings.entry(word.to_owned()).or_default() += row.value;
                     }
                 }
                 _ => left_out.push(row),

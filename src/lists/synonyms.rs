@@ -47,7 +47,7 @@ impl Synonyms {
         let mut words = Words::default();
         let mut form = |written: &String| {
             words.cut(&clean(written), Profile::of(Some(lang)));
-            words.words().next().filter(|_| words.tokens().len() == 1).map(str::to_owned)
+            words.only_word().map(str::to_owned)
         };
         let mut found = Vec::new();
         for group in &self.groups {

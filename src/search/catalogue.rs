@@ -118,8 +118,8 @@ fn compute(snapshot: &Snapshot) -> Result<Arrays> {
     let (mut names, mut numbers) = (Strings::default(), HashMap::<String, u32>::default());
     let (mut analyser, mut anchors) =
         (Analyser::new(snapshot.lexicons.clone()), BTreeMap::<String, BTreeMap<u32, u32>>::new());
-    snapshot.store.each_described(|document| {
-        let Some(&number) = places.get(&document.id) else { return };
+    for document in snapshot.store.documents_in_order()? {
+        let Some(&number) = places.get(&document.id) else { continue };
         order += 1;
         let mut name = |name: &str| {
             numbers.get(name).copied().unwrap_or_else(|| {
@@ -147,7 +147,7 @@ fn compute(snapshot: &Snapshot) -> Result<Arrays> {
                 *anchors.entry(analyser.head(token).to_owned()).or_default().entry(number).or_default() += 1;
             }
         }
-    })?;
+    }
     let ends = anchors.values().scan(0, |end, counts| {
         *end += counts.len() as u32;
         Some(*end)

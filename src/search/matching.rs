@@ -58,10 +58,8 @@ impl Matcher<'_> {
         if matches!(word.way, Way::Prefix | Way::Suffix | Way::Inside) {
             return self.by_pattern(word, matches);
         }
-        let head = meant.map_or_else(
-            || self.snapshot.lexicons.of(Some(self.lang)).heads(&matches.form).swap_remove(0),
-            str::to_owned,
-        );
+        let head = meant
+            .map_or_else(|| self.snapshot.lexicons.of(Some(self.lang)).commonest_head(&matches.form), str::to_owned);
         matches.is_stop_word =
             [&matches.form, &head].iter().any(|word| Profile::of(Some(self.lang)).is_stop_word(word));
         let (mut forms, mut by_label) = (Vec::new(), BTreeMap::<Option<Lang>, Heads>::new());
@@ -142,7 +140,7 @@ impl Matcher<'_> {
         }
         if let Some(synonyms) = self.synonyms.filter(|_| way == Way::Inflected && !is_stop_word) {
             for synonym in synonyms.of(&[form.to_owned(), own[0].clone()], lang) {
-                add(&mut heads, lexicon.heads(&synonym).swap_remove(0), RELATED);
+                add(&mut heads, lexicon.commonest_head(&synonym), RELATED);
             }
         }
         Ok(heads)

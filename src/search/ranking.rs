@@ -49,7 +49,6 @@ impl Ranker<'_> {
         let rank = self.pagerank(number);
         match self.rank {
             Rank::Product => rank,
-            _ if rank == LEAST_RANK => 1.0,
             _ => 1.0 + self.scorer.weights.pagerank * (rank - LEAST_RANK) / (rank + 1.0),
         }
     }

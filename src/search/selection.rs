@@ -112,7 +112,7 @@ impl Selector<'_> {
             |test: &dyn Fn(&Card) -> bool| Ok(catalogue.cards.iter().map(|card| card.id != 0 && test(card)).collect());
         let by_url = |test: &dyn Fn(&str) -> bool| {
             let ids: HashSet<_> =
-                store.documents_in_order()?.into_iter().filter(|row| test(&row.2)).map(|row| row.0).collect();
+                store.documents_in_order()?.into_iter().filter(|row| test(&row.url)).map(|row| row.id).collect();
             by(&|card| ids.contains(&card.id))
         };
         match filter {

@@ -55,6 +55,11 @@ impl Words {
         self.tokens.iter().filter(|token| token.is_word).map(|token| self.form(token))
     }
 
+    /// The form, if the text is one word and no other token.
+    pub fn only_word(&self) -> Option<&str> {
+        self.words().next().filter(|_| self.tokens.len() == 1)
+    }
+
     /// The forms of all tokens, each followed by a space.
     pub fn joined(&self) -> &str {
         &self.forms

@@ -92,6 +92,10 @@ impl<'a> Lexicon<'a> {
         }
     }
 
+    pub fn commonest_head(self, form: &str) -> String {
+        self.heads(form).swap_remove(0)
+    }
+
     /// The words that `form` becomes when diacritics are added to it.
     pub fn with_diacritics(self, form: &str) -> Vec<String> {
         match self {
@@ -169,7 +173,7 @@ impl Analyser {
             } else if let Some(head) = known.get(form) {
                 self.heads.push_str(head);
             } else {
-                let head = lexicon.heads(form).swap_remove(0);
+                let head = lexicon.commonest_head(form);
                 self.heads.push_str(&head);
                 known.insert(form.into(), head.into());
             }
