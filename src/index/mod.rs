@@ -79,9 +79,10 @@ impl Checkpoint {
     }
 }
 
-/// Opens the segments directly: Tantivy's own reader needs to write a lock file.
+/// Opens the segments directly: Tantivy's own reader needs to write a lock file. An index with other
+/// fields has no checkpoint, so it is made again.
 fn last_commit(index: &Index) -> Result<(Option<Checkpoint>, Vec<SegmentReader>)> {
     let meta = index.load_metas()?;
     let segments = meta.segments.iter().map(|segment| SegmentReader::open(&index.segment(segment.clone())));
-    Ok((Checkpoint::of(&meta), segments.collect::<tantivy::Result<_>>()?))
+    Ok((Checkpoint::of(&meta).filter(|_| meta.schema == schema()), segments.collect::<tantivy::Result<_>>()?))
 }
