@@ -68,6 +68,8 @@ pub enum Failure {
     Unreachable(String),
     #[error("{0}")]
     NoWords(String),
+    #[error("cannot listen on {address}: {source}; choose another with --port or --host, or stop what is using it")]
+    Listen { address: std::net::SocketAddr, source: io::Error },
     #[error("{list}: {problem}")]
     BadList { list: String, problem: String },
 }
@@ -116,7 +118,7 @@ impl Error {
     pub fn kind(&self) -> ErrorKind {
         match *self.failure {
             Failure::Usage(_) => ErrorKind::Usage,
-            Failure::Io { .. } | Failure::Table(_) => ErrorKind::Io,
+            Failure::Io { .. } | Failure::Table(_) | Failure::Listen { .. } => ErrorKind::Io,
             Failure::NoCorpus(_) | Failure::NotACorpus(_) => ErrorKind::NoCorpus,
             Failure::NewerFormat { .. } => ErrorKind::NewerFormat,
             Failure::Busy(_) => ErrorKind::Busy,

@@ -33,6 +33,7 @@ mod document;
 mod error;
 mod export;
 mod extract;
+mod figures;
 mod files;
 mod index;
 mod input;
@@ -41,10 +42,11 @@ mod search;
 mod status;
 mod text;
 mod upkeep;
+mod web;
 
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use build::{Block, BuildOptions, BuildReport, ExtractOptions, Extracted, Plan, Progress, ReadOptions, Word};
 pub use compare::{CompareOptions, Comparison};
@@ -62,6 +64,7 @@ pub use extract::TextScope;
 pub use lists::BuiltInList;
 pub use search::{Hit, Rank, SearchOptions, SearchResults, SimilarOptions, Weights};
 pub use status::Status;
+pub use web::{ServeOptions, Server};
 
 use dictionary::{Dictionaries, Dictionary, Listing};
 use error::Failure;
@@ -124,12 +127,20 @@ pub fn remove(dir: impl AsRef<Path>, removal: &Removal) -> Result<u64, Error> {
 }
 
 /// A corpus as it stood when it was opened. Open it again to see what a build has added since.
-pub struct Corpus(Snapshot, Dictionaries, OnceLock<Catalogue>);
+pub struct Corpus {
+    snapshot: Snapshot,
+    dictionaries: Arc<Dictionaries>,
+    catalogue: OnceLock<Catalogue>,
+}
 
 impl Corpus {
     /// Opens the corpus in `dir` for reading, even while a build is running.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        within(dir.as_ref(), Snapshot::open).map(|snapshot| Self(snapshot, Dictionaries::default(), OnceLock::new()))
+        within(dir.as_ref(), Snapshot::open).map(|snapshot| Self {
+            snapshot,
+            dictionaries: Arc::default(),
+            catalogue: OnceLock::new(),
+        })
     }
 
     /// The dictionary.
@@ -147,24 +158,31 @@ impl Corpus {
 
     /// All that the corpus knows of one word.
     pub fn word(&self, word: &str, options: &WordOptions) -> Result<Article, Error> {
-        self.look_up(options.lang.as_deref(), |dictionary| dictionary::article(&self.0, dictionary, word, options))
+        self.look_up(options.lang.as_deref(), |dictionary| {
+            dictionary::article(&self.snapshot, dictionary, word, options)
+        })
     }
 
     /// One line for each counted occurrence of a form, lemma or phrase.
     pub fn kwic(&self, query: &str, options: &KwicOptions) -> Result<Vec<KwicLine>, Error> {
-        within(self.0.store.dir(), |_| {
-            concordance::lines(&self.0, query, self.1.language_of_queries(&self.0, options.lang.as_deref())?, options)
+        within(self.snapshot.store.dir(), |_| {
+            concordance::lines(
+                &self.snapshot,
+                query,
+                self.dictionaries.language_of_queries(&self.snapshot, options.lang.as_deref())?,
+                options,
+            )
         })
     }
 
     /// The documents that match `query` best.
     pub fn search(&self, query: &str, options: &SearchOptions) -> Result<SearchResults, Error> {
-        self.browse(|catalogue| search::search(&self.0, catalogue, &self.1, query, options))
+        self.browse(|catalogue| search::search(&self.snapshot, catalogue, &self.dictionaries, query, options))
     }
 
     /// The documents that share paragraphs with the one at `url`, and then those most like it.
     pub fn similar(&self, url: &str, options: &SimilarOptions) -> Result<Vec<Hit>, Error> {
-        self.browse(|catalogue| search::similar(&self.0, catalogue, url, options))
+        self.browse(|catalogue| search::similar(&self.snapshot, catalogue, url, options))
     }
 
     /// Completions of the last word of `text`, or after a space, the words that may follow.
@@ -176,43 +194,39 @@ impl Corpus {
     pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<u64, Error> {
         let format = export::Format::of(path.as_ref(), options.format.as_deref()).map_err(Failure::public)?;
         self.look_up(options.top.lang.as_deref(), |dictionary| {
-            export::export(&self.0, dictionary, path.as_ref(), format, options)
+            export::export(&self.snapshot, dictionary, path.as_ref(), format, options)
         })
     }
 
     /// One summary.
     pub fn status(&self) -> Result<Status, Error> {
-        within(self.0.store.dir(), |_| status::status(&self.0, &self.1))
+        within(self.snapshot.store.dir(), |_| status::status(&self.snapshot, &self.dictionaries))
     }
 
     /// Gives `visit` each address and file in turn, until it breaks. `state` is one of
     /// [`AddressRow::state`], or `None` for all.
     pub fn urls(&self, state: Option<&str>, mut visit: impl FnMut(AddressRow) -> ControlFlow<()>) -> Result<(), Error> {
-        within(self.0.store.dir(), |_| match state {
-            None | Some("done" | "queued" | "skipped" | "failed") => {
-                search::each_ranked_address(&self.0.store, state, |row| visit(row).is_continue())
-            }
-            Some(other) => {
-                Err(Failure::Usage(format!("{other:?} is no state; there are done, queued, skipped and failed")))
-            }
+        within(self.snapshot.store.dir(), |_| {
+            let filter = corpus::AddressFilter::of_state(state)?;
+            search::each_ranked_address(&self.snapshot.store, filter, |row| visit(row).is_continue())
         })
     }
 
     fn browse<T>(&self, read: impl FnOnce(&Catalogue) -> error::Result<T>) -> Result<T, Error> {
-        within(self.0.store.dir(), |_| match self.2.get() {
+        within(self.snapshot.store.dir(), |_| match self.catalogue.get() {
             Some(catalogue) => read(catalogue),
-            None => Catalogue::of(&self.0).and_then(|catalogue| read(self.2.get_or_init(|| catalogue))),
+            None => Catalogue::of(&self.snapshot).and_then(|catalogue| read(self.catalogue.get_or_init(|| catalogue))),
         })
     }
 
     fn look_up<T>(&self, lang: Option<&str>, read: impl FnOnce(&Dictionary) -> error::Result<T>) -> Result<T, Error> {
-        within(self.0.store.dir(), |_| read(&*self.1.choose(&self.0, lang)?))
+        within(self.snapshot.store.dir(), |_| read(&*self.dictionaries.choose(&self.snapshot, lang)?))
     }
 }
 
 impl std::fmt::Debug for Corpus {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Corpus").field(&self.0.store.dir()).finish()
+        f.debug_tuple("Corpus").field(&self.snapshot.store.dir()).finish()
     }
 }
 

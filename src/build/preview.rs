@@ -152,7 +152,7 @@ fn pages(inputs: Inputs, options: &ExtractOptions, show: Show<'_>) -> Result<()>
     if !crawler.has_answer() {
         return Err(Failure::Unreachable(super::commonest_failure(&writer)?));
     }
-    writer.each_address(None, |row| {
+    writer.each_address(Default::default(), |row| {
         let is_shown =
             matches!(row.reason.as_deref().and_then(Reason::from_name), None | Some(Reason::Removed | Reason::TooDeep));
         is_shown

@@ -1,18 +1,14 @@
 //! The commands that make a corpus and keep it in order.
 
 use std::io::Write;
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use freqdict::{Corpus, Plan, Progress, Removal, Status, TopOptions, Unit};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::rows::{Rows, grouped, inert, stdout};
-use super::{Context, Failure, Outcome, args, dictionary};
+use super::{Context, Failure, Outcome, args, dictionary, interrupt};
 
 const TOP_WORDS: usize = 20;
-
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn build(context: &Context, args: args::Build) -> Outcome {
     let (is_dry_run, format, options) = (args.dry_run, args.output.format, args.options());
@@ -27,12 +23,7 @@ pub fn build(context: &Context, args: args::Build) -> Outcome {
             settings(&plan)
         ));
     }
-    // A second Ctrl-C ends the process at once, which a corpus survives too. Without a handler, so does the first.
-    let _ = ctrlc::set_handler(|| {
-        if IS_INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    });
+    interrupt::listen();
     let bar = if context.quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
     bar.set_style(
         ProgressStyle::with_template("{spinner} {elapsed_precise} {wide_msg}")
@@ -41,7 +32,7 @@ pub fn build(context: &Context, args: args::Build) -> Outcome {
     let report = freqdict::build(&context.corpus, &options, |progress| {
         bar.set_message(describe(progress));
         bar.tick();
-        if IS_INTERRUPTED.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        interrupt::flow()
     });
     bar.finish_and_clear();
     let report = report?;

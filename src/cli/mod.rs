@@ -4,16 +4,18 @@ mod args;
 mod building;
 mod dictionary;
 mod extracting;
+mod interrupt;
 mod reading;
 mod rows;
 mod searching;
+mod serving;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use freqdict::ErrorKind;
 
 use args::{Cli, Command};
@@ -28,6 +30,8 @@ enum Failure {
     Faults(Vec<String>),
     #[error("stopped; the work so far is saved, and `freqdict build` goes on from here")]
     Interrupted,
+    #[error("stopped")]
+    Stopped,
 }
 
 type Outcome = Result<(), Failure>;
@@ -56,6 +60,13 @@ fn to_stderr(message: impl Display) {
     }
 }
 
+/// By way of a buffer, because the generator panics if the pipe is closed.
+fn completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "freqdict", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}
+
 pub fn main() -> ExitCode {
     let Cli { corpus, quiet, command } = Cli::parse();
     let context = &Context { corpus, quiet };
@@ -76,12 +87,14 @@ pub fn main() -> ExitCode {
         Command::Export(args) => dictionary::export(context, args),
         Command::Status(args) => reading::status(context, args.format),
         Command::Urls(args) => reading::urls(context, args),
+        Command::Serve(args) => serving::serve(context, args),
+        Command::Completions { shell } => completions(shell),
     };
     let Err(failure) = outcome else { return ExitCode::SUCCESS };
     let status = match &failure {
         Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Failure::Library(error) if error.kind() == ErrorKind::Usage => 2,
-        Failure::Interrupted => 130,
+        Failure::Interrupted | Failure::Stopped => 130,
         _ => 1,
     };
     to_stderr(format_args!("freqdict: {failure}"));

@@ -14,9 +14,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+pub use report::STYLE as REPORT_STYLE;
+
 use crate::dictionary::Unit;
+use crate::document::Lang;
 use crate::error::{Failure, Result};
 use crate::export::{Format, TableFile};
+use crate::figures::Tongue;
 use crate::lists::Figure;
 use pair::{Joined, Pair};
 use sides::{Context, Side};
@@ -129,10 +133,40 @@ fn whole_if_it_is<S: serde::Serializer>(total: &Option<f64>, serializer: S) -> R
 
 pub fn compare(dir: &Path, options: &CompareOptions) -> Result<Vec<Comparison>> {
     let out = check(options)?;
+    let Compared { subject, lang, compared } = join(dir, options)?;
+    if let Some((path, format)) = out {
+        let about = vec![
+            ("version".into(), env!("CARGO_PKG_VERSION").into()),
+            ("subject".into(), compared[0].1.lists[0].name.clone()),
+        ];
+        TableFile { path, format, lang, about }.write(&pair::COLUMNS.each_ref(), |push| {
+            compared.iter().try_for_each(|(_, pair)| pair.words.iter().try_for_each(|word| push(pair.row(word))))
+        })?;
+    }
+    if options.report.is_some() || options.figures.is_some() {
+        report::write(&subject, &compared, lang, options)?;
+    }
+    Ok(compared.into_iter().map(|(comparison, _)| comparison).collect())
+}
+
+/// The report as a part of a page, which [`REPORT_STYLE`] styles.
+pub fn report(dir: &Path, options: &CompareOptions) -> Result<maud::Markup> {
+    check(options)?;
+    let Compared { subject, lang, compared } = join(dir, options)?;
+    Ok(report::page(&subject, &compared, lang, options)?.content())
+}
+
+struct Compared {
+    subject: Side,
+    lang: Lang,
+    compared: Vec<(Comparison, Pair)>,
+}
+
+fn join(dir: &Path, options: &CompareOptions) -> Result<Compared> {
     let (subject, lang) = Side::subject(dir, options)?;
     let mut references = options.references.clone();
     if references.is_empty() {
-        if lang != crate::document::Lang::PL {
+        if lang != Lang::PL {
             return Err(Failure::Usage(format!("there is no built-in list for {lang}; name a reference")));
         }
         let has_lemmas = options.unit == Some(Unit::Lemma) || subject.holds_lemmas();
@@ -151,29 +185,17 @@ pub fn compare(dir: &Path, options: &CompareOptions) -> Result<Vec<Comparison>> 
         let unit = options.unit.unwrap_or(if is_lemma { Unit::Lemma } else { Unit::Form });
         let lists = [subject.list(unit, &context, &mut notes)?, reference.list(unit, &context, &mut notes)?];
         let pair = Pair::new(lists, lexicons.of(Some(lang)))?;
-        notes.extend(report::cautions(&pair, report::Tongue::English));
+        notes.extend(report::cautions(&pair, Tongue::English));
         compared.push((summary(&pair, &reference, unit, options.top, notes), pair));
     }
-    if let Some((path, format)) = out {
-        let about = vec![
-            ("version".into(), env!("CARGO_PKG_VERSION").into()),
-            ("subject".into(), compared[0].1.lists[0].name.clone()),
-        ];
-        TableFile { path, format, lang, about }.write(&pair::COLUMNS.each_ref(), |push| {
-            compared.iter().try_for_each(|(_, pair)| pair.words.iter().try_for_each(|word| push(pair.row(word))))
-        })?;
-    }
-    if options.report.is_some() || options.figures.is_some() {
-        report::write(&subject, &compared, lang, options)?;
-    }
-    Ok(compared.into_iter().map(|(comparison, _)| comparison).collect())
+    Ok(Compared { subject, lang, compared })
 }
 
 /// Returns where and how to write the word table.
 fn check(options: &CompareOptions) -> Result<Option<(&Path, crate::export::TableFormat)>> {
     let usage = |problem: &str| Err(Failure::Usage(problem.into()));
     crate::input::check_encoding(options.encoding.as_deref())?;
-    report::Tongue::named(options.report_lang.as_deref())?;
+    Tongue::named(options.report_lang.as_deref())?;
     match options.out.as_deref().map(|path| (path, Format::of(path, None))) {
         _ if options.top == 0 => usage("--top needs a number above 0"),
         _ if !matches!(options.unit, None | Some(Unit::Form | Unit::Lemma)) => {

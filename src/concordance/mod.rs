@@ -1,11 +1,13 @@
 //! The occurrences of a word or phrase, in context.
 
+mod page;
 mod passage;
 
 use foldhash::HashMap;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+pub use page::{Group, Narrowing, Page, page};
 pub use passage::{Passage, Passages};
 
 use crate::corpus::{Described, DocumentId};
@@ -16,6 +18,8 @@ use crate::text::{Alphabetical, Profile, Token, Words, clean};
 
 /// Tokens shown on each side.
 const CONTEXT: usize = 8;
+/// The words on each side that are a word's neighbours, unless punctuation comes first.
+pub const WINDOW: usize = 3;
 pub const MAX_QUERY_WORDS: usize = 100;
 
 /// Which concordance lines to give.
@@ -92,24 +96,44 @@ pub fn terms_of(snapshot: &Snapshot, lang: Lang, word: &str, is_lemma: bool) -> 
 struct Found {
     document: DocumentId,
     url: String,
+    source: String,
     starts: Vec<u32>,
+}
+
+/// A line, with its position in its document.
+pub struct Cited {
+    pub line: KwicLine,
+    pub position: u32,
 }
 
 /// The counted occurrences. A phrase crosses only the punctuation that it has itself.
 pub fn lines(snapshot: &Snapshot, query: &str, lang: Lang, options: &KwicOptions) -> Result<Vec<KwicLine>> {
     let (query, words) = analyse(query, lang)?;
-    let mut found = find(snapshot, &words, lang, options)?;
+    let mut found = find(snapshot, &words, lang, options, None)?;
     if let Some(size) = options.sample {
-        sample(snapshot, &mut found, size, |passage| line(passage, &query, &words, "").map(|line| line.is_some()))?;
+        sample(snapshot, &mut found, size, |passage| is_line(passage, &query, &words))?;
     }
+    Ok(cite(snapshot, &found, (&query, &words), lang, options)?.into_iter().map(|cited| cited.line).collect())
+}
+
+fn cite(
+    snapshot: &Snapshot,
+    found: &[Found],
+    (query, words): (&str, &Words),
+    lang: Lang,
+    options: &KwicOptions,
+) -> Result<Vec<Cited>> {
     let (limit, mut lines) = (options.limit.unwrap_or(usize::MAX), Vec::new());
-    for Found { document, url, starts } in found.iter().filter(|found| !found.starts.is_empty()) {
+    for Found { document, url, starts, .. } in found.iter().filter(|found| !found.starts.is_empty()) {
         let mut passages = Passages::new(&snapshot.store, *document)?;
         for &start in starts {
             if options.sort.is_none() && lines.len() == limit {
                 return Ok(lines);
             }
-            lines.extend(line(&passages.at(start)?, &query, &words, url)?);
+            let passage = passages.at(start)?;
+            if is_line(&passage, query, words)? {
+                lines.push(Cited { line: line(&passage, words.tokens().len(), url), position: start });
+            }
         }
     }
     if let Some(side) = options.sort {
@@ -119,17 +143,24 @@ pub fn lines(snapshot: &Snapshot, query: &str, lang: Lang, options: &KwicOptions
     Ok(lines)
 }
 
-/// In corpus order.
-fn find(snapshot: &Snapshot, words: &Words, lang: Lang, options: &KwicOptions) -> Result<Vec<Found>> {
+/// In corpus order. With a `lemma`, a word is found only where it is a form of that.
+fn find(
+    snapshot: &Snapshot,
+    words: &Words,
+    lang: Lang,
+    options: &KwicOptions,
+    lemma: Option<&str>,
+) -> Result<Vec<Found>> {
     if options.by_lemma && !snapshot.lexicons.of(Some(lang)).has_lemmas() {
         return Err(lang.lacks_lexicon("lemmas"));
     }
     let mut starts: Option<HashMap<DocumentId, Vec<u32>>> = None;
     for (offset, token) in (0..).zip(words.tokens()) {
-        let terms = match words.form(token) {
+        let mut terms = match words.form(token) {
             word if token.is_word => terms_of(snapshot, lang, word, options.by_lemma)?,
             other => vec![Term::prefix(None, other)],
         };
+        terms.retain(|term| lemma.is_none_or(|lemma| Term::parse(term).head == lemma));
         let places = snapshot.places(&terms, |id| starts.as_ref().is_none_or(|starts| starts.contains_key(&id)))?;
         let Some(starts) = &mut starts else {
             starts = Some(places);
@@ -149,7 +180,7 @@ fn find(snapshot: &Snapshot, words: &Words, lang: Lang, options: &KwicOptions) -
     }
     for Described { id: document, source, url, .. } in documents {
         let starts = starts.remove(&document).filter(|_| sources.is_empty() || sources.contains(&source));
-        found.extend(starts.map(|starts| Found { document, url, starts }));
+        found.extend(starts.map(|starts| Found { document, url, source, starts }));
     }
     Ok(found)
 }
@@ -180,18 +211,21 @@ fn sample(
     Ok(())
 }
 
-/// `None` where the punctuation differs from the query's.
-fn line(passage: &Passage<'_>, query: &str, words: &Words, url: &str) -> Result<Option<KwicLine>> {
-    let length = words.tokens().len();
-    let found = passage.tokens.get(passage.at..passage.at + length).ok_or(Failure::Mismatch)?;
-    let (start, end) = (found[0].span().start, found[length - 1].span().end);
+/// Whether the punctuation there is the query's.
+fn is_line(passage: &Passage<'_>, query: &str, words: &Words) -> Result<bool> {
+    let found = passage.tokens.get(passage.at..passage.at + words.tokens().len()).ok_or(Failure::Mismatch)?;
+    Ok(gaps(passage.text, found).eq(gaps(query, words.tokens())))
+}
+
+fn line(passage: &Passage<'_>, length: usize, url: &str) -> KwicLine {
+    let (start, end) = (passage.tokens[passage.at].span().start, passage.tokens[passage.at + length - 1].span().end);
     let shown = passage.around(CONTEXT, length - 1 + CONTEXT);
-    Ok(gaps(passage.text, found).eq(gaps(query, words.tokens())).then(|| KwicLine {
+    KwicLine {
         left: passage.text[shown.start..start].trim().to_owned(),
         matched: passage.text[start..end].to_owned(),
         right: passage.text[end..shown.end].trim().to_owned(),
         url: url.to_owned(),
-    }))
+    }
 }
 
 /// The punctuation between each two tokens.
@@ -199,9 +233,9 @@ fn gaps<'a>(text: &'a str, tokens: &'a [Token]) -> impl Iterator<Item = &'a str>
     tokens.windows(2).map(|pair| text[pair[0].span().end..pair[1].span().start].trim())
 }
 
-fn sort(lines: &mut [KwicLine], side: Side, lang: Lang) {
+fn sort(lines: &mut [Cited], side: Side, lang: Lang) {
     let (alphabet, profile, mut words) = (Alphabetical::new(lang), Profile::of(Some(lang)), Words::default());
-    lines.sort_by_cached_key(|line| {
+    lines.sort_by_cached_key(|Cited { line, .. }| {
         words.cut(if side == Side::Left { &line.left } else { &line.right }, profile);
         let mut forms: Vec<&str> = words.joined().split_terminator(' ').collect();
         if side == Side::Left {

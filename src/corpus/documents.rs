@@ -117,11 +117,16 @@ impl Store {
         })
     }
 
-    /// For each of a document's paragraphs, whether it counts.
-    pub fn counted_paragraphs(&self, document: DocumentId) -> Result<Vec<bool>> {
+    /// The present version of what is stored at an address.
+    pub fn document_at_url(&self, url: &str) -> Result<Option<DocumentId>> {
+        Ok(self.one("SELECT document FROM addresses WHERE url = ?", [url], |row| row.get(0))?.flatten())
+    }
+
+    /// For each of a document's paragraphs, why it does not count.
+    pub fn paragraph_verdicts(&self, document: DocumentId) -> Result<Vec<Option<Reason>>> {
         let verdicts: Vec<u8> =
             self.row("SELECT verdicts FROM documents WHERE id = ?", [document], |row| row.get(0))?;
-        Ok(verdicts_from_bytes(&verdicts).map(|verdict| verdict.is_none()).collect())
+        Ok(verdicts_from_bytes(&verdicts).collect())
     }
 
     pub fn each_change_after(&self, change: i64, mut visit: impl FnMut(Changed) -> Result<()>) -> Result<()> {

@@ -11,6 +11,7 @@ mod frontier;
 mod graph;
 mod ledger;
 mod settings;
+mod sites;
 mod tallies;
 mod writer;
 
@@ -24,7 +25,8 @@ pub use addresses::{Removal, State};
 pub use documents::{Changed, Described, DocumentId, Heading, NewDocument};
 pub use frontier::{Address, AddressId, Edge, Validators};
 pub use settings::{CrawlSettings, Languages, LocalJob, Reading, Scope, Settings};
-pub use tallies::{AddressRow, LinkRow};
+pub use sites::Site;
+pub use tallies::{AddressFilter, AddressRow, LinkRow};
 pub use writer::Writer;
 
 use crate::document::Reason;
@@ -113,6 +115,11 @@ impl Store {
             change: number("change")?,
             purged: number("purged")?,
         })
+    }
+
+    /// Changes whenever another connection commits.
+    pub fn commits(&self) -> Result<i64> {
+        self.row("PRAGMA data_version", [], |row| row.get(0))
     }
 
     /// What SQLite itself finds wrong with the file.

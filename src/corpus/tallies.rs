@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::ledger::verdicts_from_bytes;
 use super::{AddressId, Edge, Store};
-use crate::error::Result;
+use crate::error::{Failure, Result};
 
 /// Addresses as users see them: a stored document in which nothing counts is a skipped one.
 macro_rules! from_shown {
@@ -16,6 +16,7 @@ macro_rules! from_shown {
             "SELECT ",
             $columns,
             " FROM (SELECT a.id, a.url, a.status, a.depth, a.referrer, d.words, d.verdicts, d.source,
+                coalesce(a.host, d.source, '') AS site,
                 CASE WHEN a.state IN ('queued', 'taken') THEN 'queued' WHEN d.reason IS NOT NULL THEN 'skipped' ELSE a.state END AS state,
                 iif(a.state IN ('queued', 'taken'), NULL, coalesce(d.reason, a.reason)) AS reason,
                 iif(a.state IN ('queued', 'taken'), NULL, coalesce((SELECT url FROM documents WHERE id = d.copy_of), a.detail)) AS detail
@@ -23,6 +24,27 @@ macro_rules! from_shown {
             $rest
         )
     };
+}
+pub(super) use from_shown;
+
+/// Which addresses to list.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct AddressFilter<'a> {
+    pub state: Option<&'a str>,
+    pub reason: Option<&'a str>,
+    /// As [`Site::name`](super::Site::name).
+    pub site: Option<&'a str>,
+}
+
+impl<'a> AddressFilter<'a> {
+    pub fn of_state(state: Option<&'a str>) -> Result<Self> {
+        match state {
+            None | Some("done" | "queued" | "skipped" | "failed") => Ok(Self { state, ..Self::default() }),
+            Some(other) => {
+                Err(Failure::Usage(format!("{other:?} is no state; there are done, queued, skipped and failed")))
+            }
+        }
+    }
 }
 
 /// An address, file or row, and what became of it.
@@ -82,15 +104,16 @@ fn tally_verdicts(bytes: &[u8], into: &mut BTreeMap<String, u64>) {
 
 impl Store {
     /// In the order of their addresses, until `visit` returns false.
-    pub fn each_address(&self, state: Option<&str>, mut visit: impl FnMut(AddressRow) -> bool) -> Result<()> {
+    pub fn each_address(&self, filter: AddressFilter<'_>, mut visit: impl FnMut(AddressRow) -> bool) -> Result<()> {
+        let AddressFilter { state, reason, site } = filter;
         let mut referrers =
             if matches!(state, None | Some("failed")) { self.referrers_of_failures()? } else { HashMap::default() };
         let sql = from_shown!(
             "id, url, state, reason, detail, status, depth, (SELECT url FROM addresses WHERE id = shown.referrer), source, words, verdicts",
-            "WHERE coalesce(state = ?, 1) ORDER BY url"
+            "WHERE coalesce(state = ?1, 1) AND (?2 IS NULL OR reason = ?2) AND coalesce(site = ?3, 1) ORDER BY url"
         );
         let mut statement = self.db.prepare(sql)?;
-        let mut rows = statement.query([state])?;
+        let mut rows = statement.query([state, reason, site])?;
         while let Some(row) = rows.next()? {
             let (id, url, state, reason, detail, status, depth, referrer, source, words, verdicts) = row.try_into()?;
             let (words, verdicts): (Option<i64>, Option<Vec<u8>>) = (words, verdicts);

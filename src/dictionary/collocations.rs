@@ -5,10 +5,9 @@ use serde::Serialize;
 use super::measures::Association;
 use super::text::BREAK;
 use super::{Dictionary, Unit};
+use crate::concordance::WINDOW;
 use crate::error::Result;
 
-/// The words on each side that are a word's neighbours, unless punctuation comes first.
-pub const WINDOW: usize = 3;
 /// The share of a verb's clauses that must have `się`.
 const REFLEXIVE: f64 = 0.75;
 

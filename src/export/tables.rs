@@ -44,7 +44,7 @@ pub fn urls(file: &TableFile<'_>, store: &Store) -> Result<u64> {
     );
     file.write(&columns.each_ref(), |push| {
         let mut pushed = Ok(());
-        crate::search::each_ranked_address(store, None, |row| {
+        crate::search::each_ranked_address(store, Default::default(), |row| {
             pushed = push(row);
             pushed.is_ok()
         })?;

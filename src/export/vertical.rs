@@ -31,8 +31,8 @@ pub fn write(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>) -> Result<
                 let _ = write!(lines, " {name}=\"{}\"", escape(clean(value.unwrap_or_default())));
             }
             lines.push_str(">\n");
-            for (paragraph, counts) in store.paragraphs(part.id)?.iter().zip(store.counted_paragraphs(part.id)?) {
-                if counts && paragraph.lang == lang {
+            for (paragraph, verdict) in store.paragraphs(part.id)?.iter().zip(store.paragraph_verdicts(part.id)?) {
+                if verdict.is_none() && paragraph.lang == lang {
                     analyser.analyse(&paragraph.text, lang);
                     push_paragraph(&mut lines, &paragraph.text, &analyser, listing.dictionary.has_lexicon());
                 }

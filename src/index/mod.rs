@@ -11,6 +11,7 @@ mod postings;
 mod snapshot;
 mod terms;
 mod tokens;
+mod watch;
 
 use serde::{Deserialize, Serialize};
 use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
@@ -23,6 +24,7 @@ pub use postings::Handle;
 pub use snapshot::Snapshot;
 pub use terms::{Marks, Term};
 pub use tokens::term_of;
+pub use watch::Watch;
 
 use crate::corpus::{DocumentId, Version};
 use crate::error::Result;

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use crate::corpus::{AddressId, AddressRow, Edge, Store};
+use crate::corpus::{AddressFilter, AddressId, AddressRow, Edge, Store};
 use crate::document::site_of;
 use crate::error::Result;
 
@@ -98,12 +98,12 @@ impl Graph {
 /// [`Store::each_address`], with the pages' ranks.
 pub fn each_ranked_address(
     store: &Store,
-    state: Option<&str>,
+    filter: AddressFilter<'_>,
     mut visit: impl FnMut(AddressRow) -> bool,
 ) -> Result<()> {
     let graph = Graph::read(store, false)?;
     let ranks = graph.ranks();
-    store.each_address(state, |row| {
+    store.each_address(filter, |row| {
         visit(AddressRow { pagerank: graph.urls.binary_search(&row.url).ok().map(|page| ranks[page]), ..row })
     })
 }

@@ -1,5 +1,6 @@
 //! The binary, as users run it. One test program, so that Polars is linked once.
 
+mod client;
 mod compare;
 mod counting;
 mod crash;
@@ -16,3 +17,4 @@ mod search;
 mod selection;
 mod server;
 mod support;
+mod web;

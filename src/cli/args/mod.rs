@@ -52,6 +52,8 @@ pub enum Command {
     Compare(Compare),
     /// Write the dictionary as a table, a keyboard's or spell-checker's list, or flash cards
     Export(Export),
+    /// Open the dictionary, search and the crawl in a browser, and as a JSON API
+    Serve(Serve),
     /// Summarise the corpus, and what was left out of it
     Status(Output),
     /// List addresses and files, and what became of each
@@ -64,6 +66,8 @@ pub enum Command {
     Rebuild,
     /// Take documents out of the corpus
     Remove(Remove),
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -137,6 +141,22 @@ pub struct Urls {
     pub state: Option<String>,
     #[command(flatten)]
     pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Serve {
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, default_value_t = 8090)]
+    pub port: u16,
+    /// The IP address to listen on; on any but loopback, the interface is read-only
+    #[arg(long, value_name = "IP", default_value = "127.0.0.1")]
+    pub host: std::net::IpAddr,
+    /// A host name by which others reach it, as through a proxy; the interface is then read-only
+    #[arg(long, value_name = "NAME")]
+    pub public_name: Vec<String>,
+    /// Append the queries to a file, and show the most frequent
+    #[arg(long, value_name = "FILE")]
+    pub query_log: Option<PathBuf>,
 }
 
 fn choice<T: Copy + Send + Sync + 'static>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {

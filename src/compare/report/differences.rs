@@ -1,10 +1,9 @@
 //! The part of the report on one reference: its findings, and the words that differ.
 
-use super::charts::{Axis, Plot};
 use super::page::{Block, Chart, Table, Value};
-use super::tongue::{Tongue, say};
 use crate::compare::pair::{Joined, Pair, WordRow};
 use crate::compare::{Comparison, KEYWORDS};
+use crate::figures::{Axis, Plot, Tongue, say};
 use crate::lists::Figure;
 
 /// The shared words that the scatter shows.

@@ -5,11 +5,11 @@ use std::path::Path;
 use super::differences::SCATTERED;
 use super::overview::{FITTED_RANKS, Shown};
 use super::page::{Block, Table, Value};
-use super::tongue::{Tongue, say};
 use crate::compare::pair::{CLEAR, Pair, SIGNIFICANT};
 use crate::compare::{CompareOptions, Comparison};
 use crate::dictionary::Dictionaries;
 use crate::error::Result;
+use crate::figures::{Tongue, say};
 use crate::index::Snapshot;
 
 pub fn opening(options: &CompareOptions, tongue: Tongue) -> [Block; 3] {

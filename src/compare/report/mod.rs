@@ -1,28 +1,26 @@
 //! The report: findings, all lists side by side, each reference's differences, and the method.
 
-mod charts;
 mod differences;
 mod method;
 mod overview;
 mod page;
-mod tongue;
 
 use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 pub use differences::cautions;
-pub use tongue::Tongue;
+pub use page::STYLE;
 
 use super::pair::Pair;
 use super::sides::Side;
 use super::{CompareOptions, Comparison};
 use crate::document::Lang;
 use crate::error::Result;
+use crate::figures::{Tongue, say};
 use crate::text::other_language;
 use overview::Shown;
 use page::{Block, Page, write_text};
-use tongue::say;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
 
@@ -70,7 +68,7 @@ fn shown(compared: &[(Comparison, Pair)], tongue: Tongue) -> Vec<Shown<'_>> {
     subjects.chain(references).collect()
 }
 
-fn page(subject: &Side, compared: &[(Comparison, Pair)], lang: Lang, options: &CompareOptions) -> Result<Page> {
+pub fn page(subject: &Side, compared: &[(Comparison, Pair)], lang: Lang, options: &CompareOptions) -> Result<Page> {
     let (tongue, top) = (Tongue::named(options.report_lang.as_deref())?, options.top);
     let (lists, name) = (shown(compared, tongue), short_name(&compared[0].1.lists[0].name));
     let references = &lists[lists.len() - compared.len()..];

@@ -2,10 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::charts::{Axis, Line, Plot, bars};
 use super::page::{Block, Chart, Table, Value};
-use super::tongue::{Tongue, say};
 use crate::compare::measures::zipf_fit;
+use crate::figures::{Axis, Line, Plot, Tongue, bars, say};
 use crate::lists::{Figure, List};
 
 const BARS: usize = 20;

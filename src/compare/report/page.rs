@@ -6,10 +6,12 @@ use std::path::Path;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::tongue::{Tongue, say};
 use crate::error::{At, Result};
 use crate::export::guarded;
+use crate::figures::Tongue;
 use crate::files::write_whole;
+
+pub const STYLE: &str = include_str!("style.css");
 
 pub enum Block {
     Heading(u8, String),
@@ -75,18 +77,22 @@ impl Page {
     pub fn html(&self) -> String {
         let page = html! {
             (DOCTYPE)
-            html lang=(say!(self.tongue, "en", "pl")) {
+            html lang=(self.tongue.code()) {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
                     title { (self.title) }
-                    style { (PreEscaped(include_str!("style.css"))) }
+                    style { (PreEscaped(STYLE)) }
                 }
-                body { h1 { (self.title) } @for block in &self.blocks { "\n" (self.markup(block)) } }
+                body { (self.content()) }
             }
         };
         page.0 + "\n"
+    }
+
+    pub fn content(&self) -> Markup {
+        html! { h1 { (self.title) } @for block in &self.blocks { "\n" (self.markup(block)) } }
     }
 
     fn markup(&self, block: &Block) -> Markup {

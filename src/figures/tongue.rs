@@ -1,8 +1,8 @@
-//! The report's two languages, and how each writes numbers.
+//! The two languages that freqdict speaks, and how each writes numbers.
 
 use crate::error::{Failure, Result};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Tongue {
     English,
     Polish,
@@ -12,20 +12,30 @@ pub enum Tongue {
 macro_rules! say {
     ($tongue:expr, $english:literal, $polish:literal) => {
         match $tongue {
-            $crate::compare::report::Tongue::English => format!($english),
-            $crate::compare::report::Tongue::Polish => format!($polish),
+            $crate::figures::Tongue::English => format!($english),
+            $crate::figures::Tongue::Polish => format!($polish),
         }
     };
 }
-pub(super) use say;
+pub(crate) use say;
 
 impl Tongue {
     pub fn named(code: Option<&str>) -> Result<Self> {
         match code {
             None | Some("en") => Ok(Self::English),
             Some("pl") => Ok(Self::Polish),
-            Some(other) => Err(Failure::Usage(format!("{other:?} is no language of the report; there are en and pl"))),
+            Some(other) => {
+                Err(Failure::Usage(format!("{other:?} is no language of freqdict's own; there are en and pl")))
+            }
         }
+    }
+
+    pub fn code(self) -> &'static str {
+        self.pick("en", "pl")
+    }
+
+    pub fn pick(self, english: &'static str, polish: &'static str) -> &'static str {
+        if self == Self::English { english } else { polish }
     }
 
     pub fn number(self, number: f64, decimals: usize) -> String {

@@ -1,0 +1,125 @@
+//! A request's parameters, and the addresses of its neighbours.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::str::FromStr;
+
+use axum::http::{HeaderMap, header};
+use url::form_urlencoded;
+
+use super::reply::Problem;
+use crate::figures::Tongue;
+
+/// The parameter, and the cookie, that chooses the interface's language.
+pub const TONGUE: &str = "ui";
+
+pub struct Ask {
+    pub path: String,
+    /// `http://` and the Host header, which the guard has checked.
+    pub origin: String,
+    pub tongue: Tongue,
+    pairs: Vec<(String, String)>,
+    /// The names that a view has asked for.
+    known: RefCell<BTreeSet<&'static str>>,
+}
+
+/// An empty value is left out.
+pub fn href<'a>(path: &str, pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    let pairs = pairs.into_iter().filter(|pair| !pair.1.is_empty());
+    match form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish() {
+        query if query.is_empty() => path.to_owned(),
+        query => format!("{path}?{query}"),
+    }
+}
+
+impl Ask {
+    /// `form` is a query string, or the body of a form.
+    pub fn new(path: &str, form: &[u8], headers: &HeaderMap) -> Self {
+        let text = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
+        let pairs: Vec<(String, String)> = form_urlencoded::parse(form).into_owned().collect();
+        let chosen = pairs.iter().filter(|pair| pair.0 == TONGUE).map(|pair| pair.1.as_str());
+        let remembered = text("cookie").split(';').filter_map(|cookie| cookie.trim().strip_prefix("ui="));
+        let preferred =
+            text(header::ACCEPT_LANGUAGE.as_str()).split(',').filter_map(|tag| tag.trim().split(['-', ';']).next());
+        let tongue = chosen.chain(remembered).chain(preferred).find_map(|code| Tongue::named(Some(code)).ok());
+        let scheme = if text("x-forwarded-proto") == "https" { "https" } else { "http" };
+        Self {
+            path: path.to_owned(),
+            origin: format!("{scheme}://{}", text("host")),
+            tongue: tongue.unwrap_or(Tongue::English),
+            pairs,
+            known: RefCell::default(),
+        }
+    }
+
+    pub fn add(&mut self, name: &str, value: String) {
+        self.pairs.insert(0, (name.to_owned(), value));
+    }
+
+    /// An empty field of a form is no value.
+    pub fn all(&self, name: &'static str) -> impl Iterator<Item = &str> {
+        self.known.borrow_mut().insert(name);
+        self.pairs.iter().filter(move |pair| pair.0 == name && !pair.1.trim().is_empty()).map(|pair| pair.1.as_str())
+    }
+
+    pub fn text(&self, name: &'static str) -> Option<&str> {
+        self.all(name).next()
+    }
+
+    pub fn owned(&self, name: &'static str) -> Option<String> {
+        self.text(name).map(str::to_owned)
+    }
+
+    pub fn needed(&self, name: &'static str) -> Result<&str, Problem> {
+        self.text(name).ok_or_else(|| Problem::bad(format!("the parameter {name} is missing")))
+    }
+
+    /// A decimal comma will do.
+    pub fn number<T: FromStr>(&self, name: &'static str) -> Result<Option<T>, Problem> {
+        let parse = |text: &str| {
+            let number = text.trim().replace(',', ".").parse();
+            number.map_err(|_| Problem::bad(format!("{name} is {text:?}, which is no number that fits there")))
+        };
+        self.text(name).map(parse).transpose()
+    }
+
+    pub fn choice<T: Copy>(&self, name: &'static str, choices: &[(&str, T)]) -> Result<Option<T>, Problem> {
+        let choose = |text: &str| {
+            choices.iter().find(|choice| choice.0 == text).map(|choice| choice.1).ok_or_else(|| {
+                let known = Vec::from_iter(choices.iter().map(|choice| choice.0)).join(", ");
+                Problem::bad(format!("{name} is {text:?}; it can be {known}"))
+            })
+        };
+        self.text(name).map(choose).transpose()
+    }
+
+    pub fn flag(&self, name: &'static str) -> Result<bool, Problem> {
+        let is_bare = self.pairs.iter().any(|pair| pair.0 == name);
+        Ok(self.choice(name, &[("1", true), ("true", true), ("0", false), ("false", false)])?.unwrap_or(is_bare))
+    }
+
+    /// The names that no view has asked for.
+    pub fn unknown(&self) -> BTreeSet<&str> {
+        let known = self.known.borrow();
+        self.pairs.iter().map(|pair| pair.0.as_str()).filter(|name| !known.contains(name)).collect()
+    }
+
+    /// This view with some parameters changed, on its first page unless they say otherwise.
+    pub fn with(&self, changes: &[(&str, &str)]) -> String {
+        self.at(&self.path, changes)
+    }
+
+    /// The same for another view.
+    pub fn at(&self, path: &str, changes: &[(&str, &str)]) -> String {
+        let stays =
+            |name: &str| !["page", "word", TONGUE].contains(&name) && changes.iter().all(|change| change.0 != name);
+        let kept = self.pairs.iter().map(|pair| (pair.0.as_str(), pair.1.as_str())).filter(|pair| stays(pair.0));
+        href(path, kept.chain(changes.iter().copied()))
+    }
+
+    /// Another view of the same language and sources.
+    pub fn link(&self, path: &str, pairs: &[(&str, &str)]) -> String {
+        let kept = ["lang", "source"].into_iter().filter(|name| pairs.iter().all(|pair| pair.0 != *name));
+        href(path, pairs.iter().copied().chain(kept.flat_map(|name| self.all(name).map(move |value| (name, value)))))
+    }
+}

@@ -1,0 +1,144 @@
+//! The web interface and the JSON API.
+//!
+//! A request passes the `guard`, becomes an `Ask`, and goes to a view: a plain function that runs on
+//! a blocking thread and gives a `Reply`. Views borrow their readers of the corpus from the `Shelf`.
+
+mod api;
+mod ask;
+mod crawler;
+mod download;
+mod feeds;
+mod guard;
+mod options;
+mod pages;
+mod queries;
+mod reply;
+mod routes;
+mod shelf;
+mod uploads;
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use crate::corpus::Store;
+use crate::error::{Error, Failure};
+use crawler::Crawler;
+use guard::Guard;
+use queries::QueryLog;
+use shelf::Shelf;
+use uploads::Uploads;
+
+const TICK: Duration = Duration::from_millis(100);
+
+/// Where to listen, and for whom.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct ServeOptions {
+    /// 127.0.0.1 by default. On any address but loopback, the interface is read-only.
+    pub host: IpAddr,
+    /// 8090 by default; 0 picks a free one.
+    pub port: u16,
+    /// The host names by which others reach it. With any, the interface is read-only.
+    pub public_names: Vec<String>,
+    /// A file to append the queries to. The interface then shows the most frequent.
+    pub query_log: Option<PathBuf>,
+}
+
+impl Default for ServeOptions {
+    fn default() -> Self {
+        Self { host: Ipv4Addr::LOCALHOST.into(), port: 8090, public_names: Vec::new(), query_log: None }
+    }
+}
+
+/// The web interface of one corpus, which need not exist yet.
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    app: Arc<App>,
+}
+
+/// What all requests share.
+struct App {
+    dir: PathBuf,
+    guard: Guard,
+    shelf: Shelf,
+    crawler: Crawler,
+    uploads: Uploads,
+    queries: Option<QueryLog>,
+    /// Held by the views that may take hundreds of megabytes.
+    heavy: Mutex<()>,
+}
+
+impl Server {
+    /// Takes the port. Connections wait until [`Server::run`] is called.
+    pub fn bind(dir: impl AsRef<Path>, options: &ServeOptions) -> Result<Self, Error> {
+        crate::within(dir.as_ref(), |dir| {
+            if Store::exists(dir) {
+                Store::open(dir)?;
+            }
+            let (guard, address) = (Guard::new(options)?, SocketAddr::new(options.host, options.port));
+            let listen = || {
+                let listener = TcpListener::bind(address)?;
+                listener.set_nonblocking(true)?;
+                Ok((listener.local_addr()?, listener))
+            };
+            let (address, listener) = listen().map_err(|source| Failure::Listen { address, source })?;
+            let app = App {
+                dir: dir.to_owned(),
+                guard,
+                shelf: Shelf::new(dir),
+                crawler: Crawler::new(dir),
+                uploads: Uploads::default(),
+                queries: options.query_log.as_deref().map(QueryLog::open).transpose()?,
+                heavy: Mutex::default(),
+            };
+            Ok(Self { listener, address, app: Arc::new(app) })
+        })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Whether it refuses crawls and uploads.
+    pub fn is_read_only(&self) -> bool {
+        self.app.guard.is_read_only
+    }
+
+    /// Serves until `observer`, which is called about ten times a second, breaks. A running crawl is then saved.
+    pub fn run(self, mut observer: impl FnMut() -> ControlFlow<()>) -> Result<(), Error> {
+        let Self { listener, address, app } = self;
+        let start = || {
+            let mut builder = tokio::runtime::Builder::new_multi_thread();
+            // More views than cores, so that a slow one does not hold up the rest.
+            let runtime = builder.worker_threads(1).max_blocking_threads(4 * crate::cores()).enable_all().build()?;
+            let listener = runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?;
+            runtime.spawn(axum::serve(listener, routes::router(app.clone())).into_future());
+            Ok(runtime)
+        };
+        let runtime = start().map_err(|source| Failure::Listen { address, source }.public())?;
+        while observer().is_continue() {
+            std::thread::sleep(TICK);
+            app.shelf.tidy();
+            app.crawler.refresh_if_due();
+        }
+        runtime.shutdown_timeout(Duration::from_secs(2));
+        app.crawler.stop();
+        Ok(())
+    }
+}
+
+impl std::fmt::Debug for Server {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Server").field(&self.address).finish()
+    }
+}
+
+/// A view that panics leaves nothing half done behind these locks.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,119 @@
+//! Parameters as the library's options. They are named as the command line's flags, with `_` for `-`.
+
+use super::ask::Ask;
+use super::reply::Problem;
+use crate::concordance::{self, Group, Narrowing};
+use crate::dictionary::Dictionary;
+use crate::{Corpus, KwicOptions, Rank, SearchOptions, Side, Sort, TopOptions, Unit, WordOptions};
+
+pub const MAX_ROWS: usize = 10_000;
+/// Each hit reads its text for a snippet.
+pub const MAX_HITS: usize = 100;
+
+pub const UNITS: [Unit; 6] = [Unit::Form, Unit::Lemma, Unit::Bigram, Unit::Trigram, Unit::Letter, Unit::LetterPair];
+
+/// Some rows of a longer list.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub offset: usize,
+    pub size: usize,
+}
+
+impl Window {
+    /// By `n` and `offset`.
+    pub fn asked(ask: &Ask, usual: usize, most: usize) -> Result<Self, Problem> {
+        let size = ask.number("n")?.unwrap_or(usual);
+        if size > most {
+            return Err(Problem::bad(format!("n is over the limit of {most}; ask for the rest with offset")));
+        }
+        Ok(Self { offset: ask.number::<u32>("offset")?.unwrap_or(0) as usize, size })
+    }
+
+    /// By `page`, from 1.
+    pub fn page(ask: &Ask, size: usize) -> Result<Self, Problem> {
+        Ok(Self { offset: ask.number::<u32>("page")?.map_or(0, |page| page.saturating_sub(1) as usize * size), size })
+    }
+
+    pub fn end(self) -> usize {
+        self.offset + self.size
+    }
+
+    pub fn of<T>(self, rows: &[T]) -> &[T] {
+        &rows[self.offset.min(rows.len())..self.end().min(rows.len())]
+    }
+}
+
+pub fn unit(ask: &Ask, units: &[Unit]) -> Result<Option<Unit>, Problem> {
+    ask.choice("unit", &Vec::from_iter(units.iter().map(|&unit| (unit.name(), unit))))
+}
+
+pub fn dictionary(corpus: &Corpus, ask: &Ask) -> Result<std::sync::Arc<Dictionary>, Problem> {
+    Ok(corpus.dictionaries.choose(&corpus.snapshot, ask.text("lang"))?)
+}
+
+pub fn top(ask: &Ask) -> Result<TopOptions, Problem> {
+    let sorts = [("count", Sort::Count), ("balanced", Sort::Balanced), ("arf", Sort::Arf), ("alpha", Sort::Alpha)];
+    let in_lexicon = match (ask.flag("in_lexicon")?, ask.flag("not_in_lexicon")?) {
+        (true, true) => return Err(Problem::bad("in_lexicon and not_in_lexicon rule each other out")),
+        (is_in, is_out) => (is_in || is_out).then_some(is_in),
+    };
+    Ok(TopOptions {
+        lang: ask.owned("lang"),
+        sort: ask.choice("sort", &sorts)?.unwrap_or_default(),
+        unit: unit(ask, &UNITS)?,
+        sources: ask.all("source").map(str::to_owned).collect(),
+        min_count: ask.number("min_count")?.unwrap_or(0),
+        min_sources: ask.number("min_sources")?.unwrap_or(0),
+        pattern: ask.owned("match"),
+        in_lexicon,
+        no_variants: ask.flag("no_variants")?,
+        no_names: ask.flag("no_names")?,
+        no_stop_words: ask.flag("no_stop_words")?,
+        up_to_coverage: ask.number("up_to_coverage")?,
+        ..TopOptions::default()
+    })
+}
+
+/// The word comes in the path, or as `q`.
+pub fn word(ask: &Ask, limit: usize) -> Result<(&str, WordOptions), Problem> {
+    let options = WordOptions { lang: ask.owned("lang"), unit: unit(ask, &UNITS[..2])?, limit };
+    Ok((ask.text("word").map_or_else(|| ask.needed("q"), Ok)?, options))
+}
+
+pub fn lines(
+    corpus: &Corpus,
+    ask: &Ask,
+    query: &str,
+    unit: Unit,
+    window: Window,
+) -> Result<concordance::Page, Problem> {
+    let options = KwicOptions {
+        lang: None,
+        limit: Some(window.size),
+        by_lemma: unit == Unit::Lemma,
+        sources: ask.all("source").map(str::to_owned).collect(),
+        sample: ask.number("sample")?,
+        sort: ask.choice("sort", &[("left", Side::Left), ("right", Side::Right)])?,
+    };
+    let narrowing = Narrowing {
+        lemma: ask.text("lemma"),
+        near: ask.text("near"),
+        first_of: ask.choice("first_of", &[("document", Group::Document), ("source", Group::Source)])?,
+    };
+    let lang = corpus.dictionaries.language_of_queries(&corpus.snapshot, ask.text("lang"))?;
+    Ok(concordance::page(&corpus.snapshot, query, lang, &options, &narrowing, window.offset)?)
+}
+
+pub fn search(ask: &Ask, window: Window) -> Result<SearchOptions, Problem> {
+    let ranks =
+        [("relevance", Rank::Relevance), ("date", Rank::Date), ("product", Rank::Product), ("linear", Rank::Linear)];
+    Ok(SearchOptions {
+        lang: ask.owned("lang"),
+        limit: window.size,
+        offset: window.offset,
+        any: ask.flag("any")?,
+        rank: ask.choice("rank", &ranks)?.unwrap_or_default(),
+        explain: ask.flag("explain")?,
+        ..SearchOptions::default()
+    })
+}

@@ -1,0 +1,87 @@
+//! Choosing or uploading a list, and the report.
+
+use std::path::{MAIN_SEPARATOR, PathBuf};
+use std::sync::Arc;
+
+use maud::{Markup, PreEscaped, html};
+
+use super::frame::{Frame, Section};
+use super::parts::{checkbox, field, hidden, select};
+use crate::CompareOptions;
+use crate::figures::say;
+use crate::lists::BUILT_IN;
+use crate::web::ask::Ask;
+use crate::web::options::{self, UNITS};
+use crate::web::reply::{Outcome, Problem};
+use crate::web::uploads::{MAX_BYTES, Upload};
+use crate::web::{App, lock};
+
+/// The report's own style, kept to its part of the page.
+pub fn report_style() -> String {
+    format!(".report {{\n{}}}\n", crate::compare::REPORT_STYLE.replace("body ", "& "))
+}
+
+pub fn compare(app: &App, ask: &Ask) -> Outcome {
+    let (t, uploads) = (ask.tongue, app.uploads.all());
+    let (title, limit) = (t.pick("Compare with a list", "Porównaj z listą"), MAX_BYTES >> 20);
+    let built_in =
+        Vec::from_iter(BUILT_IN.iter().rev().map(|list| (list.name, format!("{}: {}", list.name, list.description))));
+    let lists = uploads.iter().map(|upload| (upload.id.as_str(), upload.name.as_str()));
+    let units = [
+        ("", t.pick("as the list has", "jak na liście")),
+        ("form", t.pick("forms", "formy")),
+        ("lemma", t.pick("lemmas", "lematy")),
+    ];
+    let form = html! {
+        h1.unseen[ask.text("list").is_some()] { (title) }
+        div.columns {
+            form.panel action="/compare" {
+                (hidden(ask, &["lang"]))
+                (select(ask, t.pick("List", "Lista"), "list", lists.chain(built_in.iter().map(|list| (list.0, list.1.as_str())))))
+                div.fields {
+                    (select(ask, t.pick("Compare", "Porównuj"), "unit", units))
+                    @if !uploads.is_empty() { (field(ask, t.pick("Columns, if unclear", "Kolumny, gdy niejasne"), "columns", "text", "1,2")) }
+                }
+                div.row { button { (t.pick("Show the report", "Pokaż raport")) } (checkbox(ask, t.pick("One vote for each source", "Jeden głos dla każdego źródła"), "balanced")) }
+            }
+            @if !app.guard.is_read_only {
+                form.panel action="/compare/upload" method="post" enctype="multipart/form-data" {
+                    (hidden(ask, &["lang"]))
+                    label { span { (t.pick("Or your own list", "Albo własna lista")) } input type="file" name="file" required; }
+                    p.faint { (say!(t, "CSV, TSV, XLSX, Parquet or plain text, up to {limit} MB.", "CSV, TSV, XLSX, Parquet lub zwykły tekst, do {limit} MB.")) }
+                    button { (t.pick("Upload and compare", "Wyślij i porównaj")) }
+                }
+            }
+        }
+    };
+    let head = html! { link rel="stylesheet" href="/assets/report.css"; };
+    let report = ask.text("list").map_or(Ok(html! {}), |list| report(app, ask, list, &uploads));
+    Frame { head, ..Frame::new(ask, Section::Compare, title) }.with_form(form, report)
+}
+
+/// A list is only ever one of ours or an upload, never a path from the request.
+fn report(app: &App, ask: &Ask, list: &str, uploads: &[Arc<Upload>]) -> Result<Markup, Problem> {
+    let upload = uploads.iter().find(|upload| upload.id == list);
+    let built_in = BUILT_IN.iter().find(|known| known.name == list).map(|known| PathBuf::from(known.name));
+    let reference = upload.map(|upload| upload.path()).or(built_in);
+    let options = CompareOptions {
+        references: vec![
+            reference.ok_or_else(|| Problem::not_found("there is no such list; an upload is kept only for a while"))?,
+        ],
+        lang: ask.owned("lang"),
+        unit: options::unit(ask, &UNITS[..2])?,
+        balanced: ask.flag("balanced")?,
+        columns: ask.owned("columns"),
+        encoding: ask.owned("encoding"),
+        report_lang: Some(ask.tongue.code().into()),
+        ..CompareOptions::default()
+    };
+    let _turn = lock(&app.heavy);
+    // The user knows an upload by its name alone.
+    let folder = upload.map(|upload| format!("{}{MAIN_SEPARATOR}", upload.folder.path().display()));
+    let tidy = |text: String| folder.iter().fold(text, |text, folder| text.replace(folder, ""));
+    match crate::compare::report(&app.dir, &options).map_err(Problem::from) {
+        Ok(report) => Ok(html! { article.report { (PreEscaped(tidy(report.0))) } }),
+        Err(problem) => Err(Problem { message: tidy(problem.message), ..problem }),
+    }
+}

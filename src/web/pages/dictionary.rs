@@ -1,0 +1,202 @@
+//! The ranking, with its options, charts and downloads.
+
+use maud::{Markup, html};
+
+use super::frame::{Frame, Section};
+use super::parts::{bar, checkbox, evidence, field, hidden, pager, query_box, select, tabs, whole, word_page};
+use crate::dictionary::{Dictionary, Listing};
+use crate::figures::{Axis, Line, Plot, Tongue, say};
+use crate::web::ask::Ask;
+use crate::web::options::{self, UNITS, Window};
+use crate::web::reply::{Outcome, Problem, Reply};
+use crate::web::{App, lock};
+use crate::{Entry, Sort, TopOptions, Unit};
+
+const PAGE: usize = 300;
+/// More sources are offered as no list, but may be typed.
+const MAX_LISTED_SOURCES: usize = 500;
+const FILTERS: [&str; 11] = [
+    "match",
+    "source",
+    "min_count",
+    "min_sources",
+    "n",
+    "up_to_coverage",
+    "no_names",
+    "no_stop_words",
+    "no_variants",
+    "in_lexicon",
+    "not_in_lexicon",
+];
+
+pub fn dictionary(app: &App, ask: &Ask) -> Outcome {
+    let sizes = match app.shelf.read(|corpus| Ok(corpus.dictionaries.sizes(&corpus.snapshot)?)) {
+        Err(problem) if problem.status == axum::http::StatusCode::NOT_FOUND => Vec::new(),
+        sizes => sizes?,
+    };
+    if sizes.is_empty() {
+        return Ok(Reply::see("/crawl"));
+    }
+    let (t, dictionary) = (ask.tongue, app.shelf.read(|corpus| options::dictionary(corpus, ask))?);
+    let title = t.pick("Frequency dictionary", "Słownik frekwencyjny");
+    let size = sizes.iter().find(|size| size.lang == dictionary.lang).unwrap_or(&sizes[0]);
+    let languages = Vec::from_iter(sizes.iter().map(|size| (size.lang.as_str(), size.lang.as_str())));
+    let names = [
+        t.pick("Forms", "Formy"),
+        t.pick("Lemmas", "Lematy"),
+        t.pick("Word pairs", "Pary słów"),
+        t.pick("Word triples", "Trójki słów"),
+        t.pick("Letters", "Litery"),
+        t.pick("Letter pairs", "Pary liter"),
+    ];
+    let units = UNITS.into_iter().zip(names).filter(|(unit, _)| *unit != Unit::Lemma || dictionary.has_lexicon());
+    let form = html! {
+        div.top {
+            div {
+                h1 { (title) }
+                ul.facts {
+                    li { (t.pick("words", "słowa")) " " b { (whole(t, size.words)) } }
+                    li { (t.pick("different forms", "różne formy")) " " b { (whole(t, size.distinct_words)) } }
+                    li { (t.pick("documents", "dokumenty")) " " b { (t.whole(dictionary.text.parts.len())) } }
+                    li { (t.pick("sources", "źródła")) " " b { (t.whole(dictionary.text.sources.len())) } }
+                }
+            }
+            (query_box(ask, "/word", t.pick("Look up a word", "Wpisz słowo"), "", &["lang"]))
+        }
+        div.row {
+            (tabs(ask, t.pick("Unit", "Jednostka"), "unit", &Vec::from_iter(units.map(|(unit, name)| (unit.name(), name))), ""))
+            @if languages.len() > 1 { (tabs(ask, t.pick("Language", "Język"), "lang", &languages, "")) }
+        }
+        (filters(ask, &dictionary))
+    };
+    Frame::new(ask, Section::Dictionary, title).with_form(form, ranking(app, ask, &dictionary))
+}
+
+fn filters(ask: &Ask, dictionary: &Dictionary) -> Markup {
+    let (t, sources) = (ask.tongue, &dictionary.text.sources);
+    let source = t.pick("Source", "Źródło");
+    html! {
+        details.panel open[FILTERS.iter().any(|name| ask.text(name).is_some())] {
+            summary { (t.pick("Filters", "Filtry")) }
+            form action="/" {
+                (hidden(ask, &["lang", "unit", "sort"]))
+                div.fields {
+                    (field(ask, t.pick("Regular expression", "Wyrażenie regularne"), "match", "text", "ość$"))
+                    @if sources.len() > MAX_LISTED_SOURCES { (field(ask, source, "source", "text", "")) } @else {
+                        (select(ask, source, "source", [("", t.pick("all", "wszystkie"))].into_iter().chain(sources.iter().map(|name| (name, name)))))
+                    }
+                    (field(ask, t.pick("Least count", "Najmniej wystąpień"), "min_count", "numeric", ""))
+                    (field(ask, t.pick("Least sources", "Najmniej źródeł"), "min_sources", "numeric", ""))
+                    (field(ask, t.pick("Most entries", "Najwięcej haseł"), "n", "numeric", ""))
+                    (field(ask, t.pick("Up to coverage, %", "Do pokrycia, %"), "up_to_coverage", "decimal", ""))
+                }
+                div.row {
+                    (checkbox(ask, t.pick("No stop words", "Bez słów funkcyjnych"), "no_stop_words"))
+                    (checkbox(ask, t.pick("No spellings that lack diacritics", "Bez pisowni pozbawionej ogonków"), "no_variants"))
+                    @if dictionary.has_lexicon() {
+                        (checkbox(ask, t.pick("No names", "Bez nazw własnych"), "no_names"))
+                        (checkbox(ask, t.pick("Only in the lexicon", "Tylko z leksykonu"), "in_lexicon"))
+                        (checkbox(ask, t.pick("Only outside it", "Tylko spoza niego"), "not_in_lexicon"))
+                    }
+                }
+                div.row { button { (t.pick("Apply", "Zastosuj")) } a href=(ask.with(&FILTERS.map(|name| (name, "")))) { (t.pick("Clear", "Wyczyść")) } }
+            }
+        }
+    }
+}
+
+fn ranking(app: &App, ask: &Ask, dictionary: &Dictionary) -> Result<Markup, Problem> {
+    let (t, window, options) = (ask.tongue, Window::page(ask, PAGE)?, options::top(ask)?);
+    let is_gram = matches!(options.unit, Some(Unit::Bigram | Unit::Trigram));
+    // There are millions of n-grams, so only those up to this page are listed.
+    let reach = (is_gram && options.sort != Sort::Alpha).then_some(window.end() + 1);
+    let (_turn, limit) = (is_gram.then(|| lock(&app.heavy)), ask.number("n")?.into_iter().chain(reach).min());
+    let listing = Listing::new(dictionary, &TopOptions { limit, ..options })?;
+    let (rows, unit) = (listing.rows.len(), listing.unit);
+    let entries = Vec::from_iter(window.of(&listing.rows).iter().map(|row| listing.entry(row)));
+    if entries.is_empty() {
+        return Ok(
+            html! { p.empty { (t.pick("No entry passes these filters.", "Żadne hasło nie spełnia tych warunków.")) } },
+        );
+    }
+    let most = entries.iter().map(|entry| entry.count).max().unwrap_or(1) as f64;
+    let heading = |sort: &str, name: &str, meaning: &str| {
+        let order = if sort == "alpha" { "ascending" } else { "descending" };
+        let is_sorted = ask.text("sort").unwrap_or("count") == sort;
+        html! { th.number[sort != "alpha"] aria-sort=[is_sorted.then_some(order)] title=(meaning) { a href=(ask.with(&[("sort", sort)])) { (name) } } }
+    };
+    Ok(html! {
+        div.beside {
+            div {
+                div.scroll tabindex="0" { table.ranking {
+                    thead { tr {
+                        th.number { "#" }
+                        (heading("alpha", t.pick("Entry", "Hasło"), t.pick("In alphabetical order", "W porządku alfabetycznym")))
+                        (heading("count", t.pick("Count", "Liczba"), t.pick("Occurrences", "Wystąpienia")))
+                        td.wide {}
+                        th.number { (t.pick("Per million", "Na milion")) }
+                        (heading("balanced", t.pick("Balanced", "Ważona"), t.pick("Per million, with one vote for each source", "Na milion, gdy każde źródło ma jeden głos")))
+                        (heading("arf", "ARF", t.pick("The count, less what comes in bursts", "Liczba wystąpień z pominięciem skupisk")))
+                        th.number { (t.pick("Documents", "Dokumenty")) }
+                        th.number { (t.pick("Sources", "Źródła")) }
+                        th.number { (t.pick("Coverage", "Pokrycie")) }
+                    } }
+                    tbody { @for entry in &entries { (row(ask, entry, unit, most)) } }
+                } }
+                (pager(ask, window, rows, reach != Some(rows)))
+            }
+            aside {
+                h2 { (t.pick("Download", "Pobierz")) }
+                p.chips { @for (format, name) in [("csv", "CSV"), ("xlsx", "XLSX"), ("excel-csv", t.pick("CSV for Excel", "CSV dla Excela")), ("parquet", "Parquet"), ("jsonl", "JSON Lines")] {
+                    a href=(ask.at("/download", &[("format", format)])) rel="nofollow" { (name) }
+                } }
+                (charts(&listing, t))
+            }
+        }
+    })
+}
+
+fn row(ask: &Ask, entry: &Entry, unit: Unit, most: f64) -> Markup {
+    let (t, word) = (ask.tongue, entry.word.as_str());
+    // Letters have no lines, so they lead to the words that have them.
+    let words =
+        matches!(unit, Unit::Letter | Unit::LetterPair).then(|| ask.link("/", &[("match", &regex::escape(word))]));
+    let count = |count: u64, first_of: &str| match &words {
+        Some(words) => html! { a.count href=(words) { (whole(t, count)) } },
+        None => evidence(ask, count, word, unit, &[("first_of", first_of)]),
+    };
+    html! {
+        tr {
+            td.number.faint { (whole(t, entry.rank)) }
+            th scope="row" {
+                @if matches!(unit, Unit::Form | Unit::Lemma) { a href=(word_page(ask, word, unit)) { (entry.usual_case.as_deref().unwrap_or(word)) } } @else { (word) }
+            }
+            td.number { (count(entry.count, "")) }
+            td.wide { (bar(entry.count as f64 / most)) }
+            @for figure in [entry.per_million, entry.balanced, entry.arf] { td.number { (t.number(figure, 1)) } }
+            td.number { (count(entry.documents, "document")) }
+            td.number { (count(entry.sources, "source")) }
+            td.number { (t.number(entry.coverage, 1)) "%" }
+        }
+    }
+}
+
+fn charts(listing: &Listing<'_>, t: Tongue) -> Markup {
+    let (mut rows, count) = (listing.rows.clone(), t.whole(listing.rows.len()));
+    rows.sort_unstable_by_key(|row| row.rank);
+    let ranks =
+        std::iter::successors(Some(0), |&at| (at + 1 < rows.len()).then(|| (at + 1 + at / 12).min(rows.len() - 1)));
+    let entries = Vec::from_iter(ranks.map(|at| listing.entry(&rows[at])));
+    let chart = |title: &str, axis: Axis, value: fn(&Entry) -> f64| {
+        let ranks = Axis::logarithmic(say!(t, "rank", "ranga"), entries.iter().map(|entry| entry.rank as f64));
+        let points = entries.iter().map(|entry| [entry.rank as f64, value(entry)]).collect();
+        let line = Line { label: say!(t, "entries: {count}", "hasła: {count}"), points, fit: None };
+        html! { figure.chart { figcaption { (title) } (Plot { axes: [ranks, axis], tongue: t }.lines(title, &[line])) } }
+    };
+    let counts =
+        Axis::logarithmic(say!(t, "count", "liczba wystąpień"), entries.iter().map(|entry| entry.count as f64));
+    html! {
+        (chart(t.pick("Count by rank", "Częstość a ranga"), counts, |entry| entry.count as f64))
+        (chart(t.pick("Share of the text covered", "Pokrycie tekstu"), Axis::linear("%".into(), 100.0), |entry| entry.coverage))
+    }
+}

@@ -1,0 +1,79 @@
+//! The concordance: the lines behind a count.
+
+use maud::{Markup, html};
+
+use super::frame::{Frame, Section};
+use super::parts::{pager, query_box, short_address, tabs};
+use crate::concordance::Cited;
+use crate::figures::say;
+use crate::web::App;
+use crate::web::ask::{Ask, href};
+use crate::web::options::{self, UNITS, Window};
+use crate::web::reply::{Outcome, Problem};
+use crate::{Corpus, Unit};
+
+const PAGE: usize = 100;
+const SAMPLE: &str = "200";
+
+pub fn kwic(app: &App, ask: &Ask) -> Outcome {
+    let (t, query) = (ask.tongue, ask.text("q").unwrap_or_default());
+    let (title, unit) = (t.pick("Concordance", "Konkordancja"), options::unit(ask, &UNITS[..2])?.unwrap_or_default());
+    let form = html! {
+        div.top {
+            h1 { (title) }
+            (query_box(ask, "/kwic", t.pick("A word or a phrase", "Słowo lub fraza"), query, &["lang", "unit", "sort"]))
+        }
+    };
+    let lines = if query.is_empty() {
+        Ok(html! {})
+    } else {
+        app.shelf.read(|corpus| concordance(corpus, ask, query, unit, PAGE))
+    };
+    Frame::new(ask, Section::Dictionary, &format!("{query} · {title}")).with_form(form, lines)
+}
+
+/// Each parameter that narrows the lines, in words.
+fn narrowings(ask: &Ask, unit: Unit) -> Vec<(&'static str, String)> {
+    let t = ask.tongue;
+    let said = |name| {
+        let value = ask.all(name).collect::<Vec<_>>().join(", ");
+        let text = match (name, value.as_str()) {
+            (_, "") => return None,
+            ("source", _) => say!(t, "in {value}", "w źródle {value}"),
+            ("near", _) => say!(t, "beside “{value}”", "obok „{value}”"),
+            ("lemma", _) => say!(t, "as a form of “{value}”", "jako forma lematu „{value}”"),
+            (_, "document") => say!(t, "the first in each document", "pierwsze w każdym dokumencie"),
+            _ => say!(t, "the first in each source", "pierwsze w każdym źródle"),
+        };
+        Some((name, text))
+    };
+    let all_forms =
+        (unit == Unit::Lemma && ask.path == "/kwic").then(|| ("unit", say!(t, "all forms", "wszystkie formy")));
+    all_forms.into_iter().chain(["source", "near", "lemma", "first_of"].into_iter().filter_map(said)).collect()
+}
+
+pub fn concordance(corpus: &Corpus, ask: &Ask, query: &str, unit: Unit, size: usize) -> Result<Markup, Problem> {
+    let (t, window) = (ask.tongue, Window::page(ask, size)?);
+    let page = options::lines(corpus, ask, query, unit, window)?;
+    let sorts = [
+        ("", t.pick("Corpus order", "Jak w korpusie")),
+        ("left", t.pick("By the left", "Według lewej")),
+        ("right", t.pick("By the right", "Według prawej")),
+    ];
+    let samples = [("", t.pick("All", "Wszystkie")), (SAMPLE, t.pick("A sample", "Próbka"))];
+    Ok(html! {
+        div.row #lines {
+            p { (t.pick("Lines", "Wiersze")) ": " b #total { (t.whole(page.total)) } }
+            p.chips { @for (name, text) in narrowings(ask, unit) { a href=(ask.with(&[(name, "")])) title=(t.pick("Take away", "Usuń")) { (text) " ×" } } }
+            (tabs(ask, t.pick("Order", "Kolejność"), "sort", &sorts, "#lines"))
+            (tabs(ask, t.pick("Sample", "Próbka"), "sample", &samples, "#lines"))
+        }
+        table.lines { tbody { @for Cited { line, position } in &page.lines { tr {
+            td.left { (line.left) " " }
+            th scope="row" { mark { (line.matched) } }
+            td.right { " " (line.right) " " }
+            td.origin { a href={ (href("/text", [("url", line.url.as_str()), ("at", &position.to_string())])) "#hit" } { (short_address(&line.url)) } }
+        } } } }
+        (pager(ask, window, page.total, true))
+    })
+}

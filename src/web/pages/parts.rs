@@ -1,0 +1,147 @@
+//! The pieces that several pages share.
+
+use std::ops::Range;
+
+use maud::{Markup, html};
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use crate::Unit;
+use crate::figures::{Tongue, say};
+use crate::web::ask::{Ask, href};
+use crate::web::options::Window;
+
+pub fn is_web_address(url: &str) -> bool {
+    url.starts_with("http://") || url.starts_with("https://")
+}
+
+/// With its letters for their escapes, and nothing that would hide or turn text.
+pub fn readable(url: &str) -> String {
+    percent_decode_str(url).decode_utf8().map_or_else(|_| crate::text::clean(url), |url| crate::text::clean(&url))
+}
+
+/// A link if it is http or https, and else text.
+pub fn address(url: &str) -> Markup {
+    html! {
+        @if is_web_address(url) { a.address href=(url) rel="noreferrer nofollow" { (readable(url)) } }
+        @else { span.address { (readable(url)) } }
+    }
+}
+
+/// A site's or a file's name.
+pub fn short_address(url: &str) -> String {
+    match url.split_once("://") {
+        Some((_, rest)) if is_web_address(url) => readable(rest.split('/').next().unwrap_or(rest)),
+        _ => readable(url.rsplit('/').next().unwrap_or(url)),
+    }
+}
+
+pub fn stored_text(url: &str) -> String {
+    href("/text", [("url", url)])
+}
+
+/// Forms need no mention.
+pub fn unit_name(unit: Unit) -> &'static str {
+    if unit == Unit::Lemma { unit.name() } else { "" }
+}
+
+pub fn word_page(ask: &Ask, word: &str, unit: Unit) -> String {
+    ask.link(
+        &format!("/word/{}", utf8_percent_encode(word, NON_ALPHANUMERIC)),
+        &[("unit", unit_name(unit)), ("source", "")],
+    )
+}
+
+/// A count, as a link to the lines behind it.
+pub fn evidence(ask: &Ask, count: u64, word: &str, unit: Unit, narrowing: &[(&str, &str)]) -> Markup {
+    let pairs = [&[("q", word), ("unit", unit_name(unit))], narrowing].concat();
+    html! { a.count href=(ask.link("/kwic", &pairs)) { (whole(ask.tongue, count)) } }
+}
+
+pub fn whole(tongue: Tongue, count: u64) -> String {
+    tongue.number(count as f64, 0)
+}
+
+/// The marks are in order, and apart.
+pub fn marked(text: &str, marks: &[Range<usize>]) -> Markup {
+    let ends = || std::iter::once(0).chain(marks.iter().map(|mark| mark.end));
+    html! {
+        @for (from, mark) in ends().zip(marks) { (text[from..mark.start]) mark { (text[mark.clone()]) } }
+        (text[ends().last().unwrap_or(0)..])
+    }
+}
+
+/// The Content-Security-Policy allows no inline style, so it is a drawing.
+pub fn bar(share: f64) -> Markup {
+    html! { svg.bar aria-hidden="true" { rect width=(format!("{:.1}%", 100.0 * share)) height="100%" rx="2" {} } }
+}
+
+pub fn notes(notes: &[String]) -> Markup {
+    html! { @for note in notes { p.note lang="en" { (note) } } }
+}
+
+/// `rows` is the number of all rows if `is_exact`, and else only reaches beyond this page if there are more.
+pub fn pager(ask: &Ask, window: Window, rows: usize, is_exact: bool) -> Markup {
+    let (t, page) = (ask.tongue, window.offset / window.size + 1);
+    let (number, pages) = (t.whole(page), t.whole(rows.div_ceil(window.size)));
+    let to = |page: usize| ask.with(&[("page", &page.to_string()), ("at", "")]);
+    html! {
+        @if page > 1 || rows > window.end() {
+            nav.pager aria-label=(t.pick("Pages", "Strony")) {
+                @if page > 1 { a rel="prev" href=(to(page - 1)) { (t.pick("← Previous", "← Poprzednia")) } }
+                span { @if is_exact { (say!(t, "Page {number} of {pages}", "Strona {number} z {pages}")) } @else { (say!(t, "Page {number}", "Strona {number}")) } }
+                @if rows > window.end() { a rel="next" href=(to(page + 1)) { (t.pick("Next →", "Następna →")) } }
+            }
+        }
+    }
+}
+
+/// Links that each give one parameter a value. The first is the default.
+pub fn tabs(ask: &Ask, label: &str, name: &'static str, choices: &[(&str, &str)], fragment: &str) -> Markup {
+    let chosen = ask.text(name).unwrap_or(choices[0].0);
+    html! {
+        nav.tabs aria-label=(label) { @for (value, text) in choices {
+            a href={ (ask.with(&[(name, value), ("reason", "")])) (fragment) } aria-current=[(*value == chosen).then_some("true")] { (text) }
+        } }
+    }
+}
+
+/// The fields of a form show what was sent.
+pub fn field(ask: &Ask, label: &str, name: &'static str, mode: &str, hint: &str) -> Markup {
+    html! { label { span { (label) } input name=(name) value=[ask.text(name)] inputmode=(mode) placeholder=(hint) autocapitalize="none"; } }
+}
+
+pub fn select<'a>(
+    ask: &Ask,
+    label: &str,
+    name: &'static str,
+    choices: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> Markup {
+    html! {
+        label { span { (label) } select name=(name) {
+            @for (value, text) in choices { option value=(value) selected[ask.text(name) == Some(value)] { (text) } }
+        } }
+    }
+}
+
+pub fn checkbox(ask: &Ask, label: &str, name: &'static str) -> Markup {
+    html! { label.check { input type="checkbox" name=(name) value="1" checked[ask.flag(name).unwrap_or(false)]; (label) } }
+}
+
+/// Parameters that a form passes on.
+pub fn hidden(ask: &Ask, names: &[&'static str]) -> Markup {
+    html! { @for name in names { @for value in ask.all(name) { input type="hidden" name=(name) value=(value); } } }
+}
+
+/// The script adds completions.
+pub fn query_box(ask: &Ask, action: &str, label: &str, value: &str, kept: &[&'static str]) -> Markup {
+    html! {
+        form.query action=(action) role="search" {
+            div {
+                input type="search" name="q" value=(value) aria-label=(label) placeholder=(label) required
+                    autocomplete="off" autocapitalize="none" spellcheck="false" data-complete=(ask.link("/suggest.json", &[("source", "")]));
+            }
+            (hidden(ask, kept))
+            button { (ask.tongue.pick("Find", "Znajdź")) }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! Why something does not count, in the interface's language.
+
+use crate::document::Reason;
+use crate::figures::Tongue;
+
+pub fn meaning(reason: Reason, tongue: Tongue) -> &'static str {
+    let polish = match reason {
+        Reason::Empty => "nic w nim nie ma",
+        Reason::Binary => "zawiera dane binarne, a nie tekst",
+        Reason::TooLarge => "przekracza limit rozmiaru",
+        Reason::TooComplex => "ma więcej znaczników, niż pozwala limit",
+        Reason::UnsupportedFormat => "freqdict nie czyta tego formatu",
+        Reason::Unreadable => "nie udało się go odczytać",
+        Reason::BadRow => "wiersz jest błędny albo nie ma pola z tekstem",
+        Reason::NoText => "brak tekstu głównego",
+        Reason::OtherLanguage => "jest w języku, którego korpus nie zbiera",
+        Reason::UnknownLanguage => "za mało tekstu, by rozpoznać język",
+        Reason::UnspacedLanguage => "w tym języku nie stawia się spacji między słowami",
+        Reason::Garbled => "litery zniekształciło złe kodowanie",
+        Reason::KeywordList => "to lista słów kluczowych, a nie tekst ciągły",
+        Reason::NearCopy => "to kopia lub niemal kopia innego dokumentu",
+        Reason::Repeated => "ten tekst policzono w innym miejscu",
+        Reason::Template => "powtarza się na wielu stronach witryny",
+        Reason::Robots => "zabrania tego robots.txt",
+        Reason::Noindex => "strona prosi, by jej nie indeksować",
+        Reason::Redirect => "prowadzi pod inny adres",
+        Reason::LinkList => "to mapa witryny lub kanał, z którego wzięto adresy",
+        Reason::Excluded => "wyklucza go --include lub --exclude",
+        Reason::TooDeep => "leży poza zadaną głębokością",
+        Reason::SiteCap => "witryna osiągnęła limit stron",
+        Reason::LevelCap => "nie należy do najlepszych stron swojej głębokości",
+        Reason::Trap => "to jeden z nieskończenie wielu adresów bez nowego tekstu",
+        Reason::PrivateAddress => "prowadzi do sieci prywatnej",
+        Reason::BotWall => "witryna odprawia roboty",
+        Reason::Removed => "usunięto go poleceniem `freqdict remove`",
+        Reason::HttpError => "serwer odpowiedział błędem",
+        Reason::Timeout => "serwer odpowiadał zbyt długo",
+        Reason::Dns => "nie udało się ustalić adresu serwera",
+        Reason::Connection => "połączenie odrzucono lub przerwano",
+        Reason::Tls => "nie udało się nawiązać bezpiecznego połączenia",
+        Reason::CutShort => "odpowiedź się urwała lub nie dała się zdekodować",
+        Reason::RedirectLoop => "przekierowania nie mają końca",
+        Reason::BadRedirect => "przekierowuje poza sieć WWW albo z https na http",
+        Reason::RobotsUnavailable => "nie udało się odczytać robots.txt, co na razie zamyka witrynę",
+    };
+    tongue.pick(reason.meaning(), polish)
+}

@@ -1,0 +1,137 @@
+//! Search results, similar documents, and the most frequent queries.
+
+use maud::{Markup, html};
+
+use super::frame::{Frame, Section};
+use super::parts::{address, marked, notes, pager, query_box, short_address, stored_text, tabs, whole};
+use crate::web::App;
+use crate::web::ask::{Ask, href};
+use crate::web::options::{self, Window};
+use crate::web::reply::{Outcome, Problem};
+use crate::{Hit, SimilarOptions};
+
+const PAGE: usize = 10;
+const FACET_VALUES: usize = 12;
+const QUERIES: usize = 100;
+
+pub fn search(app: &App, ask: &Ask) -> Outcome {
+    let (t, query) = (ask.tongue, ask.text("q").unwrap_or_default());
+    let name = t.pick("Search", "Szukaj");
+    let form = html! { h1.unseen[!query.is_empty()] { (name) } (query_box(ask, "/search", t.pick("Search the documents", "Szukaj w dokumentach"), query, &["lang", "rank", "any"])) };
+    if query.is_empty() {
+        return Frame::new(ask, Section::Search, name).with_form(form, Ok(help(app, ask)));
+    }
+    let head = html! { link rel="alternate" type="application/rss+xml" title=(query) href=(feed(ask)); };
+    Frame { head, ..Frame::new(ask, Section::Search, query) }.with_form(form, results(app, ask, query))
+}
+
+fn feed(ask: &Ask) -> String {
+    ask.at("/search.rss", &[("rank", "")])
+}
+
+fn help(app: &App, ask: &Ask) -> Markup {
+    let t = ask.tongue;
+    let operators = [
+        ("stary most", t.pick("both words, in any form", "oba słowa, w dowolnej formie")),
+        ("\"na przykład\"", t.pick("a phrase", "fraza")),
+        ("=psa", t.pick("exactly this form", "dokładnie ta forma")),
+        ("kot OR pies", t.pick("either word", "jedno ze słów")),
+        ("zamek -drzwi", t.pick("without a word", "bez danego słowa")),
+        ("prze*", t.pick("words that begin so", "słowa o takim początku")),
+        ("title:zupa", t.pick("in the title", "w tytule")),
+        (
+            "most after:2024",
+            t.pick(
+                "by date; likewise before:, site:, lang:, filetype:",
+                "według daty; podobnie before:, site:, lang:, filetype:",
+            ),
+        ),
+    ];
+    html! {
+        table.help { tbody { @for (example, meaning) in operators {
+            tr { td { a href=(ask.link("/search", &[("q", example)])) { code { (example) } } } td { (meaning) } }
+        } } }
+        @if app.queries.is_some() { p { a href="/queries" { (t.pick("The most frequent queries", "Najczęstsze zapytania")) } } }
+    }
+}
+
+fn results(app: &App, ask: &Ask, query: &str) -> Result<Markup, Problem> {
+    let (t, window) = (ask.tongue, Window::page(ask, PAGE)?);
+    let options = options::search(ask, window)?;
+    let found = app.shelf.read(|corpus| Ok(corpus.search(query, &options)?))?;
+    let ranks = [("relevance", t.pick("Best first", "Najtrafniejsze")), ("date", t.pick("Newest first", "Najnowsze"))];
+    let facets = [
+        ("site", t.pick("Sites", "Witryny"), &found.sites),
+        ("lang", t.pick("Languages", "Języki"), &found.languages),
+        ("filetype", t.pick("File types", "Typy plików"), &found.file_types),
+    ];
+    let narrowed = |field: &str, value: &str| {
+        let value = if value.contains([' ', '(', ')']) { format!("\"{value}\"") } else { value.to_owned() };
+        let query = if query.contains(" OR ") { format!("({query})") } else { query.to_owned() };
+        ask.with(&[("q", &format!("{query} {field}:{value}"))])
+    };
+    Ok(html! {
+        @if let Some(right) = &found.did_you_mean {
+            p.correction { (t.pick("Did you mean", "Czy chodziło o")) " " a href=(ask.with(&[("q", right)])) { (right) } "?" }
+        }
+        div.row {
+            p { (t.pick("Documents", "Dokumenty")) ": " b #total { (t.whole(found.total)) } }
+            (tabs(ask, t.pick("Order", "Kolejność"), "rank", &ranks, ""))
+            a href=(feed(ask)) { "RSS" }
+        }
+        @if found.is_widened { p.note { (t.pick("No document has all the words; these have some.", "Żaden dokument nie zawiera wszystkich słów; te zawierają niektóre.")) } }
+        (notes(&found.notes))
+        div.beside {
+            div { (hits(ask, &found.hits)) (pager(ask, window, found.total, true)) }
+            aside { @for (field, name, values) in facets.iter().filter(|facet| facet.2.len() > 1) {
+                h2 { (name) }
+                ul.facet { @for (value, count) in values.iter().take(FACET_VALUES) {
+                    li { a href=(narrowed(field, value)) { span { (value) } " " span.faint { (whole(t, *count)) } } }
+                } }
+            } }
+        }
+    })
+}
+
+fn hits(ask: &Ask, hits: &[Hit]) -> Markup {
+    let t = ask.tongue;
+    html! {
+        ol.hits { @for hit in hits { li {
+            h2 { a href=(stored_text(&hit.url)) { (hit.title.clone().unwrap_or_else(|| short_address(&hit.url))) } }
+            p lang=[&hit.lang] { (marked(&hit.snippet, &hit.marks)) }
+            ul.facts {
+                li { (address(&hit.url)) }
+                @if let Some(date) = &hit.date { li { time { (date) } } }
+                @if let Some(shared @ 1..) = hit.shared_paragraphs { li { (t.pick("shared paragraphs", "wspólne akapity")) " " b { (shared) } } }
+                li { a href=(href("/similar", [("url", hit.url.as_str())])) { (t.pick("similar", "podobne")) } }
+            }
+        } } }
+    }
+}
+
+pub fn similar(app: &App, ask: &Ask) -> Outcome {
+    let (url, title) = (ask.needed("url")?, ask.tongue.pick("Similar documents", "Podobne dokumenty"));
+    let found = app.shelf.read(|corpus| {
+        // The library would also take it for a path on this machine.
+        super::text::document(corpus, url)?;
+        Ok(corpus.similar(url, &SimilarOptions::default())?)
+    })?;
+    Ok(Frame::new(ask, Section::Search, title).around(html! {
+        h1 { (title) }
+        p { (address(url)) }
+        @if found.is_empty() { p.empty { (ask.tongue.pick("There are none.", "Nie ma takich.")) } }
+        (hits(ask, &found))
+    }))
+}
+
+pub fn queries(app: &App, ask: &Ask) -> Outcome {
+    let log =
+        app.queries.as_ref().ok_or_else(|| Problem::not_found("queries are logged only with --query-log FILE"))?;
+    let (t, title) = (ask.tongue, ask.tongue.pick("The most frequent queries", "Najczęstsze zapytania"));
+    Ok(Frame::new(ask, Section::Search, title).around(html! {
+        h1 { (title) }
+        table.help { tbody { @for (query, count) in log.most_frequent(QUERIES) {
+            tr { td.name { a href=(href("/search", [("q", query.as_str())])) { (query) } } td.number { (whole(t, count)) } }
+        } } }
+    }))
+}
