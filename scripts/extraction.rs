@@ -58,7 +58,7 @@ fn speed(paths: &[String]) -> Result<(), Box<dyn Error>> {
     for path in paths {
         let page = read(path)?;
         bytes += page.bytes.len();
-        pages.push(RawDocument { origin: origin.clone(), body: Body::Html(page) });
+        pages.push(RawDocument { origin: origin.clone(), body: Body::File(document::Format::Html, page) });
     }
     let (mut best, mut paragraphs) = (f64::MAX, 0);
     for _ in 0..10 {

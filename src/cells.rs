@@ -56,9 +56,14 @@ to_cell! {
     u16 => Whole,
     u32 => Whole,
     u64 => Whole,
-    f64 => Real,
     bool => Flag,
     &str => Text,
+}
+
+impl ToCell for f64 {
+    fn cell(&self) -> Cell<'_> {
+        if self.is_nan() { Cell::Empty } else { Cell::Real(*self) }
+    }
 }
 
 impl ToCell for String {

@@ -38,6 +38,7 @@ mod files;
 mod index;
 mod input;
 mod lists;
+mod merge;
 mod search;
 mod status;
 mod text;
@@ -45,10 +46,12 @@ mod upkeep;
 mod web;
 
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-pub use build::{Block, BuildOptions, BuildReport, ExtractOptions, Extracted, Plan, Progress, ReadOptions, Word};
+pub use build::{
+    Block, BuildOptions, BuildReport, ExtractOptions, Extracted, ParagraphWords, Plan, Progress, ReadOptions, Word,
+};
 pub use compare::{CompareOptions, Comparison};
 pub use concordance::{KwicLine, KwicOptions, Side};
 pub use corpus::{AddressRow, Removal, Scope};
@@ -62,6 +65,7 @@ pub use error::{Error, ErrorKind};
 pub use export::ExportOptions;
 pub use extract::TextScope;
 pub use lists::BuiltInList;
+pub use merge::MergeReport;
 pub use search::{Hit, Rank, SearchOptions, SearchResults, SimilarOptions, Weights};
 pub use status::Status;
 pub use web::{ServeOptions, Server};
@@ -124,6 +128,55 @@ pub fn rebuild(dir: impl AsRef<Path>) -> Result<(), Error> {
 /// Takes documents out of the corpus. Returns how many.
 pub fn remove(dir: impl AsRef<Path>, removal: &Removal) -> Result<u64, Error> {
     within(dir.as_ref(), |dir| upkeep::remove(dir, removal))
+}
+
+/// Adds other corpora to the one in `dir`, which need not exist. What they share is counted once, and they are not changed.
+pub fn merge(dir: impl AsRef<Path>, others: &[PathBuf]) -> Result<MergeReport, Error> {
+    within(dir.as_ref(), |dir| merge::merge(dir, others))
+}
+
+/// A dictionary in Parquet, as the Spark job or [`Corpus::export`] wrote it. It is held in memory.
+pub struct DictionaryFile {
+    dictionary: Dictionary,
+    unit: Unit,
+}
+
+impl DictionaryFile {
+    /// Reads the file, or the one file in a folder.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        dictionary::file::read(path.as_ref())
+            .map(|(dictionary, unit)| Self { dictionary, unit })
+            .map_err(Failure::public)
+    }
+
+    /// Whether it counts forms or lemmas.
+    pub fn unit(&self) -> Unit {
+        self.unit
+    }
+
+    /// As [`Corpus::entries`].
+    pub fn entries(&self, options: &TopOptions, visit: impl FnMut(Entry) -> ControlFlow<()>) -> Result<(), Error> {
+        let listing = Listing::new(&self.dictionary, &self.options(options)?).map_err(Failure::public)?;
+        let _ = listing.entries().try_for_each(visit);
+        Ok(())
+    }
+
+    /// As [`Corpus::export`], in the formats that need no text.
+    pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<u64, Error> {
+        let (path, options) = (path.as_ref(), &ExportOptions { top: self.options(&options.top)?, ..options.clone() });
+        let format = export::Format::of(path, options.format.as_deref());
+        format.and_then(|format| export::export(None, &self.dictionary, path, format, options)).map_err(Failure::public)
+    }
+
+    fn options(&self, options: &TopOptions) -> Result<TopOptions, Error> {
+        dictionary::file::options(&self.dictionary, self.unit, options).map_err(Failure::public)
+    }
+}
+
+impl std::fmt::Debug for DictionaryFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("DictionaryFile").field(&self.dictionary.lang).field(&self.unit).finish()
+    }
 }
 
 /// A corpus as it stood when it was opened. Open it again to see what a build has added since.
@@ -194,7 +247,7 @@ impl Corpus {
     pub fn export(&self, path: impl AsRef<Path>, options: &ExportOptions) -> Result<u64, Error> {
         let format = export::Format::of(path.as_ref(), options.format.as_deref()).map_err(Failure::public)?;
         self.look_up(options.top.lang.as_deref(), |dictionary| {
-            export::export(&self.snapshot, dictionary, path.as_ref(), format, options)
+            export::export(Some(&self.snapshot), dictionary, path.as_ref(), format, options)
         })
     }
 

@@ -16,6 +16,7 @@ use crate::input::{Files, Found, Item, url_hash};
 
 /// Documents that may wait between two stages.
 const QUEUE: usize = 64;
+const PLACE_BYTES: usize = 1 << 20;
 
 enum Outcome {
     Unchanged,
@@ -32,7 +33,14 @@ pub fn import(run: &mut Run<'_>, job: &LocalJob, settings: &Settings, threads: u
     std::thread::scope(|scope| {
         let files = &files;
         scope.spawn(move || {
-            files.each(|found| to_workers.send(found).map_or(ControlFlow::Break(()), ControlFlow::Continue))
+            files.each(|found| {
+                // A large document takes many places in the queue, which so holds a bounded number of bytes.
+                let places = if let Found::Item(item) = &found { (item.size() / PLACE_BYTES).min(QUEUE) } else { 0 };
+                let sent = std::iter::once(Some(found))
+                    .chain((0..places).map(|_| None))
+                    .try_for_each(|one| to_workers.send(one).map_err(drop));
+                sent.map_or(ControlFlow::Break(()), ControlFlow::Continue)
+            })
         });
         for store in stores {
             let (found, to_writer) = (found.clone(), to_writer.clone());
@@ -45,14 +53,14 @@ pub fn import(run: &mut Run<'_>, job: &LocalJob, settings: &Settings, threads: u
 
 fn work(
     store: &Store,
-    found: &Receiver<Found>,
+    found: &Receiver<Option<Found>>,
     to_writer: &Sender<Result<Outcome>>,
     reading: &Reading,
     settings: &Settings,
 ) {
     // What else decides what is stored of a document.
     let manner = serde_json::json!([reading, settings.languages]).to_string();
-    for found in found {
+    for found in found.iter().flatten() {
         let outcome = match found {
             Found::Item(item) => prepare(store, item, &manner, reading, settings),
             Found::EndOfRows { file, rows } => Ok(Outcome::EndOfRows { file, rows }),
@@ -66,7 +74,7 @@ fn work(
 fn prepare(store: &Store, item: Item, manner: &str, reading: &Reading, settings: &Settings) -> Result<Outcome> {
     let (url, file) = (item.origin.url.clone(), item.file.clone());
     let raw = item.load(reading);
-    let stamp = raw.as_ref().ok().map(|raw| stamp(raw, file.as_deref(), manner));
+    let stamp = stamp(&raw, file.as_deref(), manner);
     if stamp.is_some() && store.stamp_at(&url)? == stamp {
         return Ok(Outcome::Unchanged);
     }
@@ -77,14 +85,24 @@ fn prepare(store: &Store, item: Item, manner: &str, reading: &Reading, settings:
     Ok(Outcome::Read { url, file, stamp, document: Box::new(document) })
 }
 
-fn stamp(raw: &RawDocument, file: Option<&str>, manner: &str) -> i64 {
+fn stamp(raw: &Result<RawDocument, Skip>, file: Option<&str>, manner: &str) -> Option<i64> {
     let mut hash = Xxh3::new();
+    let raw = match raw {
+        Ok(raw) => raw,
+        Err(skip) if skip.reason == Reason::Unreadable => return None,
+        Err(skip) => {
+            (file, skip).hash(&mut hash);
+            return Some(hash.finish() as i64);
+        }
+    };
     (manner, file, &raw.origin.source, &raw.origin.given_id).hash(&mut hash);
     match &raw.body {
-        Body::Html(file) | Body::Text(file) => file.bytes.hash(&mut hash),
+        Body::File(_, file) => file.bytes.hash(&mut hash),
+        Body::Wikitext { text, title, date } => (text, title, date).hash(&mut hash),
+        Body::Parsed(document) => (&document.title, &document.paragraphs).hash(&mut hash),
         Body::Row { text, title, date } => (text, title, date).hash(&mut hash),
     }
-    hash.finish() as i64
+    Some(hash.finish() as i64)
 }
 
 fn write(run: &mut Run<'_>, outcomes: Receiver<Result<Outcome>>) -> Result<bool> {
@@ -116,7 +134,7 @@ fn store(run: &mut Run<'_>, outcome: Outcome) -> Result<()> {
         Outcome::Read { url, file, stamp, document } => {
             let address = run.writer.local_address(&url, file.as_deref())?;
             let words = match &*document {
-                // A file that cannot be opened just now keeps the text that it had.
+                // A file that cannot be read just now keeps the text that it had.
                 Err(skip) if skip.reason == Reason::Unreadable => {
                     run.writer.pass_over(address, State::Skipped, skip).map(|()| 0)?
                 }

@@ -17,7 +17,7 @@ use std::sync::atomic::AtomicI64;
 use std::time::{Duration, Instant};
 
 pub use options::{BuildOptions, BuildReport, Plan, Progress, ReadOptions};
-pub use preview::{Block, ExtractOptions, Extracted, Word, preview};
+pub use preview::{Block, ExtractOptions, Extracted, ParagraphWords, Word, preview};
 
 use crate::corpus::{LocalJob, Settings, Store, Writer};
 use crate::crawl::DemoServer;

@@ -13,7 +13,8 @@ use super::read::{read, workers};
 use super::run::TICK;
 use crate::corpus::{CrawlSettings, LocalJob, Reading, Writer};
 use crate::crawl::{Crawler, Mission, Outlinks, Topic};
-use crate::document::{Body, Document, Origin, Paragraph, RawDocument, Reason, Skip};
+use crate::dedup::{Dedup, Fingerprint, Print, Role};
+use crate::document::{Body, Document, Format, Origin, Paragraph, RawDocument, Reason, Skip};
 use crate::error::{At, Failure, Result};
 use crate::extract::{html, page_text};
 use crate::input::{Files, Found, Item};
@@ -33,6 +34,8 @@ pub struct ExtractOptions {
     pub words: bool,
     /// Fill in [`Extracted::blocks`].
     pub explain: bool,
+    /// Fill in [`Extracted::paragraphs`], and leave [`Extracted::text`] empty.
+    pub paragraphs: bool,
 }
 
 /// One document, before the language filter and the removal of duplicates.
@@ -61,6 +64,28 @@ pub struct Extracted {
     /// All its visible text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocks: Option<Vec<Block>>,
+    /// Its source.
+    pub source: String,
+    /// For a row that names its address: `FILE#ROW`, which a build gives it if an earlier row names the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<String>,
+    /// Its paragraphs that can count.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub paragraphs: Option<Vec<ParagraphWords>>,
+}
+
+/// What a program needs in order to count a paragraph as a build does.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct ParagraphWords {
+    /// Its language.
+    pub lang: String,
+    /// Of the paragraphs with one key, only the first counts. A short one has none. Keys may differ between versions.
+    pub key: Option<i64>,
+    /// Its words, joined by spaces.
+    pub forms: String,
+    /// Their lemmas, if its language has a lexicon.
+    pub lemmas: Option<String>,
 }
 
 /// One occurrence of a word.
@@ -102,6 +127,9 @@ pub fn preview(options: &ExtractOptions, show: &mut dyn FnMut(Extracted) -> Cont
     let show = &mut |(mut extracted, paragraphs): Described| {
         let sound = paragraphs.iter().filter(|paragraph| paragraph.flaw.is_none());
         extracted.words = options.words.then(|| sound.flat_map(|paragraph| words(paragraph, &mut analyser)).collect());
+        if options.paragraphs {
+            (extracted.paragraphs, extracted.text) = (Some(keyed(&paragraphs, &mut analyser)), String::new());
+        }
         show(extracted)
     };
     if let Some(job) = &inputs.local
@@ -115,14 +143,23 @@ pub fn preview(options: &ExtractOptions, show: &mut dyn FnMut(Extracted) -> Cont
 fn files(job: &LocalJob, options: &ExtractOptions, threads: usize, show: Show<'_>) -> Result<ControlFlow<()>> {
     let (pool, mut batch) = (workers(threads)?, Vec::new());
     let mut flush = |batch: &mut Vec<Item>| {
-        let describe = |item: Item| describe(item.origin.clone(), &item.load(&job.reading), &job.reading, options);
+        let describe = |mut item: Item| {
+            let place = item.place.take();
+            let (extracted, paragraphs) =
+                describe(item.origin.clone(), &item.load(&job.reading), &job.reading, options);
+            (Extracted { place, ..extracted }, paragraphs)
+        };
         pool.install(|| batch.par_drain(..).map(describe).collect::<Vec<_>>()).into_iter().try_for_each(&mut *show)
     };
     let flow = Files::open(job, None)?.each(|found| {
         if let Found::Item(item) = found {
             batch.push(item);
         }
-        if batch.len() == BATCH { flush(&mut batch) } else { ControlFlow::Continue(()) }
+        if batch.len() == BATCH || batch.iter().map(Item::size).sum::<usize>() > BATCH << 20 {
+            flush(&mut batch)
+        } else {
+            ControlFlow::Continue(())
+        }
     });
     Ok(if flow.is_continue() { flush(&mut batch) } else { flow })
 }
@@ -183,6 +220,9 @@ fn describe(origin: Origin, raw: &Result<RawDocument, Skip>, reading: &Reading, 
     let extracted = Extracted {
         id: origin.given_id.unwrap_or_else(|| origin.url.clone()),
         url: origin.url,
+        source: origin.source,
+        place: None,
+        paragraphs: None,
         lang: main_language(paragraphs.iter()).map(|lang| lang.to_string()),
         words: None,
         blocks: options.explain.then(|| blocks(raw.as_ref().ok(), paragraphs, reading)),
@@ -207,6 +247,25 @@ fn words(paragraph: &Paragraph, analyser: &mut Analyser) -> Vec<Word> {
     counted.map(|(at, token)| Word { form: words.form(token).to_owned(), lemma: lemma(at) }).collect()
 }
 
+fn keyed(paragraphs: &[Paragraph], analyser: &mut Analyser) -> Vec<ParagraphWords> {
+    let prints = Fingerprint::new(paragraphs, None, Dedup::Exact, |_| true).prints;
+    let countable =
+        paragraphs.iter().zip(prints).filter(|(_, print)| print.words > 0 && !matches!(print.role, Role::Out(_)));
+    let keyed = |(paragraph, print): (&Paragraph, Print)| {
+        analyser.analyse(&paragraph.text, paragraph.lang);
+        let (words, has_lemmas) = (&analyser.words, analyser.lexicons().of(paragraph.lang).has_lemmas());
+        let heads =
+            words.tokens().iter().enumerate().filter(|(_, token)| token.is_word).map(|(at, _)| analyser.head(at));
+        ParagraphWords {
+            lang: paragraph.lang.map(|lang| lang.to_string()).unwrap_or_default(),
+            key: (print.role == Role::Long).then_some(print.key),
+            forms: Vec::from_iter(words.words()).join(" "),
+            lemmas: has_lemmas.then(|| Vec::from_iter(heads).join(" ")),
+        }
+    };
+    countable.map(keyed).collect()
+}
+
 fn blocks(raw: Option<&RawDocument>, paragraphs: &[Paragraph], reading: &Reading) -> Vec<Block> {
     let main = |paragraph: &Paragraph, why: &str| Block {
         kept: paragraph.flaw.is_none(),
@@ -214,7 +273,7 @@ fn blocks(raw: Option<&RawDocument>, paragraphs: &[Paragraph], reading: &Reading
         lang: paragraph.lang.map(|lang| lang.to_string()),
         text: paragraph.text.clone(),
     };
-    let Some(Body::Html(page)) = raw.map(|raw| &raw.body) else {
+    let Some(Body::File(Format::Html, page)) = raw.map(|raw| &raw.body) else {
         return paragraphs.iter().map(|paragraph| main(paragraph, "text")).collect();
     };
     let Ok(page) = page_text(page).and_then(|text| html::read(&text, reading.text_scope)) else { return Vec::new() };

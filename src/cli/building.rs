@@ -123,6 +123,23 @@ pub fn rebuild(context: &Context) -> Outcome {
     Ok(())
 }
 
+pub fn merge(context: &Context, others: &[std::path::PathBuf]) -> Outcome {
+    let report = freqdict::merge(&context.corpus, others)?;
+    context.tell(format_args!(
+        "Added {}; {} were there already.",
+        count(report.added, "document", "documents"),
+        grouped(report.shared)
+    ));
+    if report.differing > 0 {
+        context.tell(format_args!(
+            "{} had two versions; the one that was read later is kept.",
+            count(report.differing, "address", "addresses")
+        ));
+    }
+    context.tell(summary(&Corpus::open(&context.corpus)?.status()?));
+    Ok(())
+}
+
 pub fn remove(context: &Context, args: args::Remove) -> Outcome {
     let mut removal = Removal::default();
     (removal.source, removal.url_prefix, removal.older_than) = (args.source, args.url_prefix, args.older_than);

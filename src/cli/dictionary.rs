@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 
 use console::style;
-use freqdict::{Article, Corpus, CoverageOptions, Entry, ExportOptions, KwicOptions, Unit, WordCount, WordOptions};
+use freqdict::{
+    Article, Corpus, CoverageOptions, DictionaryFile, Entry, ExportOptions, KwicOptions, Unit, WordCount, WordOptions,
+};
 
 use super::rows::{Format, Rows, grouped, inert, stdout};
 use super::{Context, Outcome, args};
@@ -19,6 +21,10 @@ pub fn columns(unit: Unit, format: Format, is_wide: bool) -> String {
 
 pub fn top(context: &Context, args: args::Top) -> Outcome {
     let (options, format) = (args.entries.options(args.n, (!args.all).then_some(60)), args.output.format);
+    if let Some(subject) = args.subject {
+        let file = DictionaryFile::open(subject)?;
+        return Rows::stream(format, &columns(file.unit(), format, true), |print| Ok(file.entries(&options, print)?));
+    }
     let (corpus, columns) = (Corpus::open(&context.corpus)?, columns(options.unit.unwrap_or_default(), format, true));
     Rows::stream(format, &columns, |print| Ok(corpus.entries(&options, print)?))
 }
@@ -132,7 +138,10 @@ pub fn coverage(context: &Context, args: args::Coverage) -> Outcome {
 pub fn export(context: &Context, args: args::Export) -> Outcome {
     let mut options = ExportOptions::default();
     (options.top, options.format, options.table) = (args.entries.options(args.n, None), args.format, Some(args.table));
-    let rows = Corpus::open(&context.corpus)?.export(&args.file, &options)?;
+    let rows = match args.subject {
+        Some(subject) => DictionaryFile::open(subject)?.export(&args.file, &options)?,
+        None => Corpus::open(&context.corpus)?.export(&args.file, &options)?,
+    };
     context.tell(format_args!("Wrote {} entries to {}.", grouped(rows), args.file.display()));
     Ok(())
 }

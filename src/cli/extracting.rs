@@ -12,7 +12,8 @@ use super::{Context, Outcome, args};
 pub fn extract(context: &Context, args: args::Extract) -> Outcome {
     let mut options = ExtractOptions::default();
     (options.read, options.words, options.explain) = (args.read.options(args.inputs), args.words, args.explain);
-    let format = args.output.format;
+    options.paragraphs = args.paragraphs;
+    let format = if args.paragraphs { Format::Jsonl } else { args.output.format };
     let columns = match (options.explain, options.words) {
         (true, _) => "url kept why lang text",
         (_, true) => "id url title lang text date reason words",

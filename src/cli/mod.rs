@@ -75,6 +75,7 @@ pub fn main() -> ExitCode {
         Command::Check => building::check(context),
         Command::Rebuild => building::rebuild(context),
         Command::Remove(args) => building::remove(context, args),
+        Command::Merge { others } => building::merge(context, &others),
         Command::Extract(args) => extracting::extract(context, *args),
         Command::Top(args) => dictionary::top(context, args),
         Command::Word(args) => dictionary::word(context, args),

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::CompareOptions;
+use crate::corpus::Store;
 use crate::dictionary::{Dictionaries, Dictionary, Listing, Sort, TopOptions, Unit};
 use crate::document::Lang;
 use crate::error::{Failure, Result};
@@ -25,7 +26,7 @@ impl Side {
     /// Also returns the language: the one asked for, or else the subject's own.
     pub fn subject(dir: &Path, options: &CompareOptions) -> Result<(Self, Lang)> {
         let subject = match options.subject.as_deref() {
-            Some(list) if !list.is_dir() => return subject_list(list, options),
+            Some(list) if !Store::exists(list) => return subject_list(list, options),
             Some(other) => other,
             None => dir,
         };
@@ -37,7 +38,7 @@ impl Side {
     }
 
     pub fn reference(path: &Path, lang: Lang, options: &CompareOptions) -> Result<Self> {
-        if path.is_dir() {
+        if Store::exists(path) {
             return Self::corpus(path, path.display().to_string(), Some(lang.as_str()));
         }
         let reader = ListReader { lang, columns: options.columns.as_deref(), encoding: options.encoding.as_deref() };

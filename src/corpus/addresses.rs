@@ -64,7 +64,7 @@ impl Store {
     /// The addresses of the rows that a file had, less those that it `still_has`.
     pub fn lost_rows(&self, file: &str, still_has: impl Fn(&str) -> bool) -> Result<Vec<String>> {
         let mut lost = Vec::new();
-        self.each("SELECT url FROM addresses WHERE file = ?", [file], |row| {
+        self.each("SELECT url FROM addresses WHERE file = ?1 OR url = ?1", [file], |row| {
             lost.extend(Some(row.get::<_, String>(0)?).filter(|url| !still_has(url)));
             Ok(())
         })?;
@@ -112,7 +112,7 @@ impl Writer {
 
     /// Forgets a row that its file no longer has, unless another file has taken its address.
     pub fn forget_row(&mut self, url: &str, file: &str) -> Result<()> {
-        let sql = "DELETE FROM addresses WHERE url = ? AND file = ? RETURNING id, document";
+        let sql = "DELETE FROM addresses WHERE url = ?1 AND ?2 IN (file, url) RETURNING id, document";
         let Some((address, document)) =
             self.one(sql, (url, file), |row| <(AddressId, Option<DocumentId>)>::try_from(row))?
         else {

@@ -16,7 +16,7 @@ const MAYBE_SESSION: &str = "sid s session";
 
 const NOT_TEXT: &str = "jpg jpeg png gif svg webp avif bmp ico tif tiff psd eps css js mjs map wasm woff woff2 ttf otf eot \
     mp3 mp4 m4a m4v avi mkv mov mpg mpeg wmv flv webm ogg ogv wav flac swf zip rar 7z tar tgz bz2 xz zst iso img dmg \
-    exe msi dll apk deb rpm jar bin pdf ps dvi doc docx xls xlsx ppt pptx odt ods odp rtf epub mobi ics torrent";
+    exe msi dll apk deb rpm jar bin ps dvi doc xls ppt mobi ics torrent";
 
 /// `None` unless it is an http or https address.
 ///

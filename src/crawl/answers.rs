@@ -12,9 +12,8 @@ use super::hosts::{HostId, RobotsRequest, Rules};
 use super::robots::{self, AGENT, Robots};
 use super::{Answer, Crawler, Harvest, Outlinks, Request, Visit, lists};
 use crate::corpus::{NewDocument, State, Writer, since_1970};
-use crate::document::{Body, Encoded, Origin, RawDocument, Reason, Skip, site_of};
+use crate::document::{Body, Origin, RawDocument, Reason, Skip, site_of};
 use crate::error::Result;
-use crate::extract::looks_like_html;
 
 const MAX_ATTEMPTS: u32 = 3;
 /// RFC 9309 asks that five be followed.
@@ -202,7 +201,7 @@ impl Crawler {
         mut visit: Visit,
         response: Response,
     ) -> Result<Option<(Visit, RawDocument)>> {
-        let (media_type, charset) = (response.media_type(), response.charset());
+        let announced = response.content_type();
         let rules = response.headers.get_all("x-robots-tag").iter().filter_map(|value| value.to_str().ok());
         visit.header_rules = robots::header_rules(rules);
         let skip = match response.body.map(|bytes| (lists::parse(&bytes, Some(visit.url.as_str())), bytes)) {
@@ -219,13 +218,10 @@ impl Crawler {
                 let is_changed = stamp != visit.validators.stamp;
                 return self.end_visit(store, visit, is_changed).map(|()| None);
             }
-            Ok((None, bytes)) if media_type.contains("html") || looks_like_html(&bytes) => {
-                return Ok(Some(self.hand_over(visit, Body::Html(Encoded { bytes, charset }))));
-            }
-            Ok((None, bytes)) if matches!(media_type.as_str(), "" | "text/plain") => {
-                return Ok(Some(self.hand_over(visit, Body::Text(Encoded { bytes, charset }))));
-            }
-            Ok((None, _)) => Reason::UnsupportedFormat.because(media_type),
+            Ok((None, bytes)) => match announced.body(visit.url.as_str(), bytes) {
+                Ok(body) => return Ok(Some(self.hand_over(visit, body))),
+                Err(skip) => skip,
+            },
             Ok((Some(Err(skip)), _)) | Err(skip) => skip,
         };
         self.charge(&visit, false);

@@ -18,7 +18,7 @@ use super::{address, lists};
 use crate::corpus::Validators;
 use crate::document::{Reason, Skip};
 use crate::error::{Failure, Result};
-use crate::extract::{MAX_PAGE_BYTES, too_large};
+use crate::extract::{ContentType, MAX_PAGE_BYTES, too_large};
 
 /// Short, so that a machine with no network is told so at once.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(8);
@@ -38,13 +38,8 @@ impl Response {
         self.headers.get(name).map(|value| String::from_utf8_lossy(value.as_bytes()).into_owned())
     }
 
-    pub fn media_type(&self) -> String {
-        media_type(&self.headers)
-    }
-
-    pub fn charset(&self) -> Option<String> {
-        let content_type = self.header(header::CONTENT_TYPE)?.to_ascii_lowercase();
-        Some(content_type.split_once("charset=")?.1.split(';').next()?.trim_matches([' ', '"', '\'']).to_owned())
+    pub fn content_type(&self) -> ContentType {
+        content_type(&self.headers)
     }
 
     pub fn is_redirect(&self) -> bool {
@@ -59,9 +54,8 @@ impl Response {
     }
 }
 
-fn media_type(headers: &HeaderMap) -> String {
-    let value = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
-    value.split([';', ',']).next().unwrap_or_default().trim().to_ascii_lowercase()
+fn content_type(headers: &HeaderMap) -> ContentType {
+    ContentType::parse(headers.get(header::CONTENT_TYPE).map_or(b"", |value| value.as_bytes()))
 }
 
 pub fn user_agent(contact: Option<&str>) -> String {
@@ -113,9 +107,10 @@ impl Fetcher {
         let response = request.send().await.map_err(|error| explain(&error, Reason::Connection))?;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
         let is_robots = validators.is_none();
-        let limit = match (status, media_type(&headers).as_str()) {
+        let announced = content_type(&headers);
+        let limit = match (status, announced.media_type.as_str()) {
             (200..300, _) if is_robots => Ok(robots::MAX_BYTES),
-            (200..300, "" | "text/html" | "application/xhtml+xml" | "text/plain") => Ok(MAX_PAGE_BYTES),
+            (200..300, _) if announced.format(url.as_str(), b"").is_some() => Ok(MAX_PAGE_BYTES),
             (200..300, kind) if lists::may_be_list(kind) || address::is_packed_list(url) => Ok(lists::MAX_BYTES),
             (200..300, kind) => Err(Reason::UnsupportedFormat.because(kind)),
             _ => Ok(MAX_NOTICE_BYTES),

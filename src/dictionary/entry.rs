@@ -27,7 +27,7 @@ pub struct Entry {
     pub sources: u64,
     /// Its `per_million` with every source given one vote.
     pub balanced: f64,
-    /// Average reduced frequency: the count, less what comes in bursts.
+    /// Average reduced frequency: the count, less what comes in bursts. NaN if a file of the dictionary lacks it.
     pub arf: f64,
     /// Gries's deviation of proportions over the sources: 0 is even, and near 1 is in one place.
     pub dp: f64,

@@ -8,6 +8,7 @@ mod article;
 mod collocations;
 mod entry;
 mod examples;
+pub mod file;
 mod filter;
 mod grams;
 mod letters;
@@ -145,7 +146,7 @@ fn compute(snapshot: &Snapshot, lang: Lang) -> Result<Cache> {
     let measure = |written: text::Written, cache| {
         let lexicon = snapshot.lexicons.of(Some(lang));
         let (readings, [forms, lemmas]) = vocabulary::gather(&layout.terms, &symbols, &written.uses, lang, lexicon);
-        let text = Text { cache, parts: written.parts, sources: written.sources };
+        let text = Text { cache: Some(cache), parts: written.parts, sources: written.sources };
         let words = |vocabulary: Vocabulary, item: fn(&Reading) -> u32| {
             let table = match vocabulary.words.len() {
                 0 => Table::default(),
@@ -191,7 +192,7 @@ impl Dictionary {
             Some(Words { vocabulary: vocabulary?, table: table? })
         };
         let (forms, (lemmas, readings)) = rayon::join(|| words(FORMS), || (words(LEMMAS), cache.array(READINGS)));
-        let text = Text { parts: cache.array(PARTS)?, sources: cache.strings(SOURCES)?, cache };
+        let text = Text { parts: cache.array(PARTS)?, sources: cache.strings(SOURCES)?, cache: Some(cache) };
         Some(Self { lang, forms: forms?, lemmas: lemmas?, readings: readings?, text })
     }
 

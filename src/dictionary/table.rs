@@ -17,7 +17,9 @@ pub struct Table {
     /// The items that occur.
     pub by_count: Vec<u32>,
     /// Each item's place, from 0, when every source has one vote.
-    balanced_places: Vec<u32>,
+    pub balanced_places: Vec<u32>,
+    /// Whether the balanced rates were given, and stand in for the support.
+    pub is_support_a_rate: bool,
     /// What rates are taken of, and the occurrences of all items.
     pub totals: [u64; 2],
 }
@@ -35,7 +37,7 @@ impl Table {
         for (place, item) in (0..).zip(falling(&by_count, |item| figures[item].support, |place, _| place)) {
             balanced_places[item as usize] = place;
         }
-        Self { figures, by_count, balanced_places, totals }
+        Self { figures, by_count, balanced_places, totals, is_support_a_rate: false }
     }
 
     /// Measures the `items` that the symbols of these documents stand for.
@@ -71,6 +73,9 @@ impl Table {
 
     /// Support is no rate, so the item in the k-th place gets the k-th highest raw rate.
     pub fn balanced(&self, item: usize) -> f64 {
+        if self.is_support_a_rate {
+            return self.figures[item].support;
+        }
         self.per_million(self.by_count[self.balanced_places[item] as usize] as usize)
     }
 
@@ -84,7 +89,13 @@ impl Table {
     pub fn load(cache: &Cache, first: usize) -> Option<Self> {
         let (figures, by_count, balanced_places) =
             (cache.array(first)?, cache.array(first + 1)?, cache.array(first + 2)?);
-        Some(Self { figures, by_count, balanced_places, totals: cache.array(first + 3)?.try_into().ok()? })
+        Some(Self {
+            figures,
+            by_count,
+            balanced_places,
+            totals: cache.array(first + 3)?.try_into().ok()?,
+            is_support_a_rate: false,
+        })
     }
 }
 

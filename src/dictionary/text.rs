@@ -41,8 +41,10 @@ pub struct Uses {
     pub capitals: u64,
 }
 
+#[derive(Default)]
 pub struct Text {
-    pub cache: Cache,
+    /// `None` for a dictionary that was read from a file.
+    pub cache: Option<Cache>,
     pub parts: Vec<Part>,
     pub sources: Strings,
 }
@@ -144,7 +146,7 @@ impl Text {
     pub fn each(&self, parts: &[Part], mut visit: impl FnMut(Place, &[u32])) -> Result<()> {
         let (mut place, mut symbols) = (Place::default(), Vec::new());
         for run in parts.chunk_by(|a, b| a.end == b.start && a.start / BYTES_AT_ONCE == b.start / BYTES_AT_ONCE) {
-            let bytes = self.cache.text(run[0].start..run[run.len() - 1].end)?;
+            let bytes = self.cache.as_ref().ok_or(Failure::Mismatch)?.text(run[0].start..run[run.len() - 1].end)?;
             for part in run {
                 let bytes = &bytes[(part.start - run[0].start) as usize..(part.end - run[0].start) as usize];
                 if xxh3_64(bytes) != part.checksum {

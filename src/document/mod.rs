@@ -27,9 +27,33 @@ pub struct Origin {
 
 #[derive(Debug)]
 pub enum Body {
-    Html(Encoded),
-    Text(Encoded),
-    Row { text: String, title: Option<String>, date: Option<String> },
+    File(Format, Encoded),
+    Row {
+        text: String,
+        title: Option<String>,
+        date: Option<String>,
+    },
+    Wikitext {
+        text: String,
+        title: String,
+        date: String,
+    },
+    /// Read as it was streamed.
+    Parsed(Box<Document>),
+}
+
+/// The formats in which one file is one document.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Html,
+    Text,
+    Markdown,
+    Subtitles,
+    Tei,
+    Pdf,
+    Rtf,
+    /// A zip file that is a document: DOCX, PPTX, XLSX, OpenDocument or EPUB.
+    Package,
 }
 
 /// Bytes, and the encoding that the user or the server named for them.
@@ -40,7 +64,7 @@ pub struct Encoded {
 }
 
 /// What was read from one document.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Document {
     pub title: Option<String>,
     /// `YYYY-MM-DD`.
@@ -52,7 +76,7 @@ pub struct Document {
 }
 
 /// Where a web page points, as absolute addresses, and what it asks of robots.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Pointers {
     pub links: Vec<Link>,
     pub canonical: Option<String>,
@@ -72,7 +96,7 @@ pub struct Link {
 }
 
 /// One paragraph of cleaned text: in NFC, on one line, with single spaces.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Paragraph {
     pub text: String,
     pub is_heading: bool,

@@ -2,7 +2,7 @@
 
 macro_rules! reasons {
     ($($variant:ident $name:literal $meaning:literal,)*) => {
-        /// The names are stored in corpora and printed for scripts, so they never change.
+        /// The names and the order are stored in corpora, and the names printed for scripts, so they never change.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Reason {
             $(#[doc = $meaning] $variant,)*
@@ -26,10 +26,10 @@ reasons! {
     Empty "empty" "there is nothing in it",
     Binary "binary" "it holds binary data, not text",
     TooLarge "too-large" "it is over the size limit",
-    TooComplex "too-complex" "its markup is over the limit of elements",
-    UnsupportedFormat "unsupported-format" "it is not HTML, plain text or JSON Lines",
+    TooComplex "too-complex" "its markup or its nesting is over the limit",
+    UnsupportedFormat "unsupported-format" "it is in no format that freqdict reads",
     Unreadable "unreadable" "it could not be read",
-    BadRow "bad-row" "the row is not a JSON object with a text field",
+    BadRow "bad-row" "the row is malformed, or has no text field",
     NoText "no-text" "it has no main text",
     OtherLanguage "other-language" "it is in a language that the corpus does not keep",
     UnknownLanguage "unknown-language" "there is too little text to tell its language",
@@ -60,6 +60,8 @@ reasons! {
     RedirectLoop "redirect-loop" "its redirects do not end",
     BadRedirect "bad-redirect" "it redirects to no web address, or from https to http",
     RobotsUnavailable "robots-unavailable" "robots.txt could not be read, which forbids the site for now",
+    Damaged "damaged" "the file is damaged or cut short",
+    Encrypted "encrypted" "the file is encrypted",
 }
 
 impl Reason {
@@ -73,10 +75,28 @@ impl Reason {
 }
 
 /// A reason, with the particulars of one case.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, thiserror::Error)]
+#[error("{}", reason.meaning())]
 pub struct Skip {
     pub reason: Reason,
     pub detail: Option<String>,
+}
+
+/// A reader may fail with a skip of its own. The system's errors may pass, and a decoder's will not.
+impl From<&std::io::Error> for Skip {
+    fn from(error: &std::io::Error) -> Self {
+        match error.get_ref().and_then(|inner| inner.downcast_ref::<Self>()) {
+            Some(skip) => skip.clone(),
+            None if error.raw_os_error().is_some() => Reason::Unreadable.because(error),
+            None => Reason::Damaged.because(error),
+        }
+    }
+}
+
+impl From<std::io::Error> for Skip {
+    fn from(error: std::io::Error) -> Self {
+        Self::from(&error)
+    }
 }
 
 impl From<Reason> for Skip {

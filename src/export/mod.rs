@@ -68,9 +68,9 @@ impl Format {
     }
 }
 
-/// Returns the number of rows.
+/// Returns the number of rows. A dictionary that was read from a file has no snapshot.
 pub fn export(
-    snapshot: &Snapshot,
+    snapshot: Option<&Snapshot>,
     dictionary: &Dictionary,
     path: &Path,
     format: Format,
@@ -79,24 +79,26 @@ pub fn export(
     let (table, mut top) = (options.table.as_deref().unwrap_or("words"), options.top.clone());
     check(format, table, &top)?;
     top.unit = top.unit.or((format == Format::Anki && dictionary.has_lexicon()).then_some(Unit::Lemma));
-    let (listing, store) = (Listing::new(dictionary, &top)?, &snapshot.store);
+    let listing = Listing::new(dictionary, &top)?;
+    let corpus =
+        || snapshot.ok_or_else(|| Failure::Usage("that needs a corpus's text; --subject has only the words".into()));
     let lines =
         |path: &Path, write: &dyn Fn(&mut dyn Write) -> io::Result<()>| write_whole(path, |out| write(out).at(path));
     match format {
         Format::Table(format) => {
             let file = TableFile { path, format, lang: dictionary.lang, about: about(snapshot, &listing, &top)? };
             return match table {
-                "documents" => tables::documents(&file, store, &listing),
-                "urls" => tables::urls(&file, store),
-                "links" => tables::links(&file, store),
-                "postings" => tables::postings(&file, store, &listing),
+                "documents" => tables::documents(&file, &corpus()?.store, &listing),
+                "urls" => tables::urls(&file, &corpus()?.store),
+                "links" => tables::links(&file, &corpus()?.store),
+                "postings" => tables::postings(&file, &corpus()?.store, &listing),
                 _ => file.write(&Vec::from_iter(dictionary::columns(listing.unit)), |push| {
                     listing.entries().try_for_each(push)
                 }),
             };
         }
-        Format::Anki => return cards::write(path, snapshot, &listing),
-        Format::Vertical => return vertical::write(path, snapshot, &listing),
+        Format::Anki => return cards::write(path, corpus()?, &listing),
+        Format::Vertical => return vertical::write(path, corpus()?, &listing),
         Format::Symspell => lines(path, &|out| keyboards::symspell(out, &listing))?,
         Format::Keyman => lines(path, &|out| keyboards::keyman(out, &keyboards::spellings(&listing)))?,
         Format::Aosp => {
@@ -142,17 +144,24 @@ fn check(format: Format, table: &str, top: &TopOptions) -> Result<()> {
 }
 
 /// What someone who cites the table needs to know of it.
-fn about(snapshot: &Snapshot, listing: &Listing<'_>, options: &TopOptions) -> Result<Vec<(String, String)>> {
+fn about(snapshot: Option<&Snapshot>, listing: &Listing<'_>, options: &TopOptions) -> Result<Vec<(String, String)>> {
     let sources = listing.parts.chunk_by(|a, b| a.source == b.source).count();
-    let about = [
+    let mut about = vec![
         ("version", env!("CARGO_PKG_VERSION").to_owned()),
         ("lang", listing.dictionary.lang.to_string()),
         ("unit", listing.unit.name().to_owned()),
-        ("words", listing.parts.iter().map(|part| u64::from(part.words)).sum::<u64>().to_string()),
-        ("documents", listing.parts.len().to_string()),
-        ("sources", sources.to_string()),
-        ("options", options.flags().join(" ")),
-        ("settings", snapshot.store.settings()?.citable().to_string()),
     ];
-    Ok(about.map(|(key, value)| (key.to_owned(), value)).into())
+    match snapshot {
+        Some(snapshot) => about.extend([
+            ("words", listing.parts.iter().map(|part| u64::from(part.words)).sum::<u64>().to_string()),
+            ("documents", listing.parts.len().to_string()),
+            ("sources", sources.to_string()),
+            ("options", options.flags().join(" ")),
+            ("settings", snapshot.store.settings()?.citable().to_string()),
+        ]),
+        None => {
+            about.extend([("words", listing.table().totals[0].to_string()), ("options", options.flags().join(" "))])
+        }
+    }
+    Ok(about.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
 }

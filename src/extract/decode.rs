@@ -12,17 +12,21 @@ const DECLARATION_WITHIN: usize = 64 << 10;
 
 /// Decodes by the byte order mark, else by the declared encoding, else by chardetng's answer.
 pub fn decode<'a>(bytes: &'a [u8], declared: Option<&str>) -> Cow<'a, str> {
+    encoding_of(bytes, declared, true).decode(bytes).0
+}
+
+/// For the decoder of a stream, which heeds a byte order mark itself, `bytes` need not be whole.
+pub fn encoding_of(bytes: &[u8], declared: Option<&str>, is_whole: bool) -> &'static Encoding {
     let declared = declared.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-    let encoding = declared.unwrap_or_else(|| {
+    declared.unwrap_or_else(|| {
         // chardetng gives this answer too, a hundred times slower.
         if Encoding::utf8_valid_up_to(bytes) == bytes.len() {
             return UTF_8;
         }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
+        detector.feed(bytes, is_whole);
         detector.guess(None, Utf8Detection::Allow)
-    });
-    encoding.decode(bytes).0
+    })
 }
 
 pub fn is_encoding(label: &str) -> bool {

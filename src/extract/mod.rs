@@ -2,20 +2,34 @@
 
 mod date;
 mod decode;
+mod format;
 pub mod html;
+mod markdown;
+pub mod package;
+mod pdf;
 mod plain;
+mod prose;
+mod rtf;
+mod subtitles;
+mod wikitext;
+pub mod xml;
 
 use serde::{Deserialize, Serialize};
 
-pub use decode::{decode, is_encoding};
+pub use decode::{declared_in_markup, decode, encoding_of, is_binary, is_encoding};
+pub use format::{ContentType, extension, looks_like_html};
 
-use crate::document::{Body, Document, Encoded, RawDocument, Reason, Skip};
+use crate::document::{Body, Document, Encoded, Format, RawDocument, Reason, Skip};
 use crate::text::clean;
 
 /// Real pages stay under 10 MB; the one-page HTML standard has 15.
 pub const MAX_PAGE_BYTES: usize = 32 << 20;
 /// A text is held in memory whole. This is some 40 million words.
 pub const MAX_TEXT_BYTES: usize = 256 << 20;
+
+/// What is packed may grow so many times, and by [`FREE_BYTES`] more. Text grows up to ten times, and logs fifty.
+pub const MAX_RATIO: u64 = 200;
+const FREE_BYTES: u64 = 64 << 20;
 
 /// How much of a web page is read.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,11 +49,21 @@ pub enum TextScope {
 pub fn extract(raw: &RawDocument, scope: TextScope) -> Result<Document, Skip> {
     let url = &raw.origin.url;
     match &raw.body {
-        Body::Html(page) => Ok(html::read(&page_text(page)?, scope)?.into_document(url)),
-        Body::Text(file) => {
-            let text = file_text(file, MAX_TEXT_BYTES)?;
-            Ok(Document { paragraphs: plain::paragraphs(&text), ..Document::default() })
-        }
+        Body::File(_, file) if file.bytes.is_empty() => Err(Reason::Empty.into()),
+        Body::File(format, file) => match format {
+            Format::Html => Ok(html::read(&page_text(file)?, scope)?.into_document(url)),
+            Format::Text => {
+                Ok(Document { paragraphs: plain::paragraphs(&file_text(file, MAX_TEXT_BYTES)?), ..Document::default() })
+            }
+            Format::Markdown => markdown::read(&file_text(file, MAX_PAGE_BYTES)?),
+            Format::Subtitles => Ok(subtitles::read(&file_text(file, MAX_PAGE_BYTES)?)),
+            Format::Tei => xml::read_tei(&page_text(file)?),
+            Format::Pdf => pdf::read(&file.bytes),
+            Format::Rtf => rtf::read(&file.bytes),
+            Format::Package => package::read(&file.bytes),
+        },
+        Body::Parsed(document) => Ok(Document::clone(document)),
+        Body::Wikitext { text, title, date } => Ok(wikitext::read(text)?.finish(title, date)),
         Body::Row { text, .. } if text.trim().is_empty() => Err(Reason::Empty.into()),
         Body::Row { text, title, date } => Ok(Document {
             title: title.as_deref().map(clean).filter(|title| !title.is_empty()),
@@ -60,16 +84,16 @@ pub fn file_text(file: &Encoded, limit: usize) -> Result<std::borrow::Cow<'_, st
     checked_text(file, limit, None)
 }
 
-/// For bytes whose name or declared type does not say.
-pub fn looks_like_html(bytes: &[u8]) -> bool {
-    let head = decode(&bytes[..bytes.len().min(1024)], Some("utf-8")).to_ascii_lowercase();
-    let has = |tag: &&str| head.contains(tag);
-    head.trim_start().starts_with('<')
-        && ["<!doctype html", "<html", "<head>", "<body", "<p>", "<div", "<meta ", "<h1"].iter().any(has)
-}
-
 pub fn too_large(limit: usize) -> Skip {
     Reason::TooLarge.because(format_args!("over {} MB", limit >> 20))
+}
+
+/// Refuses what would unpack beyond the ratio.
+pub fn check_ratio(packed: u64, unpacked: u64) -> Result<(), Skip> {
+    match unpacked > packed.saturating_mul(MAX_RATIO).saturating_add(FREE_BYTES) {
+        true => Err(Reason::TooLarge.because(format_args!("it unpacks to over {MAX_RATIO} times its size"))),
+        false => Ok(()),
+    }
 }
 
 fn checked_text<'a>(

@@ -29,7 +29,7 @@ fn cleaned<'a>(pieces: impl Iterator<Item = &'a str>) -> Vec<Paragraph> {
 }
 
 /// Lines with their offsets. They end in LF, CR or CR LF.
-fn split_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn split_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut start = 0;
     std::iter::from_fn(move || {
         let (at, rest) = (start, text.get(start..)?);

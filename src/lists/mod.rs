@@ -20,6 +20,7 @@ use sha2::{Digest, Sha256};
 
 pub use built_in::{BUILT_IN, BuiltInList};
 pub use lexicon::read_lexicon;
+pub use sheet::parquet_part;
 pub use synonyms::Synonyms;
 pub use table::Figure;
 
@@ -84,7 +85,7 @@ impl ListReader<'_> {
         let built_in = BUILT_IN.iter().find(|list| path == Path::new(list.name)).filter(|_| !path.exists());
         let (bytes, encoding, columns) = match built_in {
             Some(list) => (list.csv.as_bytes().to_vec(), None, None),
-            None if path.exists() => (sheet::bytes(path)?, self.encoding, self.columns),
+            None if path.exists() => (sheet::bytes(&parquet_part(path)?)?, self.encoding, self.columns),
             None => {
                 return Err(bad(
                     path,

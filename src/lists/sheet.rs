@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use calamine::{Data, Reader};
 use polars::prelude::{DataType, ParquetReader, PolarsResult, SerReader};
@@ -43,6 +43,20 @@ impl Row {
 
 pub fn bad(path: &Path, problem: impl ToString) -> Failure {
     Failure::BadList { list: path.display().to_string(), problem: problem.to_string() }
+}
+
+/// The file itself, or the one Parquet file in a folder, which is how Spark writes.
+pub fn parquet_part(path: &Path) -> Result<PathBuf> {
+    if !path.is_dir() {
+        return Ok(path.to_owned());
+    }
+    let files = path.read_dir().at(path)?.flatten().map(|entry| entry.path());
+    match &Vec::from_iter(files.filter(|file| file.extension().is_some_and(|ending| ending == "parquet")))[..] {
+        [part] => Ok(part.clone()),
+        parts => {
+            Err(bad(path, format!("the folder holds no corpus, and {} Parquet files where one is needed", parts.len())))
+        }
+    }
 }
 
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {

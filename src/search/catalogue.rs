@@ -164,8 +164,8 @@ fn compute(snapshot: &Snapshot) -> Result<Arrays> {
 
 /// The extension of its address. On the web, whatever is not named as a kind of document is `html`.
 fn filetype(url: &url::Url) -> String {
-    const DOCUMENTS: [&str; 12] =
-        ["txt", "md", "pdf", "docx", "pptx", "xlsx", "odt", "rtf", "epub", "xml", "srt", "vtt"];
+    const DOCUMENTS: [&str; 14] =
+        ["txt", "md", "pdf", "docx", "pptx", "xlsx", "odt", "odp", "ods", "rtf", "epub", "xml", "srt", "vtt"];
     let name = url.path().rsplit('/').next().unwrap_or_default();
     match name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase().as_str() {
         "htm" | "xhtml" | "shtml" => "html",

@@ -1,4 +1,4 @@
-//! `serve`, over plain HTTP. What needs a browser is in `tests/browser`.
+//! `serve`, over plain HTTP. What needs a browser is in `tests/programs`.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -38,7 +38,7 @@ fn the_api_gives_the_rows_that_the_commands_print() {
         assert_eq!(client.api(path)["rows"], Value::from(rows), "{path}");
     }
     for (path, command) in
-        [("status", "status"), ("word/żurek", "word żurek"), ("word?q=psy&unit=lemma", "word psy --unit lemma")]
+        [("status", "status"), ("word/ogórki", "word ogórki"), ("word?q=psy&unit=lemma", "word psy --unit lemma")]
     {
         let mut object = desk.rows(command).remove(0);
         object["notes"] = json!([]);

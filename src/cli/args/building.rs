@@ -126,6 +126,9 @@ pub struct Extract {
     /// Show each block of a page, kept or dropped, and why
     #[arg(long)]
     pub explain: bool,
+    /// Give each paragraph's key, forms and lemmas in place of the text, as JSON Lines; the Spark job counts these
+    #[arg(long, conflicts_with_all = ["words", "explain", "format"])]
+    pub paragraphs: bool,
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]

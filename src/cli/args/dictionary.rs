@@ -75,6 +75,9 @@ pub struct Top {
     /// Every entry
     #[arg(long, conflicts_with = "n")]
     pub all: bool,
+    /// A Parquet dictionary that stands in for the corpus, as the Spark job or `export` wrote it
+    #[arg(long, value_name = "FILE")]
+    pub subject: Option<PathBuf>,
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
@@ -166,6 +169,9 @@ pub struct Export {
     /// How many entries, after the filters [default: all]
     #[arg(short)]
     pub n: Option<usize>,
+    /// A Parquet dictionary that stands in for the corpus, as the Spark job or `export` wrote it
+    #[arg(long, value_name = "FILE")]
+    pub subject: Option<PathBuf>,
     #[command(flatten)]
     pub entries: Entries,
 }

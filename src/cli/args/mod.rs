@@ -66,6 +66,12 @@ pub enum Command {
     Rebuild,
     /// Take documents out of the corpus
     Remove(Remove),
+    /// Add other corpora to this one, counting once what they share
+    Merge {
+        /// Their folders, which are not changed
+        #[arg(value_name = "CORPUS", required = true)]
+        others: Vec<PathBuf>,
+    },
     /// Print a script that completes commands and flags in a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -10,7 +10,13 @@ const MORE: &str = "Po południu wyszło słońce, a dzieci pobiegły z sankami 
 
 fn document(bytes: &[u8], scope: TextScope) -> Result<Document, Skip> {
     let origin = Origin { url: "https://a.example/b/c.html".into(), ..Origin::default() };
-    extract(&RawDocument { origin, body: Body::Html(Encoded { bytes: bytes.to_vec(), charset: None }) }, scope)
+    extract(
+        &RawDocument {
+            origin,
+            body: Body::File(crate::document::Format::Html, Encoded { bytes: bytes.to_vec(), charset: None }),
+        },
+        scope,
+    )
 }
 
 fn text(page: impl AsRef<[u8]>, scope: TextScope) -> String {

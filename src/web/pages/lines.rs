@@ -71,7 +71,7 @@ pub fn concordance(corpus: &Corpus, ask: &Ask, query: &str, unit: Unit, size: us
         table.lines { tbody { @for Cited { line, position } in &page.lines { tr {
             td.left { (line.left) " " }
             th scope="row" { mark { (line.matched) } }
-            td.right { " " (line.right) " " }
+            td.right { @if !line.right.starts_with([',', '.', ';', ':', '!', '?', '…', ')']) { " " } (line.right) " " }
             td.origin { a href={ (href("/text", [("url", line.url.as_str()), ("at", &position.to_string())])) "#hit" } { (short_address(&line.url)) } }
         } } } }
         (pager(ask, window, page.total, true))

@@ -8,7 +8,7 @@ pub fn meaning(reason: Reason, tongue: Tongue) -> &'static str {
         Reason::Empty => "nic w nim nie ma",
         Reason::Binary => "zawiera dane binarne, a nie tekst",
         Reason::TooLarge => "przekracza limit rozmiaru",
-        Reason::TooComplex => "ma więcej znaczników, niż pozwala limit",
+        Reason::TooComplex => "liczba znaczników lub zagnieżdżeń przekracza limit",
         Reason::UnsupportedFormat => "freqdict nie czyta tego formatu",
         Reason::Unreadable => "nie udało się go odczytać",
         Reason::BadRow => "wiersz jest błędny albo nie ma pola z tekstem",
@@ -42,6 +42,8 @@ pub fn meaning(reason: Reason, tongue: Tongue) -> &'static str {
         Reason::RedirectLoop => "przekierowania nie mają końca",
         Reason::BadRedirect => "przekierowuje poza sieć WWW albo z https na http",
         Reason::RobotsUnavailable => "nie udało się odczytać robots.txt, co na razie zamyka witrynę",
+        Reason::Damaged => "plik jest uszkodzony lub urwany",
+        Reason::Encrypted => "plik jest zaszyfrowany",
     };
     tongue.pick(reason.meaning(), polish)
 }

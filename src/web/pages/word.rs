@@ -5,6 +5,8 @@ use maud::{Markup, html};
 use super::frame::{Frame, Section};
 use super::lines::concordance;
 use super::parts::{bar, evidence, marked, query_box, stored_text, word_page};
+use crate::figures::Tongue;
+use crate::text::lemmas::format::PARTS_OF_SPEECH;
 use crate::web::ask::Ask;
 use crate::web::reply::{Outcome, Reply};
 use crate::web::{App, options};
@@ -51,6 +53,17 @@ pub fn word(app: &App, ask: &Ask) -> Outcome {
     Frame::new(ask, Section::Dictionary, title).with_form(content, lines)
 }
 
+/// A given lexicon's own names stay as they are.
+fn part_of_speech(name: &str, t: Tongue) -> &str {
+    let polish =
+        "rzeczownik przymiotnik czasownik przysłówek zaimek liczebnik przyimek spójnik partykuła wykrzyknik skrót inne";
+    PARTS_OF_SPEECH
+        .iter()
+        .zip(polish.split(' '))
+        .find(|names| *names.0 == name)
+        .map_or(name, |names| t.pick(names.0, names.1))
+}
+
 /// What the word is, and the way to its other side.
 fn kinship(ask: &Ask, article: &Article, unit: Unit) -> Markup {
     let (t, own) = (ask.tongue, if unit == Unit::Lemma { &article.lemma } else { &article.form });
@@ -61,7 +74,7 @@ fn kinship(ask: &Ask, article: &Article, unit: Unit) -> Markup {
                 Some(_) => li { (t.pick("lemma", "lemat")) },
                 None => {},
             }
-            @if let Some(pos) = article.lemma.as_ref().and_then(|lemma| lemma.pos.as_ref()) { li lang="en" { (pos) } }
+            @if let Some(pos) = article.lemma.as_ref().and_then(|lemma| lemma.pos.as_ref()) { li { (part_of_speech(pos, t)) } }
             @if let Some(entry) = own {
                 @if entry.is_name == Some(true) { li { (t.pick("a name", "nazwa własna")) } }
                 @if entry.in_lexicon == Some(false) { li { (t.pick("not in the lexicon", "spoza leksykonu")) } }

@@ -1,9 +1,4 @@
-"""The web interface in headless Chromium.
-
-    pip install pytest playwright && cargo build && pytest tests/browser
-
-FREQDICT names another binary, and CHROMIUM another browser than the one on the path.
-"""
+"""The web interface in headless Chromium. CHROMIUM names another browser than the one on the path."""
 
 import http.server
 import os
@@ -11,19 +6,18 @@ import re
 import shutil
 import subprocess
 import threading
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from support import FREQDICT, run
 
-FREQDICT = os.environ.get("FREQDICT", Path(__file__).parents[2] / "target/debug/freqdict")
 SCRIPT = "<script>window.ran=1</script><img src=x onerror=window.ran=1>"
 ESCAPED = SCRIPT.replace("<", "&lt;")
 HOSTILE = f"""<!DOCTYPE html><meta charset=utf-8><title>Żuraw {ESCAPED}</title>
 <p>Żuraw stoi nad rzeką i nie wie, że już jest zima, a {ESCAPED} to tylko tekst, który nie może się wykonać.
 Dlatego czytamy go tak samo jak każde inne zdanie na tej stronie. <a href='/x"><script>window.ran=1</script>'>dalej</a>"""
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=40_000)
 
 
 @pytest.fixture(scope="session")
@@ -42,7 +36,7 @@ def address(tmp_path):
 
 @pytest.fixture
 def demo(address, tmp_path):
-    subprocess.run([FREQDICT, "build", "-q", "--demo", "--corpus", tmp_path / "corpus"], check=True)
+    run(FREQDICT, "build", "-q", "--demo", "--corpus", tmp_path / "corpus")
 
 
 @pytest.fixture
@@ -112,11 +106,11 @@ def test_a_word_leads_to_its_lines_and_a_line_to_its_text(page, demo):
 def test_search_completes_and_works_by_keyboard(page, demo):
     page.goto("/search")
     page.keyboard.press("/")
-    page.keyboard.type("zure")
-    expect(page.get_by_role("option").first).to_contain_text("żure")
+    page.keyboard.type("ogor")
+    expect(page.get_by_role("option").first).to_contain_text("ogór")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
-    expect(page.locator(".hits mark").first).to_contain_text(re.compile("żur", re.IGNORECASE))
+    expect(page.locator(".hits mark").first).to_contain_text(re.compile("ogór", re.IGNORECASE))
     page.goto("/search?q=wodda")
     page.locator(".correction a").click()
     facet = page.locator(".facet a").last

@@ -1,0 +1,121 @@
+//! A dictionary from Parquet, as the Spark job and `export` write it. It has figures and no text.
+
+use std::fs::File;
+use std::path::Path;
+
+use foldhash::HashMap;
+use polars::prelude::{DataFrame, DataType, ParquetReader, PolarsResult, SerReader};
+
+use super::measures::Figures;
+use super::table::Table;
+use super::text::{Text, Uses};
+use super::vocabulary::{Vocabulary, gather};
+use super::{Dictionary, Sort, TopOptions, Unit, Words};
+use crate::document::Lang;
+use crate::error::{At, Failure, Result};
+use crate::index::Term;
+use crate::text::Lexicons;
+
+const NUMBERS: [&str; 8] = ["count", "per_million", "documents", "sources", "balanced", "dp", "juilland_d", "arf"];
+/// The last two may be missing.
+const NEEDED: usize = 6;
+
+/// Returns it with its unit.
+pub fn read(path: &Path) -> Result<(Dictionary, Unit)> {
+    let part = crate::lists::parquet_part(path)?;
+    let bad = |problem: String| Failure::BadList { list: path.display().to_string(), problem };
+    let not_one =
+        |error| bad(format!("it is no Parquet dictionary, as the Spark job or `freqdict export` writes ({error})"));
+    let mut reader = ParquetReader::new(File::open(&part).at(&part)?);
+    let about = reader.get_metadata().map_err(not_one)?.key_value_metadata().clone().unwrap_or_default();
+    let frame = reader.finish().map_err(not_one)?;
+    let stated = |name: &str| {
+        let noted =
+            about.iter().find(|pair| pair.key == format!("freqdict.{name}")).and_then(|pair| pair.value.clone());
+        noted.or_else(|| Some(frame.column(name).ok()?.str().ok()?.iter().next()??.to_owned()))
+    };
+    let lang = stated("lang").map_or(Ok(Lang::PL), |code| Lang::from_option(&code))?;
+    let unit = match stated("unit").as_deref() {
+        None | Some("form") => Unit::Form,
+        Some("lemma") => Unit::Lemma,
+        Some(other) => return Err(bad(format!("it counts {other}, and only forms and lemmas can be read back"))),
+    };
+    let rows = rows(&frame).map_err(not_one)?;
+    let is_sound = |(word, row): (&&str, &[f64; 8])| {
+        !word.is_empty() && !word.contains(' ') && row[0] >= 1.0 && row[..NEEDED].iter().all(|n| *n >= 0.0)
+    };
+    match () {
+        () if rows.is_empty() => Err(bad("it holds no word".into())),
+        () if rows.len() < frame.height() => Err(bad("a word has more than one row".into())),
+        () if !rows.iter().all(is_sound) => Err(bad("a row lacks its word or a figure".into())),
+        () => Ok((dictionary(&rows, lang, unit), unit)),
+    }
+}
+
+fn rows(frame: &DataFrame) -> PolarsResult<HashMap<&str, [f64; 8]>> {
+    let mut numbers = vec![[f64::NAN; 8]; frame.height()];
+    for (at, name) in NUMBERS.iter().enumerate().filter(|(at, name)| *at < NEEDED || frame.column(name).is_ok()) {
+        let column = frame.column(name)?.cast(&DataType::Float64)?;
+        numbers.iter_mut().zip(column.f64()?.iter()).for_each(|(row, number)| row[at] = number.unwrap_or(f64::NAN));
+    }
+    Ok(frame.column("word")?.str()?.iter().map(Option::unwrap_or_default).zip(numbers).collect())
+}
+
+/// Without context, a form has its commonest lemma, and the lexicon alone tells names.
+fn dictionary(rows: &HashMap<&str, [f64; 8]>, lang: Lang, unit: Unit) -> Dictionary {
+    let lexicons = Lexicons { stemmed: Some(Vec::new()), ..Lexicons::default() };
+    let lexicon = lexicons.of(Some(lang));
+    let term = |(&form, row): (&&str, &[f64; 8])| {
+        let (head, mut term) =
+            (if unit == Unit::Lemma { form.to_owned() } else { lexicon.commonest_head(form) }, String::new());
+        Term { counted_as: lang.as_str(), head: &head, form, spelling: "" }.write(&mut term);
+        (term, Uses { count: row[0] as u64, ..Uses::default() })
+    };
+    let mut terms = Vec::from_iter(rows.iter().map(term));
+    terms.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    let (symbols, uses) = (Vec::from_iter(1..=terms.len() as u32), Vec::from_iter(terms.iter().map(|term| term.1)));
+    let (readings, [forms, lemmas]) =
+        gather(&terms.iter().map(|term| &term.0).collect(), &symbols, &uses, lang, lexicon);
+    let measured = |vocabulary: Vocabulary| Words {
+        table: table(vocabulary.words.iter().map(|word| rows[word]).collect()),
+        vocabulary,
+    };
+    let bare = |vocabulary| Words { vocabulary, table: Table::default() };
+    let (forms, lemmas) = match unit {
+        Unit::Lemma if lexicon.has_lemmas() => (bare(forms), measured(lemmas)),
+        Unit::Lemma => (bare(Vocabulary::default()), measured(forms)),
+        _ => (measured(forms), bare(lemmas)),
+    };
+    Dictionary { lang, forms, lemmas, readings, text: Text::default() }
+}
+
+fn table(rows: Vec<[f64; 8]>) -> Table {
+    let figures = |&[count, _, documents, sources, balanced, dp, juilland_d, arf]: &[f64; 8]| Figures {
+        count: count as u64,
+        documents: documents as u32,
+        sources: sources as u32,
+        support: balanced,
+        arf,
+        dp,
+        juilland_d,
+    };
+    // The file may hold only a part of the words.
+    let total = rows.first().map_or(0, |row| (row[0] * 1e6 / row[1]).round() as u64);
+    Table { is_support_a_rate: true, ..Table::new(rows.iter().map(figures).collect(), [total; 2]) }
+}
+
+/// The options with the file's unit. Those that need the text are refused.
+pub fn options(dictionary: &Dictionary, unit: Unit, options: &TopOptions) -> Result<TopOptions> {
+    let lacks_arf = dictionary.words(unit)?.table.figures.iter().any(|figures| figures.arf.is_nan());
+    let lang = options.lang.as_deref().map(Lang::from_option).transpose()?;
+    let problem = match () {
+        () if options.unit.is_some_and(|asked| asked != unit) => {
+            format!("the file counts only the unit {}", unit.name())
+        }
+        () if lang.is_some_and(|lang| lang != dictionary.lang) => format!("the file is in {}", dictionary.lang),
+        () if !options.sources.is_empty() => "--source needs a corpus; the file has only the sums".into(),
+        () if options.sort == Sort::Arf && lacks_arf => "the file has no ARF to sort by".into(),
+        () => return Ok(TopOptions { unit: Some(unit), ..options.clone() }),
+    };
+    Err(Failure::Usage(problem))
+}

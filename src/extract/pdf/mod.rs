@@ -1,0 +1,60 @@
+//! The text of a PDF: its glyphs become `lines`, and those, less the running heads, `paragraphs`.
+
+mod lines;
+mod paragraphs;
+
+use std::io::{self, Read};
+
+use flate2::bufread::ZlibDecoder;
+use hayro_interpret::hayro_syntax::{LoadPdfError, Pdf};
+
+use super::{MAX_TEXT_BYTES, decode, too_large};
+use crate::document::{Document, Reason, Skip};
+
+/// A scanned page in colour takes 100 MB.
+const MAX_STREAM_BYTES: usize = 512 << 20;
+
+pub fn read(bytes: &[u8]) -> Result<Document, Skip> {
+    check_streams(bytes)?;
+    let pdf = Pdf::new(bytes.to_vec()).map_err(|error| match error {
+        LoadPdfError::Decryption(_) => Reason::Encrypted.because("the PDF needs a password"),
+        _ => Reason::Damaged.because("its pages cannot be found"),
+    })?;
+    let (mut pages, mut has_images, mut size) = (Vec::new(), false, 0);
+    for page in lines::of_pages(&pdf) {
+        has_images |= page.has_images;
+        size += page.lines.iter().map(|line| line.text.len()).sum::<usize>();
+        if size > MAX_TEXT_BYTES {
+            return Err(too_large(MAX_TEXT_BYTES));
+        }
+        pages.push(page.lines);
+    }
+    if size == 0 && has_images {
+        return Err(Reason::NoText.because("it is a scan, with pictures of pages and no text; run OCR on it first"));
+    }
+    // With no mark it is in PDF's own encoding, which agrees with this one in its letters.
+    let title = pdf.metadata().title.as_deref().map(|title| decode(title, Some("windows-1252")));
+    Ok(paragraphs::of_pages(pages).finish(&title.unwrap_or_default(), ""))
+}
+
+/// The reader unpacks a stream whatever its size, so each is tried first, and twice over if it is packed twice.
+fn check_streams(bytes: &[u8]) -> Result<(), Skip> {
+    let is_over = |stream: &mut dyn Read| {
+        io::copy(&mut stream.take(MAX_STREAM_BYTES as u64 + 1), &mut io::sink())
+            .is_ok_and(|size| size > MAX_STREAM_BYTES as u64)
+    };
+    let mut end = 0;
+    for at in memchr::memmem::find_iter(bytes, b"stream") {
+        let packed = bytes[at + "stream".len()..].trim_ascii_start();
+        if at >= end && !bytes[..at].ends_with(b"end") {
+            let mut once = ZlibDecoder::new(packed);
+            if is_over(&mut once) || is_over(&mut flate2::read::ZlibDecoder::new(ZlibDecoder::new(packed))) {
+                return Err(
+                    Reason::TooLarge.because(format_args!("a stream unpacks to over {} MB", MAX_STREAM_BYTES >> 20))
+                );
+            }
+            end = at + once.total_in() as usize;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,45 @@
+//! Gathers the pieces of text that a format's reader finds into paragraphs.
+
+use super::{TextScope, date, html};
+use crate::document::{Document, Paragraph, Skip};
+use crate::text::clean;
+
+#[derive(Default)]
+pub struct Prose {
+    pub paragraphs: Vec<Paragraph>,
+    /// The open paragraph.
+    pub text: String,
+    pub is_heading: bool,
+}
+
+impl Prose {
+    pub fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    pub fn end(&mut self) {
+        let (text, is_heading) = (clean(&self.text), std::mem::take(&mut self.is_heading));
+        self.text.clear();
+        self.paragraphs.extend((!text.is_empty()).then(|| Paragraph { is_heading, ..Paragraph::new(text) }));
+    }
+
+    pub fn add(&mut self, paragraph: &str) {
+        self.push(paragraph);
+        self.end();
+    }
+
+    /// All that it shows.
+    pub fn add_html(&mut self, markup: &str) -> Result<(), Skip> {
+        self.end();
+        self.paragraphs.extend(html::read(markup, TextScope::All)?.into_document("").paragraphs);
+        Ok(())
+    }
+
+    /// With no title, a heading at the very start is one.
+    pub fn finish(mut self, title: &str, date: &str) -> Document {
+        self.end();
+        let heading = self.paragraphs.first().filter(|first| first.is_heading).map(|first| first.text.clone());
+        let title = Some(clean(title)).filter(|title| !title.is_empty()).or(heading);
+        Document { title, date: date::parse(date), paragraphs: self.paragraphs, ..Document::default() }
+    }
+}

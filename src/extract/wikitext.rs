@@ -1,0 +1,100 @@
+//! The running text of a MediaWiki page: no templates, tables, references, images or categories.
+
+use std::sync::LazyLock;
+
+use parse_wiki_text_2::{Configuration, Node};
+use regex::Regex;
+
+use super::prose::Prose;
+use super::too_large;
+use crate::document::{Reason, Skip};
+
+/// Twice MediaWiki's own limit.
+const MAX_BYTES: usize = 4 << 20;
+/// The parser's tree is dropped by recursion. Real pages leave some hundreds of `<br>` open.
+const MAX_OPEN: usize = 2000;
+const MAX_DEPTH: usize = 40;
+
+pub fn read(text: &str) -> Result<Prose, Skip> {
+    static SYNTAX: LazyLock<Configuration> = LazyLock::new(Configuration::default);
+    // Each language has its own names for `File`.
+    static IMAGE: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"\[\[[^:|\[\]\n]{1,30}:([^|\[\]\n]+\.(?i:jpe?g|png|svg|gif|tiff?|webp|og[gva]|webm|pdf|djvu|wav|mp3)\s*[|\]])";
+        Regex::new(pattern).expect("the pattern is valid")
+    });
+    if text.len() > MAX_BYTES {
+        return Err(too_large(MAX_BYTES));
+    }
+    if nesting(text) > MAX_OPEN {
+        return Err(Reason::TooComplex.because(format_args!("over {MAX_OPEN} open brackets or tags")));
+    }
+    let (text, mut prose) = (IMAGE.replace_all(text, "[[File:$1"), Prose::default());
+    let parsed = SYNTAX.parse(&text).map_err(|_| Reason::TooComplex.because("its markup takes over five seconds"))?;
+    add(&parsed.nodes, &mut prose, 0);
+    Ok(prose)
+}
+
+fn nesting(text: &str) -> usize {
+    // Templates, links, tables, tags, and the marks that begin a list's item.
+    let (mut open, mut most) = ([0_usize; 5], 0);
+    for pair in text.as_bytes().windows(2) {
+        let (kind, step) = match pair {
+            b"{{" => (0, 1),
+            b"}}" => (0, -1),
+            b"[[" | b"[h" => (1, 1),
+            [b']', _] => (1, -1),
+            b"{|" => (2, 1),
+            b"|}" => (2, -1),
+            b"</" | b"/>" => (3, -1),
+            [b'<', letter] if letter.is_ascii_alphabetic() => (3, 1),
+            [b'*' | b'#' | b':' | b';', b'*' | b'#' | b':' | b';'] => (4, 1),
+            [b'\n', _] => (4, isize::MIN),
+            _ => continue,
+        };
+        open[kind] = open[kind].saturating_add_signed(step);
+        most = most.max(open[kind]);
+    }
+    most
+}
+
+/// As `[[en:Dog]]`, which shows beside the page.
+fn is_interwiki(target: &str, text: &[Node<'_>]) -> bool {
+    let is_code =
+        |code: &str| (2..=12).contains(&code.len()) && code.bytes().all(|b| b.is_ascii_lowercase() || b == b'-');
+    target.split_once(':').is_some_and(|(code, rest)| is_code(code) && !rest.starts_with(' '))
+        && matches!(text, [Node::Text { value, .. }] if *value == target)
+}
+
+fn add(nodes: &[Node<'_>], prose: &mut Prose, depth: usize) {
+    let block = |nodes: &[Node<'_>], prose: &mut Prose, is_heading| {
+        prose.end();
+        prose.is_heading = is_heading;
+        add(nodes, prose, depth + 1);
+        prose.end();
+    };
+    for node in nodes.iter().take_while(|_| depth < MAX_DEPTH) {
+        match node {
+            Node::Text { value, .. } => prose.push(value),
+            Node::CharacterEntity { character, .. } => prose.text.push(*character),
+            Node::Link { target, text, .. } if !is_interwiki(target, text) => add(text, prose, depth + 1),
+            Node::ExternalLink { nodes, .. } => {
+                let start = prose.text.len();
+                add(nodes, prose, depth + 1);
+                if let Some(rest) = prose.text.get(start..) {
+                    prose.text.replace_range(start..start + rest.find(' ').unwrap_or(rest.len()), "");
+                }
+            }
+            Node::Heading { nodes, .. } => block(nodes, prose, true),
+            Node::OrderedList { items, .. } | Node::UnorderedList { items, .. } => {
+                items.iter().for_each(|item| block(&item.nodes, prose, false));
+            }
+            Node::DefinitionList { items, .. } => items.iter().for_each(|item| block(&item.nodes, prose, false)),
+            Node::Preformatted { nodes, .. } => block(nodes, prose, false),
+            Node::Tag { name, nodes, .. } if name == "poem" || name == "nowiki" => add(nodes, prose, depth + 1),
+            Node::ParagraphBreak { .. } | Node::HorizontalDivider { .. } | Node::Table { .. } => prose.end(),
+            Node::StartTag { name, .. } | Node::EndTag { name, .. } if super::xml::is_inline(name) => {}
+            Node::Bold { .. } | Node::BoldItalic { .. } | Node::Italic { .. } | Node::Comment { .. } => {}
+            _ => prose.push(" "),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! An element's text as paragraphs, by the roles that its vocabulary gives the elements inside it.
+
+use std::io::BufRead;
+
+use super::reader::{Element, Piece, Reader};
+use crate::document::Skip;
+use crate::extract::prose::Prose;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Block,
+    Heading,
+    /// It makes the paragraph that it stands in a heading.
+    HeadingMark,
+    Inline,
+    /// Its own text, outside the elements that it holds, is none of the document's.
+    Mute,
+    /// It stands apart from the words around it.
+    Spaced,
+    /// It stands for this text.
+    Is(&'static str),
+    /// A line's end inside a word.
+    Joint,
+    /// A note or a text box, which is put after the rest so that it does not cut a sentence.
+    Aside,
+    Hidden,
+    /// Spaced if there is text beside it, and else a block.
+    Unknown,
+}
+
+struct Open {
+    element: Element,
+    role: Role,
+    has_text: bool,
+    /// The number of possible breaks before its content.
+    breaks_before: usize,
+}
+
+pub struct Flow<'a> {
+    prose: &'a mut Prose,
+    asides: Prose,
+    open: Vec<Open>,
+    open_asides: usize,
+    /// The places in the open paragraph at which unknown elements start or end.
+    breaks: Vec<usize>,
+    is_joined: bool,
+}
+
+impl<'a> Flow<'a> {
+    /// Reads to the end of the element that has just started. `role` is given each element, and its parent's name.
+    /// What came before an error is in `prose`.
+    pub fn read(
+        reader: &mut Reader<impl BufRead>,
+        prose: &'a mut Prose,
+        role: fn(&Element, &str) -> Role,
+    ) -> Result<(), Skip> {
+        let mut flow = Self {
+            prose,
+            asides: Prose::default(),
+            open: Vec::new(),
+            open_asides: 0,
+            breaks: Vec::new(),
+            is_joined: false,
+        };
+        let read = flow.follow(reader, role);
+        if read.is_err() {
+            // Its last word may be cut.
+            flow.prose.text.truncate(flow.prose.text.rfind(' ').map_or(0, |space| space + 1));
+        }
+        flow.open_asides = 0;
+        flow.end_paragraph();
+        flow.prose.paragraphs.append(&mut flow.asides.paragraphs);
+        read
+    }
+
+    fn follow(&mut self, reader: &mut Reader<impl BufRead>, role: fn(&Element, &str) -> Role) -> Result<(), Skip> {
+        let mut root_has_text = false;
+        while let Some(piece) = reader.next()? {
+            match piece {
+                Piece::Start(element) => {
+                    match role(&element, self.open.last().map_or("", |open| open.element.name())) {
+                        Role::Hidden => drop(reader.text()?),
+                        role => self.start(element, role),
+                    }
+                }
+                Piece::End => match self.open.pop() {
+                    Some(open) => self.end(&open),
+                    None => break,
+                },
+                Piece::Text(_) if self.open.last().is_some_and(|open| open.role == Role::Mute) => {}
+                Piece::Text(text) => {
+                    let text = if self.is_joined { text.trim_start() } else { &text };
+                    self.is_joined &= text.is_empty();
+                    let holder = self.open.iter_mut().rfind(|open| open.role != Role::Inline);
+                    *holder.map_or(&mut root_has_text, |open| &mut open.has_text) |= !text.trim().is_empty();
+                    self.current().push(text);
+                }
+            }
+        }
+        self.breaks.retain(|_| !root_has_text);
+        Ok(())
+    }
+
+    fn current(&mut self) -> &mut Prose {
+        if self.open_asides > 0 { &mut self.asides } else { self.prose }
+    }
+
+    fn start(&mut self, element: Element, role: Role) {
+        self.open_asides += usize::from(role == Role::Aside);
+        self.edge(role);
+        let prose = self.current();
+        prose.is_heading |= matches!(role, Role::Heading | Role::HeadingMark);
+        match role {
+            Role::Is(text) => prose.push(text),
+            Role::Joint => {
+                prose.text.truncate(prose.text.trim_end().trim_end_matches(['-', '¬']).len());
+                self.is_joined = true;
+            }
+            _ => {}
+        }
+        self.open.push(Open { element, role, has_text: false, breaks_before: self.breaks.len() });
+    }
+
+    fn end(&mut self, open: &Open) {
+        if open.has_text {
+            self.breaks.truncate(open.breaks_before);
+        }
+        self.edge(open.role);
+        self.open_asides -= usize::from(open.role == Role::Aside);
+    }
+
+    fn edge(&mut self, role: Role) {
+        match role {
+            Role::Block | Role::Heading | Role::Aside => self.end_paragraph(),
+            Role::Spaced | Role::Unknown => self.current().push(" "),
+            _ => {}
+        }
+        if role == Role::Unknown && self.open_asides == 0 {
+            self.breaks.push(self.prose.text.len());
+        }
+    }
+
+    fn end_paragraph(&mut self) {
+        if self.open_asides > 0 {
+            return self.asides.end();
+        }
+        let (text, mut start) = (std::mem::take(&mut self.prose.text), 0);
+        for end in self.breaks.drain(..).chain([text.len()]) {
+            if let Some(piece) = text.get(start..end).filter(|piece| !piece.trim().is_empty()) {
+                self.prose.add(piece);
+            }
+            start = end;
+        }
+        self.prose.is_heading = false;
+    }
+}

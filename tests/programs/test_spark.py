@@ -1,0 +1,102 @@
+"""The Spark job on a standalone cluster, against `build --dedup exact`."""
+
+import gzip
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from support import FREQDICT, ROOT, demo_documents, rows, run
+
+ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "SPARK_LOCAL_IP": "127.0.0.1"}
+COLUMNS = "rank word count per_million zipf coverage documents sources balanced dp juilland_d".split()
+
+
+def record(kind, url, block):
+    head = f"WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Target-URI: {url}\r\nContent-Length: {len(block)}\r\n\r\n"
+    return gzip.compress(head.encode() + block + b"\r\n\r\n")
+
+
+@pytest.fixture(scope="module")
+def inputs(tmp_path_factory):
+    """The files overlap in their paragraphs and in their addresses. SPARK_INPUTS names a folder of others."""
+    if "SPARK_INPUTS" in os.environ:
+        return Path(os.environ["SPARK_INPUTS"])
+    folder, documents = tmp_path_factory.mktemp("inputs"), demo_documents()
+    pages = [(f"http://{page.relative_to(ROOT / 'demo')}", page) for page in sorted(ROOT.glob("demo/k*/*.html"))]
+    head = b"HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=utf-8\r\n\r\n"
+    (folder / "z.warc.gz").write_bytes(b"".join(record("response", url, head + p.read_bytes()) for url, p in pages))
+    wet = [record("conversion", document["url"], document["text"].encode()) for document in documents[:12]]
+    (folder / "a.warc.wet.gz").write_bytes(b"".join(wet))
+    pq.write_table(pa.Table.from_pylist(documents[10:-6]), folder / "b.parquet")
+    (folder / "bare").mkdir()
+    for number, document in enumerate(documents[-8:]):
+        (folder / f"bare/{number % 3}.jsonl").open("a").write(json.dumps({"text": document["text"]}) + "\n{broken\n")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def corpus(inputs, tmp_path_factory):
+    corpus = tmp_path_factory.mktemp("corpus")
+    run(FREQDICT, "build", inputs, "--dedup", "exact", "--corpus", corpus)
+    return corpus
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cluster")
+    yield folder, run(ROOT / "spark/cluster.sh", "start", folder, env=ENVIRONMENT).strip()
+    run(ROOT / "spark/cluster.sh", "stop", folder)
+
+
+def job(master, out, *arguments):
+    settings = ["spark.sql.shuffle.partitions=4", "spark.ui.enabled=false", "spark.executor.memory=2g"]
+    flags = [part for setting in settings for part in ["--conf", setting]]
+    return ["spark-submit", "--master", master, *flags, ROOT / "spark/job.py", "--out", out, *arguments]
+
+
+def assert_same(out, corpus, unit):
+    found, expected = rows("top", "--all", "--subject", out), rows("top", "--all", "--unit", unit, "--corpus", corpus)
+    assert len(found) == len(expected) > 2000
+    for one, other in zip(found, expected):
+        assert [one[name] for name in COLUMNS] == pytest.approx([other[name] for name in COLUMNS], abs=1e-6)
+
+
+def test_the_dictionary_is_that_of_a_build(cluster, inputs, corpus, tmp_path):
+    out = tmp_path / "forms.parquet"
+    run(*job(cluster[1], out, "--freqdict", FREQDICT, inputs), env=ENVIRONMENT)
+    assert_same(out, corpus, "form")
+    summary = ["compare", "pl-general", "--no-report"]
+    assert rows(*summary, "--subject", out) == rows(*summary, "--corpus", corpus)
+    for name, subject in [("spark", ["--subject", out]), ("build", ["--corpus", corpus])]:
+        run(FREQDICT, "export", tmp_path / name, "--format", "symspell", "--min-sources", "2", *subject)
+    assert (tmp_path / "spark").read_text() == (tmp_path / "build").read_text()
+
+
+def test_a_worker_may_die_midway(cluster, inputs, corpus, tmp_path):
+    # The first worker's second file stalls, so that it dies with one task done and one under way.
+    folder, master = cluster
+    stalling = tmp_path / "freqdict"
+    stalling.write_text(f"""#!/bin/sh
+case $PWD in *worker-1*) mkdir {tmp_path}/first 2>/dev/null || {{ touch {tmp_path}/stalled; sleep 300; }} ;;
+*) for _ in $(seq 600); do [ -e {tmp_path}/stalled ] || sleep 0.2; done ;; esac
+exec {FREQDICT} "$@"
+""")
+    stalling.chmod(0o755)
+    out, log = tmp_path / "lemmas.parquet", tmp_path / "log"
+    command = job(master, out, "--freqdict", stalling, "--unit", "lemma", inputs)
+    with subprocess.Popen(command, env=ENVIRONMENT, stderr=log.open("w")) as driver:
+        deadline = time.monotonic() + 300
+        while not (tmp_path / "stalled").exists():
+            assert driver.poll() is None and time.monotonic() < deadline, log.read_text()[-3000:]
+            time.sleep(0.1)
+        os.killpg(int((folder / "worker-1.pid").read_text()), signal.SIGKILL)
+        assert driver.wait(timeout=900) == 0, log.read_text()[-3000:]
+    assert "Lost executor" in log.read_text()
+    assert_same(out, corpus, "lemma")
