@@ -22,12 +22,9 @@ impl Walk<'_> {
         let (mut line, mut has_rows) = (Vec::new(), false);
         for number in 1.. {
             line.clear();
-            if text.take(MAX_TEXT_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+            if !read_line(text, &mut line)? {
                 break;
-            }
-            if line.len() > MAX_TEXT_BYTES && !line.ends_with(b"\n") {
-                text.skip_until(b'\n')?;
-            } else if line.trim_ascii().is_empty() {
+            } else if line.len() <= MAX_TEXT_BYTES && line.trim_ascii().is_empty() {
                 continue;
             }
             has_rows = true;
@@ -110,6 +107,25 @@ impl Walk<'_> {
                     }
                 }
             }
+        }
+    }
+}
+
+/// A line ends in LF, CR or CR LF. Of one that is over the limit, only the start is kept. Returns false after the last.
+fn read_line(text: &mut dyn BufRead, line: &mut Vec<u8>) -> std::io::Result<bool> {
+    loop {
+        let buffer = text.fill_buf()?;
+        let length = memchr::memchr2(b'\n', b'\r', buffer).unwrap_or(buffer.len());
+        let (end, is_last) = (buffer.get(length).copied(), buffer.is_empty());
+        if line.len() <= MAX_TEXT_BYTES {
+            line.extend(&buffer[..length]);
+        }
+        text.consume(length + usize::from(end.is_some()));
+        if end == Some(b'\r') && text.fill_buf()?.starts_with(b"\n") {
+            text.consume(1);
+        }
+        if end.is_some() || is_last {
+            return Ok(!is_last || !line.is_empty());
         }
     }
 }
