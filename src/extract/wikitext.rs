@@ -91,6 +91,7 @@ fn add(nodes: &[Node<'_>], prose: &mut Prose, depth: usize) {
             Node::DefinitionList { items, .. } => items.iter().for_each(|item| block(&item.nodes, prose, false)),
             Node::Preformatted { nodes, .. } => block(nodes, prose, false),
             Node::Tag { name, nodes, .. } if name == "poem" || name == "nowiki" => add(nodes, prose, depth + 1),
+            Node::Tag { name, .. } if name == "ref" => {}
             Node::ParagraphBreak { .. } | Node::HorizontalDivider { .. } | Node::Table { .. } => prose.end(),
             Node::StartTag { name, .. } | Node::EndTag { name, .. } if super::xml::is_inline(name) => {}
             Node::Bold { .. } | Node::BoldItalic { .. } | Node::Italic { .. } | Node::Comment { .. } => {}

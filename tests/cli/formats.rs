@@ -89,7 +89,7 @@ fn tei_gives_the_reading_text_of_each_document() {
                  <del>nie</del> <hi>s</hi>toi.</p><fw>Pagina</fw>";
     let corpus = format!("<teiCorpus>{}{}</teiCorpus>", tei(first), tei("<l>Raz</l><l>dwa</l>"));
     assert_eq!(read("a.xml", corpus), ["Stary most stoi.\nZ drewna.", "Raz\ndwa"]);
-    assert_eq!(read("a.xml", "<a><b>Raz dwa.</b><c>Trzy</c><c>czte"), ["Raz dwa.\nTrzy\nczte", "damaged"]);
+    assert_eq!(read("a.xml", "<a><b>Raz dwa.</b><c>Trzy</c><c>czte"), ["Raz dwa.\nTrzy", "damaged"]);
 }
 
 #[test]

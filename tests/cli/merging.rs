@@ -32,11 +32,11 @@ fn an_exported_dictionary_reads_back_as_a_subject() {
     let desk = Desk::with_texts(&[&prose(1), &prose(2), &prose(3)]);
     desk.ok("export words.parquet");
     let figures = |flags: &str| {
-        let rows = desk.rows(&format!("top --all --min-sources 2 {flags}"));
+        let rows = desk.rows(&format!("top --all --min-sources 2{flags}"));
         Vec::from_iter(rows.iter().map(|row| ["word", "count", "documents", "sources"].map(|name| row[name].clone())))
     };
     assert!(figures("").len() > 20);
-    assert_eq!(figures("--subject words.parquet"), figures(""));
+    assert_eq!(figures(" --subject words.parquet"), figures(""));
     assert!(desk.fails(2, "top --subject words.parquet --unit 2gram").contains("only the unit form"));
     assert!(desk.fails(1, "top --subject in/0.txt").contains("no Parquet dictionary"));
 }
