@@ -63,7 +63,8 @@ def extract(command: list[str], file: Input) -> Iterator[tuple[int, int, str, st
 
 def read_documents(spark: SparkSession, inputs: list[Input], command: list[str]) -> DataFrame:
     lines = spark.sparkContext.parallelize(inputs, len(inputs)).flatMap(partial(extract, command))
-    rows = spark.createDataFrame(lines, "file long, row long, name string, folder string, line string", None, False)
+    schema = "file long, row long, name string, folder string, line string"
+    rows = spark.createDataFrame(lines, schema, verifySchema=False)
     documents = rows.select("*", f.inline(f.array(f.from_json("line", DOCUMENT, {"mode": "FAILFAST"})))).drop("line")
     # A file by itself is its own source.
     source = f.when(f.col("source") == f.col("name"), f.col("folder")).otherwise(f.col("source"))
@@ -128,10 +129,10 @@ def ranked(words: DataFrame, alphabet: str) -> DataFrame:
     # The word in the k-th place by support gets the k-th highest rate.
     places = words.withColumn("place", f.row_number().over(Window.orderBy(f.desc("support"), "rank")))
     return places.join(words.selectExpr("rank as place", "per_million as balanced"), "place").selectExpr(
-        *"rank word count per_million".split(),
+        *["rank", "word", "count", "per_million"],
         "log10(per_million) + 3 as zipf",
         "1e2 * covered / total as coverage",
-        *"documents sources balanced dp juilland_d".split(),
+        *["documents", "sources", "balanced", "dp", "juilland_d"],
     )
 
 

@@ -54,8 +54,8 @@ pub enum Failure {
     Database(#[from] rusqlite::Error),
     #[error("the corpus is damaged: {0}; restore corpus.sqlite from a copy, or build it again")]
     Damaged(String),
-    #[error("the index failed: {0}; `freqdict rebuild` makes it again from the stored text")]
-    Index(#[from] tantivy::TantivyError),
+    #[error("the index is damaged: {0}; `freqdict rebuild` makes it again from the stored text")]
+    Index(String),
     #[error("the index does not match the stored text; `freqdict rebuild` makes it again")]
     Mismatch,
     #[error("the table could not be made: {0}")]
@@ -108,6 +108,26 @@ impl Failure {
         Error { failure: Box::new(self), corpus: is_inside.then(|| dir.to_owned()) }
     }
 
+    /// What to do about a fault of the disk.
+    fn advice(&self) -> &'static str {
+        use rusqlite::ErrorCode::{DatabaseCorrupt, DiskFull, SystemIoFailure};
+        const FULL: &str = "; free some space and run the command again, which keeps all that was saved";
+        match self {
+            Self::Io { source, .. }
+                if matches!(source.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) =>
+            {
+                FULL
+            }
+            Self::Database(error) => match error.sqlite_error_code() {
+                Some(DiskFull) => FULL,
+                Some(SystemIoFailure) => "; if the disk is full, free some space and run the command again",
+                Some(DatabaseCorrupt) => "; restore corpus.sqlite from a copy, or build it again",
+                _ => "",
+            },
+            _ => "",
+        }
+    }
+
     pub fn public(self) -> Error {
         Error { failure: Box::new(self), corpus: None }
     }
@@ -132,10 +152,8 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.corpus {
-            Some(dir) => write!(f, "{}: {}", dir.display(), self.failure),
-            None => self.failure.fmt(f),
-        }
+        self.corpus.iter().try_for_each(|dir| write!(f, "{}: ", dir.display()))?;
+        write!(f, "{}{}", self.failure, self.failure.advice())
     }
 }
 

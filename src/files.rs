@@ -4,14 +4,21 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 use crate::error::{At, Result};
 
-/// Writes beside `path` and renames, so that a failure leaves any earlier file as it was.
-pub fn write_whole<T>(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> Result<T>) -> Result<T> {
+/// A file that is removed unless it is given the name `path`.
+pub fn beside(path: &Path) -> Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder).at(folder)?;
     // A temporary file would be private; `create_new` gives the usual permissions.
-    let file = tempfile::Builder::new().prefix(".freqdict-").make_in(folder, |path| File::create_new(path)).at(path)?;
+    tempfile::Builder::new().prefix(".freqdict-").make_in(folder, |path| File::create_new(path)).at(path)
+}
+
+/// Writes beside `path` and renames, so that a failure leaves any earlier file as it was.
+pub fn write_whole<T>(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> Result<T>) -> Result<T> {
+    let file = beside(path)?;
     let mut out = BufWriter::with_capacity(1 << 16, file.as_file());
     let written = write(&mut out)?;
     out.flush().at(path)?;

@@ -35,6 +35,8 @@ mod export;
 mod extract;
 mod figures;
 mod files;
+#[cfg(test)]
+mod fuzz;
 mod index;
 mod input;
 mod lists;

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::build::PATIENCE;
-use crate::corpus::{CACHE, Languages, Settings, Store, Taken, Writer};
+use crate::corpus::{Languages, Settings, Store, Taken, Writer};
 use crate::crawl::DEFAULT_DELAY;
 use crate::error::{Failure, Result};
-use crate::index::Indexer;
+use crate::index::{Cache, Indexer};
 
 const COMMIT_EVERY: Duration = Duration::from_secs(1);
 
@@ -43,9 +43,9 @@ pub fn merge(dir: &Path, others: &[PathBuf]) -> Result<MergeReport> {
             Ok(())
         })?;
     }
-    Indexer::catch_up(&mut writer, crate::cores())?;
-    // Links may have changed with no document, which the index does not notice.
-    let _ = std::fs::remove_file(dir.join(CACHE).join(crate::search::CACHE_NAME));
+    Indexer::of(&writer, crate::cores())?.catch_up(&mut writer)?;
+    // Links may have changed with no document.
+    Cache::remove(dir, crate::search::CACHE_NAME);
     Ok(report)
 }
 

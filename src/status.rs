@@ -57,7 +57,7 @@ pub fn status(snapshot: &Snapshot, dictionaries: &Dictionaries) -> Result<Status
     for group in store.address_groups()? {
         let reason = group.reason.unwrap_or_default();
         match group.state.as_str() {
-            "done" => status.documents += group.count,
+            "done" => {}
             "queued" => status.queued += group.count,
             "skipped" => drop(status.skipped.insert(reason, group.count)),
             _ => drop(status.failures.insert(reason, group.count)),
@@ -66,7 +66,7 @@ pub fn status(snapshot: &Snapshot, dictionaries: &Dictionaries) -> Result<Status
     status.failed = status.failures.values().sum();
     status.dropped_paragraphs = store.dropped_paragraphs()?;
     let sources = store.source_sizes()?;
-    status.sources = sources.len() as u64;
+    (status.sources, status.documents) = (sources.len() as u64, sources.iter().map(|source| source.1).sum());
     let stored_words: u64 = sources.iter().map(|source| source.2).sum();
     if (1..FEW_SOURCES).contains(&sources.len()) {
         let these = if sources.len() == 1 { "one source".to_owned() } else { format!("{} sources", sources.len()) };

@@ -1,13 +1,12 @@
 //! Checking a corpus, deriving it again, and taking documents out.
 
-use std::fs;
 use std::path::Path;
 
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::build::PATIENCE;
-use crate::corpus::{CACHE, DocumentId, Removal, Store, Writer};
+use crate::corpus::{DocumentId, Removal, Store, Writer};
 use crate::dictionary::Dictionaries;
 use crate::document::Lang;
 use crate::error::{Failure, Result};
@@ -25,9 +24,7 @@ fn existing(dir: &Path) -> Result<Writer> {
 pub fn rebuild(dir: &Path) -> Result<()> {
     let mut writer = existing(dir)?;
     writer.derive_again()?;
-    // Whatever cannot be removed belongs to the old epoch, and is not read again.
-    let _ = fs::remove_dir_all(dir.join(CACHE));
-    Indexer::catch_up(&mut writer, crate::cores())
+    Indexer::of(&writer, crate::cores())?.catch_up(&mut writer)
 }
 
 pub fn remove(dir: &Path, removal: &Removal) -> Result<u64> {
@@ -38,7 +35,7 @@ pub fn remove(dir: &Path, removal: &Removal) -> Result<u64> {
     }
     let mut writer = existing(dir)?;
     let removed = writer.remove(removal)?;
-    Indexer::catch_up(&mut writer, crate::cores())?;
+    Indexer::of(&writer, crate::cores())?.catch_up(&mut writer)?;
     Ok(removed)
 }
 
@@ -66,8 +63,9 @@ pub fn check(dir: &Path) -> Result<Vec<String>> {
             ));
         }
     };
-    let damaged = snapshot.damaged_files()?;
-    if damaged.is_empty() {
+    if let Err(Failure::Index(damage)) = snapshot.verify() {
+        report("the index is damaged", vec![damage]);
+    } else {
         let (misindexed, words) = misindexed_documents(&snapshot)?;
         report("the index and the stored text differ for", misindexed);
         let listed: u64 = Dictionaries::default().sizes(&snapshot)?.iter().map(|size| size.words).sum();
@@ -76,7 +74,6 @@ pub fn check(dir: &Path) -> Result<Vec<String>> {
             Vec::from_iter((listed != words).then(|| format!("{listed} words against {words}"))),
         );
     }
-    report("index files are damaged", damaged);
     report("the wrong paragraphs count in", snapshot.store.misjudged_documents()?);
     if let orphans @ 1.. = snapshot.store.orphans()? {
         faults.push(format!("corpus.sqlite has {orphans} documents and addresses that do not point at each other"));
@@ -93,7 +90,7 @@ fn misindexed_documents(snapshot: &Snapshot) -> Result<(Vec<String>, u64)> {
             sums[number as usize] = sums[number as usize].wrapping_add(hash.wrapping_mul(count.into()))
         };
         if read.is_ok() {
-            read = snapshot.each_count(&handle(), add);
+            read = snapshot.each_count(&handle, add);
         }
     })?;
     read?;
@@ -101,23 +98,21 @@ fn misindexed_documents(snapshot: &Snapshot) -> Result<(Vec<String>, u64)> {
         snapshot.numbered().zip(sums).filter_map(|(id, sum)| Some((id?, sum))).collect();
     let (store, mut analyser) = (&snapshot.store, Analyser::new(snapshot.lexicons.clone()));
     let (mut wrong, mut counted) = (Vec::new(), 0);
-    store.each_change_after(0, |changed| {
-        let mut sum = 0u64;
-        let paragraphs = if changed.is_live { store.paragraphs(changed.id)? } else { Vec::new() };
-        for (paragraph, &counts) in paragraphs.iter().zip(&changed.counts) {
+    for (id, _) in store.changes_after(0)?.into_iter().filter(|(_, words)| words.is_some()) {
+        let (document, mut sum) = (store.indexable(id)?, 0u64);
+        for (paragraph, &counts) in document.paragraphs.iter().zip(&document.counts) {
             analyser.analyse(&paragraph.text, paragraph.lang);
             let counted_as = paragraph.lang.as_ref().filter(|_| counts).map_or("", Lang::as_str);
             for token in 0..analyser.settings.len() {
-                let (term, _) = term_of(&analyser, &paragraph.text, token, counted_as);
+                let term = term_of(&analyser, &paragraph.text, token, counted_as);
                 sum = sum.wrapping_add(hash(term, &mut text));
                 counted += u64::from(!term.counted_as.is_empty());
             }
         }
-        if indexed.remove(&changed.id).unwrap_or(0) != sum {
-            wrong.push(store.heading(changed.id)?.url);
+        if indexed.remove(&id).unwrap_or(0) != sum {
+            wrong.push(document.url);
         }
-        Ok(())
-    })?;
+    }
     wrong.extend(indexed.keys().map(|id| format!("the lost document {id}")));
     Ok((wrong, counted))
 }

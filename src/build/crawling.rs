@@ -79,13 +79,13 @@ pub fn crawl(run: &mut Run<'_>, settings: &Settings, mission: Mission, threads: 
 }
 
 fn prepare(visit: Visit, raw: RawDocument, settings: &Settings, topic: &Topic) -> Page {
-    let mut document = match read(&raw, &settings.crawl.reading) {
-        Ok(document) => document,
+    let (mut document, digests) = match read(&raw, &settings.crawl.reading) {
+        Ok(read) => read,
         Err(skip) => return Page { visit, document: Err(skip), wording: 0, links: Outlinks::default() },
     };
     let (noindex, nofollow) = visit.header_rules;
     let noindex = noindex || document.pointers.noindex;
     let links = Outlinks::of(&mut document, visit.url(), nofollow, topic);
-    let (document, wording) = NewDocument::new(raw.origin, &document, links.is_alias, settings);
+    let (document, wording) = NewDocument::new(raw.origin, &document, &digests, links.is_alias, settings);
     Page { visit, document: if noindex { Err(Reason::Noindex.into()) } else { document }, wording, links }
 }

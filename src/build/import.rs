@@ -79,8 +79,8 @@ fn prepare(store: &Store, item: Item, manner: &str, reading: &Reading, settings:
         return Ok(Outcome::Unchanged);
     }
     let document = raw.and_then(|raw| {
-        let document = read(&raw, reading)?;
-        NewDocument::new(raw.origin, &document, false, settings).0
+        let (document, digests) = read(&raw, reading)?;
+        NewDocument::new(raw.origin, &document, &digests, false, settings).0
     });
     Ok(Outcome::Read { url, file, stamp, document: Box::new(document) })
 }

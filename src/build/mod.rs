@@ -1,7 +1,7 @@
 //! The pipeline: bounded queues between the stages, progress, and a clean stop.
 //!
 //! Workers turn raw documents into paragraphs and fingerprints. The calling thread is the one
-//! writer of the corpus. Another thread follows its commits into the index.
+//! writer of the corpus. Now and then it stops storing, and has all that is new indexed.
 
 mod crawling;
 mod import;
@@ -13,7 +13,6 @@ mod run;
 
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::AtomicI64;
 use std::time::{Duration, Instant};
 
 pub use options::{BuildOptions, BuildReport, Plan, Progress, ReadOptions};
@@ -23,7 +22,7 @@ use crate::corpus::{LocalJob, Settings, Store, Writer};
 use crate::crawl::DemoServer;
 use crate::document::Reason;
 use crate::error::{Failure, Result};
-use crate::index::Indexer;
+use crate::index::Cache;
 use crate::input;
 use plan::Work;
 use run::Run;
@@ -50,22 +49,12 @@ pub fn build(
     let mut writer = Writer::open(dir, PATIENCE)?;
     let mut work = Work::of(options, Some(&writer))?;
     let mut notices = adopt(&mut writer, &mut work)?;
-    let (indexer, follower) = (Indexer::open(&writer, work.threads)?, Store::open(dir)?);
-    let (checkpoint, (to_indexer, commits)) = (AtomicI64::new(0), crossbeam_channel::bounded(1));
-    let (ran, indexed) = std::thread::scope(|scope| {
-        let checkpoint = &checkpoint;
-        let indexing = scope.spawn(move || run::index_commits(indexer, &follower, commits, checkpoint));
-        let mut run = Run::new(&mut writer, options, observer, to_indexer, checkpoint);
-        let ran = perform(&mut run, work, &mut notices)
-            .map(|is_reached| (is_reached, run.progress.clone(), run.is_interrupted));
-        drop(run);
-        (ran, indexing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-    });
-    let (is_reached, mut progress, is_interrupted) = ran?;
-    writer.purge(indexed?)?;
-    writer.commit()?;
-    // Links may have changed with no document, which the index does not notice.
-    let _ = std::fs::remove_file(dir.join(crate::corpus::CACHE).join(crate::search::CACHE_NAME));
+    let mut run = Run::new(&mut writer, options, observer, work.threads)?;
+    let is_reached = perform(&mut run, work, &mut notices)?;
+    run.index()?;
+    let Run { mut progress, is_interrupted, .. } = run;
+    // Links may have changed with no document.
+    Cache::remove(dir, crate::search::CACHE_NAME);
     if !is_interrupted {
         if !is_reached && progress.pages == 0 {
             return Err(Failure::Unreachable(commonest_failure(&writer)?));

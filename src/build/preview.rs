@@ -13,7 +13,7 @@ use super::read::{read, workers};
 use super::run::TICK;
 use crate::corpus::{CrawlSettings, LocalJob, Reading, Writer};
 use crate::crawl::{Crawler, Mission, Outlinks, Topic};
-use crate::dedup::{Dedup, Fingerprint, Print, Role};
+use crate::dedup::{Dedup, Digests, Fingerprint, Print, Role};
 use crate::document::{Body, Document, Format, Origin, Paragraph, RawDocument, Reason, Skip};
 use crate::error::{At, Failure, Result};
 use crate::extract::{html, page_text};
@@ -209,7 +209,7 @@ fn pages(inputs: Inputs, options: &ExtractOptions, show: Show<'_>) -> Result<()>
 
 fn describe(origin: Origin, raw: &Result<RawDocument, Skip>, reading: &Reading, options: &ExtractOptions) -> Described {
     let (document, skip) = match raw.as_ref().map_err(Skip::clone).and_then(|raw| read(raw, reading)) {
-        Ok(document) => (document, None),
+        Ok((document, _)) => (document, None),
         Err(skip) => (Document::default(), Some(skip)),
     };
     let paragraphs = &document.paragraphs;
@@ -248,7 +248,7 @@ fn words(paragraph: &Paragraph, analyser: &mut Analyser) -> Vec<Word> {
 }
 
 fn keyed(paragraphs: &[Paragraph], analyser: &mut Analyser) -> Vec<ParagraphWords> {
-    let prints = Fingerprint::new(paragraphs, None, Dedup::Exact, |_| true).prints;
+    let prints = Fingerprint::new(paragraphs, &Digests::of(paragraphs), None, Dedup::Exact, |_| true).prints;
     let countable =
         paragraphs.iter().zip(prints).filter(|(_, print)| print.words > 0 && !matches!(print.role, Role::Out(_)));
     let keyed = |(paragraph, print): (&Paragraph, Print)| {

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::corpus::Reading;
+use crate::dedup::Digests;
 use crate::document::{Document, Lang, RawDocument, Reason, Skip};
 use crate::error::{Failure, Result};
 use crate::extract::{TextScope, extract};
@@ -18,14 +19,16 @@ pub fn workers(threads: usize) -> Result<rayon::ThreadPool> {
     pool.map_err(|error| Failure::Usage(format!("{threads} threads cannot be started ({error}); lower --threads")))
 }
 
-/// The document's paragraphs, with their languages. One bad document must not end a build.
-pub fn read(raw: &RawDocument, reading: &Reading) -> Result<Document, Skip> {
+/// The document's paragraphs, with their languages and digests. One bad document must not end a build.
+pub fn read(raw: &RawDocument, reading: &Reading) -> Result<(Document, Digests), Skip> {
     let assumed = reading.assume_lang.as_deref().and_then(Lang::from_stored);
     let read = catch_unwind(AssertUnwindSafe(|| {
         let mut document = extract(raw, reading.text_scope)?;
         let keeps_lists = reading.text_scope == TextScope::All;
-        LABELLER.with_borrow_mut(|labeller| labeller.label(&mut document.paragraphs, assumed, keeps_lists));
-        Ok(document)
+        let mut digests = Digests::default();
+        let note = |index, words: &_| digests.note(index, words);
+        LABELLER.with_borrow_mut(|labeller| labeller.label(&mut document.paragraphs, assumed, keeps_lists, note));
+        Ok((document, digests))
     }));
     read.unwrap_or_else(|_| Err(Reason::Unreadable.because("reading it met a fault in freqdict")))
 }

@@ -1,22 +1,18 @@
-//! What the import and the crawl share: the writer, its commits, progress, and when to stop.
+//! What the import and the crawl share: the writer, its commits, the index, progress, and when to stop.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, Sender};
-
 use super::{BuildOptions, Progress};
-use crate::corpus::{Store, Writer};
+use crate::corpus::Writer;
 use crate::error::Result;
-use crate::index::Indexer;
+use crate::index::{Indexer, SEGMENT_WORDS};
 
 /// The longest that the caller waits for news, and a stop for its effect.
 pub const TICK: Duration = Duration::from_millis(100);
-/// Commits come soon at first, so that the index starts early, and then settle at this pace. It is
-/// the most work that a crash can cost.
+/// Commits come soon at first, and then settle at this pace. It is the most work that a crash can cost.
 const COMMIT_EVERY: Duration = Duration::from_secs(1);
-/// Likewise for the index, each of whose commits leaves a segment to be merged.
+/// Likewise for the index, each of whose commits leaves a segment.
 const CHECKPOINT_EVERY: (Duration, Duration) = (Duration::from_secs(3), Duration::from_secs(30));
 
 pub struct Run<'a> {
@@ -25,37 +21,38 @@ pub struct Run<'a> {
     pub progress: Progress,
     pub is_interrupted: bool,
     observer: &'a mut dyn FnMut(&Progress) -> ControlFlow<()>,
-    commits: Sender<()>,
-    checkpoint: &'a AtomicI64,
-    is_index_lost: bool,
+    indexer: Indexer,
+    /// When the index was last brought up to date, and the words by then.
+    indexed: (Instant, u64),
+    words_at_once: u64,
     started: Instant,
     told: Instant,
     committed: Instant,
 }
 
 impl<'a> Run<'a> {
-    /// Each commit is announced on `commits`, and `checkpoint` tells how far the index has come.
     pub fn new(
         writer: &'a mut Writer,
         options: &'a BuildOptions,
         observer: &'a mut dyn FnMut(&Progress) -> ControlFlow<()>,
-        commits: Sender<()>,
-        checkpoint: &'a AtomicI64,
-    ) -> Self {
+        threads: usize,
+    ) -> Result<Self> {
+        let mut indexer = Indexer::of(writer, threads)?;
+        indexer.catch_up(writer)?;
         let (now, progress) = (Instant::now(), Progress::default());
-        Self {
+        Ok(Self {
             writer,
             options,
             progress,
             is_interrupted: false,
             observer,
-            commits,
-            checkpoint,
-            is_index_lost: false,
+            indexer,
+            indexed: (now, 0),
+            words_at_once: SEGMENT_WORDS * threads as u64,
             started: now,
             told: now,
             committed: now,
-        }
+        })
     }
 
     /// Notes a page that added these words, or with `None`, was as before.
@@ -73,7 +70,6 @@ impl<'a> Run<'a> {
             self.is_interrupted |= (self.observer)(&self.progress).is_break();
         }
         self.is_interrupted
-            || self.is_index_lost
             || self.options.max_words.is_some_and(|max| self.progress.words >= max)
             || self.options.max_time.is_some_and(|max| self.progress.elapsed >= max)
     }
@@ -83,29 +79,20 @@ impl<'a> Run<'a> {
     }
 
     pub fn commit(&mut self) -> Result<()> {
-        self.writer.purge(self.checkpoint.load(Ordering::Acquire))?;
-        self.writer.commit()?;
+        let every = (self.started.elapsed() / 4).clamp(CHECKPOINT_EVERY.0, CHECKPOINT_EVERY.1);
+        if self.indexed.0.elapsed() >= every || self.progress.words >= self.indexed.1 + self.words_at_once {
+            self.index()?;
+        } else {
+            self.writer.commit()?;
+        }
         self.committed = Instant::now();
-        self.is_index_lost |= self.commits.try_send(()).is_err_and(|error| error.is_disconnected());
         Ok(())
     }
-}
 
-/// Follows the writer's commits until there are no more. Returns the last change that is indexed.
-pub fn index_commits(
-    mut indexer: Indexer,
-    store: &Store,
-    commits: Receiver<()>,
-    checkpoint: &AtomicI64,
-) -> Result<i64> {
-    let (started, mut committed) = (Instant::now(), Instant::now());
-    for () in commits {
-        indexer.follow(store)?;
-        if committed.elapsed() >= (started.elapsed() / 4).clamp(CHECKPOINT_EVERY.0, CHECKPOINT_EVERY.1) {
-            checkpoint.store(indexer.commit()?, Ordering::Release);
-            committed = Instant::now();
-        }
+    /// The readers of documents soon fill their queues and wait, which leaves the cores to the index.
+    pub fn index(&mut self) -> Result<()> {
+        self.indexer.catch_up(self.writer)?;
+        self.indexed = (Instant::now(), self.progress.words);
+        Ok(())
     }
-    indexer.follow(store)?;
-    indexer.finish()
 }

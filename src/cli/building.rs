@@ -23,6 +23,8 @@ pub fn build(context: &Context, args: args::Build) -> Outcome {
             settings(&plan)
         ));
     }
+    // The dictionary is computed on the process's own pool. If that cannot be made, it has the usual size.
+    let _ = rayon::ThreadPoolBuilder::new().num_threads(options.read.threads.unwrap_or(0)).build_global();
     interrupt::listen();
     let bar = if context.quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
     bar.set_style(

@@ -13,7 +13,7 @@ pub use passage::{Passage, Passages};
 use crate::corpus::{Described, DocumentId};
 use crate::document::Lang;
 use crate::error::{Failure, Result};
-use crate::index::{Snapshot, Term};
+use crate::index::{Handle, Snapshot};
 use crate::text::{Alphabetical, Profile, Token, Words, clean};
 
 /// Tokens shown on each side.
@@ -79,14 +79,25 @@ pub fn analyse(query: &str, lang: Lang) -> Result<(String, Words)> {
 }
 
 /// The counted terms of a form, or of a lemma. A word that is no lemma of the corpus stands for its own lemma.
-pub fn terms_of(snapshot: &Snapshot, lang: Lang, word: &str, is_lemma: bool) -> Result<Vec<String>> {
+/// With `only`, they are those of that head.
+pub fn terms_of(
+    snapshot: &Snapshot,
+    lang: Lang,
+    word: &str,
+    is_lemma: bool,
+    only: Option<&str>,
+) -> Result<Vec<Handle>> {
+    let (heads, is_wanted) =
+        (snapshot.lexicons.of(Some(lang)).heads(word), |head: &str| only.is_none_or(|only| only == head));
     if !is_lemma {
-        return snapshot.terms_of_form(lang, word);
+        let terms =
+            heads.iter().filter(|head| is_wanted(head)).map(|head| snapshot.terms(Some(lang), head, Some(word)));
+        return Ok(terms.collect::<Result<Vec<_>>>()?.concat());
     }
-    for lemma in [word.to_owned()].into_iter().chain(snapshot.lexicons.of(Some(lang)).heads(word)) {
-        let terms = snapshot.terms(&Term::prefix(Some(lang), &lemma))?;
+    for lemma in [word.to_owned()].into_iter().chain(heads) {
+        let terms = snapshot.terms(Some(lang), &lemma, None)?;
         if !terms.is_empty() {
-            return Ok(terms);
+            return Ok(if is_wanted(&lemma) { terms } else { Vec::new() });
         }
     }
     Ok(Vec::new())
@@ -156,11 +167,10 @@ fn find(
     }
     let mut starts: Option<HashMap<DocumentId, Vec<u32>>> = None;
     for (offset, token) in (0..).zip(words.tokens()) {
-        let mut terms = match words.form(token) {
-            word if token.is_word => terms_of(snapshot, lang, word, options.by_lemma)?,
-            other => vec![Term::prefix(None, other)],
+        let terms = match words.form(token) {
+            word if token.is_word => terms_of(snapshot, lang, word, options.by_lemma, lemma)?,
+            other => snapshot.terms(None, other, Some(lemma.unwrap_or(other)))?,
         };
-        terms.retain(|term| lemma.is_none_or(|lemma| Term::parse(term).head == lemma));
         let places = snapshot.places(&terms, |id| starts.as_ref().is_none_or(|starts| starts.contains_key(&id)))?;
         let Some(starts) = &mut starts else {
             starts = Some(places);

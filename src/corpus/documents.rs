@@ -5,8 +5,8 @@ use xxhash_rust::xxh3::Xxh3;
 use super::blocks::{self, Block};
 use super::ledger::verdicts_from_bytes;
 use super::{Settings, Store, Writer};
-use crate::dedup::{self, Fingerprint};
-use crate::document::{Document, Lang, Origin, Reason, Skip};
+use crate::dedup::{self, Digests, Fingerprint};
+use crate::document::{Document, Lang, Origin, Paragraph, Reason, Skip};
 use crate::error::Result;
 use crate::text::main_language;
 
@@ -28,10 +28,16 @@ pub struct NewDocument {
 impl NewDocument {
     /// Fails if nothing in the document could ever count. The second value is the same for texts
     /// that differ only in numbers.
-    pub fn new(origin: Origin, document: &Document, is_alias: bool, settings: &Settings) -> (Result<Self, Skip>, u64) {
+    pub fn new(
+        origin: Origin,
+        document: &Document,
+        digests: &Digests,
+        is_alias: bool,
+        settings: &Settings,
+    ) -> (Result<Self, Skip>, u64) {
         let keeps = |lang| settings.languages.keeps(lang);
         let site = document.is_web_page.then_some(origin.source.as_str());
-        let fingerprint = Fingerprint::new(&document.paragraphs, site, settings.dedup, keeps);
+        let fingerprint = Fingerprint::new(&document.paragraphs, digests, site, settings.dedup, keeps);
         let wording = fingerprint.wording;
         let alone = dedup::verdicts(&fingerprint.prints, false, &Default::default());
         if let Err(reason) = dedup::counted_words(&fingerprint.prints, &alone) {
@@ -88,14 +94,13 @@ pub struct Described {
     pub date: Option<String>,
 }
 
-/// A document as it stands after a change.
-pub struct Changed {
+/// What the index holds of a document.
+pub struct Indexable {
     pub id: DocumentId,
-    pub change: i64,
-    pub is_live: bool,
     pub url: String,
     pub title: Option<String>,
     pub lang: Option<Lang>,
+    pub paragraphs: Vec<Paragraph>,
     /// For each paragraph, whether it counts.
     pub counts: Vec<bool>,
 }
@@ -129,25 +134,20 @@ impl Store {
         Ok(verdicts_from_bytes(&verdicts).collect())
     }
 
-    pub fn each_change_after(&self, change: i64, mut visit: impl FnMut(Changed) -> Result<()>) -> Result<()> {
-        self.each(
-            "SELECT id, change, life = 0, url, title, lang, verdicts FROM documents WHERE change > ? ORDER BY change",
-            [change],
-            |row| {
-                let (id, change, is_live, url, title, lang, verdicts): (_, _, _, _, _, Option<String>, Vec<u8>) =
-                    row.try_into()?;
-                let counts = verdicts_from_bytes(&verdicts).map(|verdict| verdict.is_none()).collect();
-                visit(Changed {
-                    id,
-                    change,
-                    is_live,
-                    url,
-                    title,
-                    lang: lang.as_deref().and_then(Lang::from_stored),
-                    counts,
-                })
-            },
-        )
+    /// The documents that have changed since; for each live one, about how many words it has.
+    pub fn changes_after(&self, change: i64) -> Result<Vec<(DocumentId, Option<u64>)>> {
+        let sql = "SELECT id, iif(life = 0, (SELECT 1 + coalesce(sum(length(text)), 0) * 3 / 10 FROM blocks WHERE document = id), NULL)
+                   FROM documents WHERE change > ? ORDER BY change";
+        self.all(sql, [change], |row| Ok((row.get(0)?, row.get::<_, Option<i64>>(1)?.map(|words| words as u64))))
+    }
+
+    pub fn indexable(&self, id: DocumentId) -> Result<Indexable> {
+        let sql = "SELECT url, title, lang, verdicts FROM documents WHERE id = ?";
+        let (url, title, lang, verdicts): (_, _, Option<String>, Vec<u8>) =
+            self.row(sql, [id], |row| row.try_into())?;
+        let counts = verdicts_from_bytes(&verdicts).map(|verdict| verdict.is_none()).collect();
+        let lang = lang.as_deref().and_then(Lang::from_stored);
+        Ok(Indexable { id, url, title, lang, paragraphs: self.paragraphs(id)?, counts })
     }
 
     /// The stored versions with this address, and then those with this id.

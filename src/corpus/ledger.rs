@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::claims::Shift;
 use super::{DocumentId, Named, Store, Writer, blocks};
-use crate::dedup::{self, Fingerprint, Print, Role, Shared, Sketch, TEMPLATE_PAGES};
+use crate::dedup::{self, Digests, Fingerprint, Print, Role, Shared, Sketch, TEMPLATE_PAGES};
 use crate::document::Reason;
 use crate::error::Result;
 
@@ -163,7 +163,9 @@ impl Writer {
             let sizes: Vec<usize> = stored.iter().map(Vec::len).collect();
             let paragraphs: Vec<_> = stored.into_iter().flatten().collect();
             let fingerprint =
-                Fingerprint::new(&paragraphs, site.as_deref(), settings.dedup, |lang| settings.languages.keeps(lang));
+                Fingerprint::new(&paragraphs, &Digests::of(&paragraphs), site.as_deref(), settings.dedup, |lang| {
+                    settings.languages.keeps(lang)
+                });
             let (mut tokens, mut position) = (&fingerprint.tokens[..], 0);
             for (number, size) in (0i64..).zip(sizes) {
                 let sql = "UPDATE blocks SET first_position = ?1 WHERE document = ?2 AND number = ?3 AND first_position != ?1";

@@ -4,6 +4,7 @@ use rusqlite::params_from_iter;
 use rusqlite::types::Value;
 
 use super::{AddressId, DocumentId, NewDocument, Settings, State, Store, Writer};
+use crate::dedup::Digests;
 use crate::document::{Document, Origin};
 use crate::error::Result;
 
@@ -58,7 +59,7 @@ impl Store {
             ..Document::default()
         };
         let origin = Origin { url: heading.url, source: heading.source, given_id: heading.given_id };
-        Ok(NewDocument::new(origin, &document, is_alias, settings).0)
+        Ok(NewDocument::new(origin, &document, &Digests::of(&document.paragraphs), is_alias, settings).0)
     }
 }
 

@@ -21,9 +21,10 @@ use std::time::{Duration, SystemTime};
 
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, ToSql};
+use url::Url;
 
 pub use addresses::{Removal, State};
-pub use documents::{Changed, Described, DocumentId, Heading, NewDocument};
+pub use documents::{Described, DocumentId, Heading, Indexable, NewDocument};
 pub use frontier::{Address, AddressId, Edge, Validators};
 pub use merging::Taken;
 pub use settings::{CrawlSettings, Languages, LocalJob, Reading, Scope, Settings};
@@ -60,17 +61,25 @@ impl Store {
         if !Self::exists(dir) {
             return Err(Failure::NoCorpus(dir.to_owned()));
         }
+        let open = |name: &Path, flags| {
+            let store = Self::connect(dir, name, flags)?;
+            store.db.pragma_update(None, "query_only", true)?;
+            store.format()?.map(|_| store).ok_or_else(|| Failure::NoCorpus(dir.to_owned()))
+        };
         // Read-write, where allowed, so that the last connection clears the write-ahead log away.
-        let store = Self::connect(dir, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        store.db.pragma_update(None, "query_only", true)?;
-        match store.format()? {
-            Some(_) => Ok(store),
-            None => Err(Failure::NoCorpus(dir.to_owned())),
+        match open(&dir.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_WRITE) {
+            // A reader needs to make two files, unless it takes the database for one that nobody is changing.
+            Err(Failure::Database(error)) if cannot_write(&error) && !has_log(dir) => {
+                let url = std::path::absolute(dir.join(DATABASE)).ok().and_then(|path| Url::from_file_path(path).ok());
+                let name = format!("{}?immutable=1", url.ok_or(error)?);
+                open(Path::new(&name), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)
+            }
+            opened => opened,
         }
     }
 
-    fn connect(dir: &Path, flags: OpenFlags) -> Result<Self> {
-        let db = Connection::open_with_flags(dir.join(DATABASE), flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    fn connect(dir: &Path, name: &Path, flags: OpenFlags) -> Result<Self> {
+        let db = Connection::open_with_flags(name, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
         db.busy_timeout(Duration::from_secs(30))?;
         db.set_prepared_statement_cache_capacity(96);
         Ok(Self { db, dir: dir.to_owned() })
@@ -174,6 +183,15 @@ impl Store {
         }
         Ok(())
     }
+}
+
+fn cannot_write(error: &rusqlite::Error) -> bool {
+    use rusqlite::ErrorCode::{CannotOpen, DiskFull, ReadOnly, SystemIoFailure};
+    matches!(error.sqlite_error_code(), Some(CannotOpen | DiskFull | ReadOnly | SystemIoFailure))
+}
+
+fn has_log(dir: &Path) -> bool {
+    dir.join(format!("{DATABASE}-wal")).metadata().is_ok_and(|log| log.len() > 0)
 }
 
 /// Where the store stands, for derived files to compare themselves with.

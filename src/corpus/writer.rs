@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rusqlite::OpenFlags;
 
 use super::ledger::Pending;
-use super::{APPLICATION_ID, FORMAT, RULES, Store, since_1970};
+use super::{APPLICATION_ID, DATABASE, FORMAT, RULES, Store, since_1970};
 use crate::error::{At, Failure, Result};
 
 pub struct Writer {
@@ -32,7 +32,11 @@ impl Writer {
     pub fn open(dir: &Path, patience: Duration) -> Result<Self> {
         fs::create_dir_all(dir).at(dir)?;
         let lock = lock(dir, patience)?;
-        let store = Store::connect(dir, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+        let store = Store::connect(
+            dir,
+            &dir.join(DATABASE),
+            OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE,
+        )?;
         let is_new = store.format()?.is_none();
         store.db.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536;

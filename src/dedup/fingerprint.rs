@@ -2,10 +2,10 @@
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::Dedup;
 use super::sketch::{Sketch, Sketcher};
+use super::{Dedup, Digests};
 use crate::document::{Lang, Paragraph, Reason};
-use crate::text::{Profile, Words, is_unspaced};
+use crate::text::is_unspaced;
 
 /// A paragraph of this many words is unlikely to be written twice by chance.
 pub const LONG_WORDS: u32 = 8;
@@ -43,21 +43,24 @@ pub struct Fingerprint {
 
 impl Fingerprint {
     /// `site` is the source of a web page, and `None` for other documents.
-    pub fn new(paragraphs: &[Paragraph], site: Option<&str>, dedup: Dedup, keeps: impl Fn(Lang) -> bool) -> Self {
+    pub fn new(
+        paragraphs: &[Paragraph],
+        digests: &Digests,
+        site: Option<&str>,
+        dedup: Dedup,
+        keeps: impl Fn(Lang) -> bool,
+    ) -> Self {
         let site_seed = site.filter(|_| dedup == Dedup::Near).map(|site| xxh3_64(site.as_bytes()));
-        let (mut this, mut sketcher, mut words) = (Self::default(), Sketcher::default(), Words::default());
-        for paragraph in paragraphs {
-            words.cut(&paragraph.text, Profile::of(paragraph.lang));
+        let (mut this, mut sketcher) = (Self::default(), Sketcher::default());
+        for (paragraph, digest) in paragraphs.iter().zip(&digests.paragraphs) {
             let out = paragraph.flaw.or(match paragraph.lang {
                 None => Some(Reason::UnknownLanguage),
                 Some(lang) if is_unspaced(lang) => Some(Reason::UnspacedLanguage),
                 Some(lang) => (!keeps(lang)).then_some(Reason::OtherLanguage),
             });
-            let (mut count, mut wording) = (0, 0u64);
-            for word in words.words() {
-                let hash = xxh3_64(word.as_bytes());
+            let (count, mut wording) = (digest.words.len() as u32, 0u64);
+            for &hash in &digests.words[digest.words.clone()] {
                 wording = wording.rotate_left(7).wrapping_mul(31) ^ hash;
-                count += 1;
                 if out.is_none() {
                     sketcher.add(hash);
                 }
@@ -66,13 +69,13 @@ impl Fingerprint {
                 _ if count == 0 => (Role::Free, 0),
                 (Some(reason), _) => (Role::Out(reason), 0),
                 _ if dedup == Dedup::None => (Role::Free, 0),
-                _ if count >= LONG_WORDS => (Role::Long, xxh3_64(words.joined().as_bytes())),
+                _ if count >= LONG_WORDS => (Role::Long, digest.whole),
                 // Numbers are left out, so that `Komentarze (12)` and `Komentarze (3)` are one.
                 (_, Some(seed)) => (Role::Short, xxh3_64_with_seed(&wording.to_le_bytes(), seed)),
                 (_, None) => (Role::Free, 0),
             };
             this.prints.push(Print { key: key as i64, words: count, role });
-            this.tokens.push(words.tokens().len() as u32);
+            this.tokens.push(digest.tokens);
             this.wording = xxh3_64_with_seed(&wording.to_le_bytes(), this.wording);
         }
         this.sketch = sketcher.finish().filter(|_| dedup == Dedup::Near);

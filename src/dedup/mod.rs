@@ -5,12 +5,14 @@
 //! it depends on the set of documents and never on their order of arrival. The corpus keeps the
 //! owners; this module makes the keys ([`Fingerprint`]) and draws the conclusions ([`verdicts`]).
 
+mod digests;
 mod fingerprint;
 mod sketch;
 
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
+pub use digests::Digests;
 pub use fingerprint::{Fingerprint, Print, Role};
 pub use sketch::Sketch;
 

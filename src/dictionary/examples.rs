@@ -45,10 +45,11 @@ struct Judge<'a> {
 /// Up to `limit` examples for each of the forms or lemmas, the best first, from the listing's documents.
 pub fn examples(snapshot: &Snapshot, listing: &Listing<'_>, words: &[&str], limit: usize) -> Result<Vec<Vec<Example>>> {
     let Listing { dictionary, unit, parts, .. } = listing;
-    let order: HashMap<DocumentId, usize> = parts.iter().enumerate().map(|(at, part)| (part.id, at)).collect();
+    let order: HashMap<DocumentId, usize> = parts.iter().enumerate().map(|(at, part)| (part.run.id, at)).collect();
     let mut candidates = Vec::new();
     for (number, word) in words.iter().enumerate() {
-        let places = snapshot.places(&terms_of(snapshot, dictionary.lang, word, *unit == Unit::Lemma)?, |_| true)?;
+        let places =
+            snapshot.places(&terms_of(snapshot, dictionary.lang, word, *unit == Unit::Lemma, None)?, |_| true)?;
         let mut places: Vec<(usize, Vec<u32>)> =
             places.into_iter().filter_map(|(id, at)| Some((*order.get(&id)?, at))).collect();
         places.sort_unstable_by_key(|place| place.0);
@@ -64,7 +65,7 @@ pub fn examples(snapshot: &Snapshot, listing: &Listing<'_>, words: &[&str], limi
     let mut judge = Judge { ranks: common.zip(1..).collect(), profile, lexicon, settings: Vec::new() };
     let mut found: Vec<Vec<(f64, Example)>> = vec![Vec::new(); words.len()];
     for in_document in candidates.chunk_by(|a, b| a.0 == b.0) {
-        let document = parts[in_document[0].0].id;
+        let document = parts[in_document[0].0].run.id;
         let (heading, mut passages) = (snapshot.store.heading(document)?, Passages::new(&snapshot.store, document)?);
         for &(_, position, number) in in_document {
             let passage = passages.at(position)?;

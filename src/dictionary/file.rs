@@ -8,12 +8,12 @@ use polars::prelude::{DataFrame, DataType, ParquetReader, PolarsResult, SerReade
 
 use super::measures::Figures;
 use super::table::Table;
-use super::text::{Text, Uses};
+use super::text::Text;
 use super::vocabulary::{Vocabulary, gather};
 use super::{Dictionary, Sort, TopOptions, Unit, Words};
 use crate::document::Lang;
 use crate::error::{At, Failure, Result};
-use crate::index::Term;
+use crate::index::{Term, Uses};
 use crate::text::Lexicons;
 
 const NUMBERS: [&str; 8] = ["count", "per_million", "documents", "sources", "balanced", "dp", "juilland_d", "arf"];

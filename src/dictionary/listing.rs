@@ -54,8 +54,7 @@ impl<'a> Listing<'a> {
             Unit::Form | Unit::Lemma => {
                 if !options.sources.is_empty() {
                     let (items, of) = (dictionary.words(unit)?.vocabulary.words.len(), dictionary.items(unit));
-                    listing.table =
-                        Some(Table::of_words(&dictionary.text, &listing.parts, items, |at| of[at as usize])?);
+                    listing.table = Some(Table::of_words(&dictionary.text, &listing.parts, &of, items)?);
                 }
                 listing.choose(options, &filter);
             }
@@ -211,7 +210,7 @@ impl<'a> Listing<'a> {
             dp: figures.dp,
             juilland_d: Some(figures.juilland_d).filter(|d| !d.is_nan()),
             usual_case: vocabulary.map(|vocabulary| vocabulary.usual_case(item).to_owned()),
-            capital_share: traits.filter(|_| self.dictionary.text.cache.is_some()).map(|traits| traits.capital_share),
+            capital_share: traits.filter(|_| !self.dictionary.text.parts.is_empty()).map(|traits| traits.capital_share),
             is_name: known.map(|traits| traits.is_name()),
             in_lexicon: known.map(|traits| traits.in_lexicon()),
             lemma: known.filter(|_| self.unit == Unit::Form).map(|traits| lemmas.get(traits.lemma as usize).to_owned()),

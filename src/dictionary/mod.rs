@@ -36,7 +36,7 @@ pub use suggest::{SuggestOptions, Suggestion, correction, suggest};
 use crate::corpus::DocumentId;
 use crate::document::Lang;
 use crate::error::{Failure, Result};
-use crate::index::{Arrays, Cache, Layout, Snapshot};
+use crate::index::{Arrays, Cache, Census, Running, Snapshot};
 use crate::text::Alphabetical;
 use table::Table;
 use text::{Part, Text};
@@ -73,7 +73,8 @@ const SIZE: usize = 0;
 const PARTS: usize = 1;
 const SOURCES: usize = 2;
 const READINGS: usize = 4;
-const FORMS: usize = 5;
+const SYMBOLS: usize = 5;
+const FORMS: usize = 6;
 const LEMMAS: usize = FORMS + Vocabulary::ARRAYS + Table::ARRAYS;
 
 fn cache_name(lang: Lang) -> String {
@@ -84,7 +85,7 @@ impl Dictionaries {
     /// The languages that have words, the largest first.
     pub fn sizes(&self, snapshot: &Snapshot) -> Result<Vec<Size>> {
         let mut sizes = Vec::new();
-        for lang in snapshot.languages()? {
+        for lang in snapshot.languages() {
             let cached = Cache::open(snapshot, &cache_name(lang)).and_then(|cache| cache.array(SIZE)?.try_into().ok());
             let [words, distinct_words] =
                 cached.map_or_else(|| self.of(snapshot, lang).map(|all| all.forms.size()), Ok)?;
@@ -110,7 +111,7 @@ impl Dictionaries {
 
     /// The same, without computing a dictionary where the answer is plain, as each checkpoint of a running build would need.
     pub fn language_of_queries(&self, snapshot: &Snapshot, asked: Option<&str>) -> Result<Lang> {
-        match (asked.map(Lang::from_option).transpose()?, &snapshot.languages()?[..]) {
+        match (asked.map(Lang::from_option).transpose()?, &snapshot.languages()[..]) {
             // Before a build's first checkpoint, a query finds nothing, which is no error.
             (asked, []) => Ok(asked.unwrap_or(Lang::PL)),
             (None, &[only]) => Ok(only),
@@ -128,37 +129,9 @@ impl Dictionaries {
         if let Some(dictionary) = loaded.get(&lang) {
             return Ok(dictionary.clone());
         }
-        let dictionary = match Cache::open(snapshot, &cache_name(lang)).and_then(|cache| Dictionary::load(cache, lang))
-        {
-            Some(dictionary) => dictionary,
-            None => Dictionary::load(compute(snapshot, lang)?, lang).ok_or(Failure::Mismatch)?,
-        };
+        let dictionary = Dictionary::load(snapshot, lang).map_or_else(|| Dictionary::compute(snapshot, lang), Ok)?;
         Ok(loaded.entry(lang).or_insert(Arc::new(dictionary)).clone())
     }
-}
-
-fn compute(snapshot: &Snapshot, lang: Lang) -> Result<Cache> {
-    let layout = Layout::new(snapshot, lang)?;
-    // The commonest terms get the shortest symbols.
-    let (mut by_size, mut symbols): (Vec<usize>, _) = ((0..layout.sizes.len()).collect(), vec![0; layout.sizes.len()]);
-    by_size.sort_by_key(|&term| Reverse(layout.sizes[term]));
-    by_size.into_iter().zip(text::BREAK + 1..).for_each(|(term, symbol)| symbols[term] = symbol);
-    let measure = |written: text::Written, cache| {
-        let lexicon = snapshot.lexicons.of(Some(lang));
-        let (readings, [forms, lemmas]) = vocabulary::gather(&layout.terms, &symbols, &written.uses, lang, lexicon);
-        let text = Text { cache: Some(cache), parts: written.parts, sources: written.sources };
-        let words = |vocabulary: Vocabulary, item: fn(&Reading) -> u32| {
-            let table = match vocabulary.words.len() {
-                0 => Table::default(),
-                items => Table::of_words(&text, &text.parts, items, |symbol| item(&readings[symbol as usize]))?,
-            };
-            Ok::<_, Failure>(Words { vocabulary, table })
-        };
-        let (forms, lemmas) =
-            rayon::join(|| words(forms, |reading| reading.form), || words(lemmas, |reading| reading.lemma));
-        Ok(Dictionary { lang, forms: forms?, lemmas: lemmas?, readings, text }.arrays())
-    };
-    Cache::make(snapshot, &cache_name(lang), |out, path| text::write(snapshot, &layout, &symbols, out, path), measure)
 }
 
 impl Words {
@@ -172,27 +145,55 @@ impl Words {
 }
 
 impl Dictionary {
-    fn arrays(&self) -> Arrays {
-        let mut arrays = Arrays::default();
-        arrays.add(&self.forms.size());
+    fn compute(snapshot: &Snapshot, lang: Lang) -> Result<Self> {
+        let Census { terms, uses, symbols, runs, running } = Census::of(snapshot, lang)?;
+        let text = Text::new(&snapshot.store, running, runs)?;
+        let (readings, [forms, lemmas]) =
+            vocabulary::gather(&terms, &symbols, &uses, lang, snapshot.lexicons.of(Some(lang)));
+        drop((terms, uses, symbols));
+        let words = |vocabulary: Vocabulary, item: fn(&Reading) -> u32| {
+            if vocabulary.words.len() == 0 {
+                return Ok(Words { vocabulary, table: Table::default() });
+            }
+            let (items, mut counts) = (Vec::from_iter(readings.iter().map(item)), vec![0; vocabulary.words.len()]);
+            readings.iter().zip(&items).for_each(|(reading, &item)| counts[item as usize] += reading.count);
+            Table::of_counts(&text, &text.parts, &items, &counts).map(|table| Words { vocabulary, table })
+        };
+        let (forms, lemmas) =
+            rayon::join(|| words(forms, |reading| reading.form), || words(lemmas, |reading| reading.lemma));
+        let dictionary = Self { lang, forms: forms?, lemmas: lemmas?, readings, text };
+        dictionary.store(snapshot);
+        Ok(dictionary)
+    }
+
+    fn store(&self, snapshot: &Snapshot) {
+        let (size, mut arrays) = (self.forms.size(), Arrays::default());
+        arrays.add(&size);
         arrays.add(&self.text.parts);
         arrays.add_strings(&self.text.sources);
         arrays.add(&self.readings);
+        arrays.add(&self.text.running.symbols);
         for words in [&self.forms, &self.lemmas] {
             words.vocabulary.store(&mut arrays);
             words.table.store(&mut arrays);
         }
-        arrays
+        arrays.store(snapshot, &cache_name(self.lang));
     }
 
-    fn load(cache: Cache, lang: Lang) -> Option<Self> {
+    fn load(snapshot: &Snapshot, lang: Lang) -> Option<Self> {
+        let cache = Cache::open(snapshot, &cache_name(lang))?;
         let words = |first| {
             let (vocabulary, table) =
                 rayon::join(|| Vocabulary::load(&cache, first), || Table::load(&cache, first + Vocabulary::ARRAYS));
             Some(Words { vocabulary: vocabulary?, table: table? })
         };
-        let (forms, (lemmas, readings)) = rayon::join(|| words(FORMS), || (words(LEMMAS), cache.array(READINGS)));
-        let text = Text { parts: cache.array(PARTS)?, sources: cache.strings(SOURCES)?, cache: Some(cache) };
+        let (forms, (lemmas, readings, symbols)) =
+            rayon::join(|| words(FORMS), || (words(LEMMAS), cache.array(READINGS), cache.array(SYMBOLS)));
+        let text = Text {
+            parts: cache.array(PARTS)?,
+            sources: cache.strings(SOURCES)?,
+            running: Running::new(snapshot, symbols?),
+        };
         Some(Self { lang, forms: forms?, lemmas: lemmas?, readings: readings?, text })
     }
 
@@ -229,7 +230,7 @@ impl Dictionary {
         self.text.each(parts, |start, symbols| {
             if visited.is_ok() {
                 let words: Vec<u32> = table::words(symbols).map(|symbol| items[symbol as usize]).collect();
-                visited = visit(parts[start.document as usize].id, &words);
+                visited = visit(parts[start.document as usize].run.id, &words);
             }
         })?;
         visited

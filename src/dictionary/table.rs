@@ -40,15 +40,28 @@ impl Table {
         Self { figures, by_count, balanced_places, totals, is_support_a_rate: false }
     }
 
-    /// Measures the `items` that the symbols of these documents stand for.
-    pub fn of_words(text: &Text, parts: &[Part], items: usize, item: impl Fn(u32) -> u32) -> Result<Self> {
-        let mut counts = vec![0; items];
-        text.each(parts, |_, symbols| words(symbols).for_each(|symbol| counts[item(symbol) as usize] += 1))?;
+    /// Measures these documents. `items` has the item, of so many, that each symbol stands for.
+    pub fn of_words(text: &Text, parts: &[Part], items: &[u32], so_many: usize) -> Result<Self> {
+        let mut counts = vec![0; so_many];
+        text.each(parts, |_, symbols| words(symbols).for_each(|symbol| counts[items[symbol as usize] as usize] += 1))?;
+        Self::of_counts(text, parts, items, &counts)
+    }
+
+    /// The same, where each item's count is known.
+    pub fn of_counts(text: &Text, parts: &[Part], items: &[u32], counts: &[u64]) -> Result<Self> {
         let whole = text.whole(parts);
         let mut spreads: Vec<Spread> = counts.iter().map(|&count| Spread::new(count, &whole)).collect();
+        let mut own = Vec::new();
         text.each(parts, |start, symbols| {
-            for (position, symbol) in (start.position..).zip(words(symbols)) {
-                spreads[item(symbol) as usize].add(Place { position, ..start }, &whole);
+            // Breaks are left out with no branch, so that the look-ups of many words overlap.
+            let mut length = 0;
+            own.resize(symbols.len(), 0);
+            for &symbol in symbols {
+                own[length] = items[symbol as usize];
+                length += usize::from(symbol != BREAK);
+            }
+            for (position, &item) in (start.position..).zip(&own[..length]) {
+                spreads[item as usize].add(Place { position, ..start }, &whole);
             }
         })?;
         Ok(Self::new(spreads.into_iter().map(|spread| spread.finish(&whole)).collect(), [whole.total; 2]))
@@ -79,7 +92,7 @@ impl Table {
         self.per_million(self.by_count[self.balanced_places[item] as usize] as usize)
     }
 
-    pub fn store(&self, arrays: &mut Arrays) {
+    pub fn store<'a>(&'a self, arrays: &mut Arrays<'a>) {
         arrays.add(&self.figures);
         arrays.add(&self.by_count);
         arrays.add(&self.balanced_places);

@@ -4,9 +4,8 @@ use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::text::Uses;
 use crate::document::Lang;
-use crate::index::{Arrays, Cache, Term};
+use crate::index::{Arrays, Cache, Term, Uses};
 use crate::text::lemmas::Facts;
 use crate::text::{Alphabetical, Lexicon, Profile, Strings, without_diacritics};
 
@@ -72,7 +71,7 @@ impl Vocabulary {
         self.words.search_by(|other| alphabet.key(other).cmp(&key))
     }
 
-    pub fn store(&self, arrays: &mut Arrays) {
+    pub fn store<'a>(&'a self, arrays: &mut Arrays<'a>) {
         [&self.words, &self.cases, &self.notes].into_iter().for_each(|strings| arrays.add_strings(strings));
         arrays.add(&self.traits);
     }

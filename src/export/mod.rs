@@ -153,7 +153,7 @@ fn about(snapshot: Option<&Snapshot>, listing: &Listing<'_>, options: &TopOption
     ];
     match snapshot {
         Some(snapshot) => about.extend([
-            ("words", listing.parts.iter().map(|part| u64::from(part.words)).sum::<u64>().to_string()),
+            ("words", listing.parts.iter().map(|part| u64::from(part.run.words)).sum::<u64>().to_string()),
             ("documents", listing.parts.len().to_string()),
             ("sources", sources.to_string()),
             ("options", options.flags().join(" ")),

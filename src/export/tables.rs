@@ -30,9 +30,9 @@ pub fn documents(file: &TableFile<'_>, store: &Store, listing: &Listing<'_>) -> 
         columns!(DocumentRow; id: Text, url: Text, source: Text, title: Text, date: Text, lang: Text, words: Whole);
     file.write(&columns.each_ref(), |push| {
         listing.parts.iter().try_for_each(|part| {
-            let heading = store.heading(part.id)?;
+            let heading = store.heading(part.run.id)?;
             let (id, Heading { url, source, title, date, lang, .. }) = (heading.id().to_owned(), heading);
-            push(DocumentRow { id, url, source, title, date, lang, words: part.words.into() })
+            push(DocumentRow { id, url, source, title, date, lang, words: part.run.words.into() })
         })
     })
 }

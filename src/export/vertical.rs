@@ -18,7 +18,7 @@ pub fn write(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>) -> Result<
     let (mut analyser, mut lines) = (Analyser::new(snapshot.lexicons.clone()), String::new());
     write_whole(path, |out| {
         for part in &listing.parts {
-            let heading = store.heading(part.id)?;
+            let heading = store.heading(part.run.id)?;
             lines.push_str("<doc");
             let (title, date) = (heading.title.as_deref(), heading.date.as_deref());
             for (name, value) in [
@@ -31,7 +31,9 @@ pub fn write(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>) -> Result<
                 let _ = write!(lines, " {name}=\"{}\"", escape(clean(value.unwrap_or_default())));
             }
             lines.push_str(">\n");
-            for (paragraph, verdict) in store.paragraphs(part.id)?.iter().zip(store.paragraph_verdicts(part.id)?) {
+            for (paragraph, verdict) in
+                store.paragraphs(part.run.id)?.iter().zip(store.paragraph_verdicts(part.run.id)?)
+            {
                 if verdict.is_none() && paragraph.lang == lang {
                     analyser.analyse(&paragraph.text, lang);
                     push_paragraph(&mut lines, &paragraph.text, &analyser, listing.dictionary.has_lexicon());

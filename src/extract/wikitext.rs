@@ -29,7 +29,9 @@ pub fn read(text: &str) -> Result<Prose, Skip> {
         return Err(Reason::TooComplex.because(format_args!("over {MAX_OPEN} open brackets or tags")));
     }
     let (text, mut prose) = (IMAGE.replace_all(text, "[[File:$1"), Prose::default());
-    let parsed = SYNTAX.parse(&text).map_err(|_| Reason::TooComplex.because("its markup takes over five seconds"))?;
+    // Tags that are never closed take exponential time, and the parser panics if it gives up inside a letter.
+    let parsed = std::panic::catch_unwind(|| SYNTAX.parse(&text).ok()).ok().flatten();
+    let parsed = parsed.ok_or_else(|| Reason::TooComplex.because("its markup takes over five seconds"))?;
     add(&parsed.nodes, &mut prose, 0);
     Ok(prose)
 }

@@ -1,124 +1,181 @@
-//! Brings the index up to the corpus, change by change.
+//! Brings the index up to the corpus: new documents become new segments.
+//!
+//! There is no merging. A segment that is small or half empty is given up, and its documents are indexed again.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use tantivy::indexer::LogMergePolicy;
-use tantivy::{Index, IndexWriter, TantivyDocument, Term};
+use foldhash::{HashMap, HashSet};
 
-use super::{Checkpoint, ID, TOKENIZER, Zone, last_commit, schema, tokens};
-use crate::corpus::{Changed, INDEX, Store, Version, Writer};
+use super::draft::Draft;
+use super::manifest::{self, Listed, Manifest};
+use super::packing;
+use super::segment::Segment;
+use crate::corpus::{CACHE, DocumentId, INDEX, Store, Writer};
 use crate::error::{At, Result};
+use crate::text::Analyser;
 
-const MEMORY_PER_THREAD: usize = 96 << 20;
-const MAX_THREADS: usize = 4;
-/// Tantivy queues ten thousand documents, whatever their size. A commit empties the queue.
-const MAX_UNCOMMITTED_TEXT: usize = 128 << 20;
+/// A segment is made in memory, at some 25 bytes a word.
+pub const SEGMENT_WORDS: u64 = 8 << 20;
+/// Odd text can have many more words, or different ones, than its stored size foretells.
+const MAX_TOKENS: usize = 12 << 20;
+const MAX_TERMS: usize = 1 << 20;
+/// Fewer are not worth another thread.
+const MIN_WORDS: u64 = 100_000;
+/// Each has a segment in memory.
+const MAX_THREADS: usize = 8;
+/// So many small segments of about one size become one.
+const CROWD: u64 = 6;
 
-/// Only the holder of the corpus's [`Writer`] may have one.
+/// A document, and about how many words it has.
+type Sizing = (DocumentId, u64);
+
+/// Only the holder of the corpus's [`Writer`] may have one for the corpus's own index.
 pub struct Indexer {
-    writer: IndexWriter,
-    added: Checkpoint,
-    committed: Option<Checkpoint>,
-    uncommitted_text: usize,
+    dir: PathBuf,
+    epoch: i64,
+    /// The last change that is committed; `None` before the first commit.
+    change: Option<i64>,
+    segments: Vec<Segment>,
+    /// One for each thread.
+    analysers: Vec<Analyser>,
 }
 
 impl Indexer {
     /// An index that cannot be read, or is not this corpus's, is started again.
-    pub fn open(corpus: &Writer, threads: usize) -> Result<Self> {
-        let (dir, version) = (corpus.dir().join(INDEX), corpus.version()?);
-        let (index, committed) = match usable(&dir, version) {
-            Some((index, checkpoint)) => (index, Some(checkpoint)),
-            None => {
-                if dir.exists() {
-                    fs::remove_dir_all(&dir).at(&dir)?;
-                }
-                fs::create_dir(&dir).at(&dir)?;
-                (Index::create_in_dir(&dir, schema())?, None)
-            }
-        };
-        index.tokenizers().register(TOKENIZER, tokens::Paragraphs::new(corpus.lexicons()?));
-        let threads = threads.clamp(1, MAX_THREADS);
-        let writer: IndexWriter = index.writer_with_num_threads(threads, threads * MEMORY_PER_THREAD)?;
-        let mut policy = LogMergePolicy::default();
-        policy.set_del_docs_ratio_before_merge(0.3);
-        writer.set_merge_policy(Box::new(policy));
-        let added = committed.unwrap_or(Checkpoint { epoch: version.epoch, ..Checkpoint::default() });
-        let mut indexer = Self { writer, added, committed, uncommitted_text: 0 };
-        indexer.commit()?;
-        Ok(indexer)
+    pub fn open(store: &Store, dir: &Path, threads: usize) -> Result<Self> {
+        let (version, lexicons) = (store.version()?, store.lexicons()?);
+        let usable = Manifest::read(dir).filter(|found| found.0.fits(version)).and_then(|(manifest, _)| {
+            let segments = manifest.segments.into_iter().map(|listed| Segment::open(dir, listed).ok());
+            Some((Some(manifest.change), segments.collect::<Option<_>>()?))
+        });
+        let (change, segments) = usable.unwrap_or_default();
+        let analysers = (0..threads.clamp(1, MAX_THREADS)).map(|_| Analyser::new(lexicons.clone())).collect();
+        Ok(Self { dir: dir.to_owned(), epoch: version.epoch, change, segments, analysers })
+    }
+
+    pub fn of(corpus: &Writer, threads: usize) -> Result<Self> {
+        Self::open(corpus, &corpus.dir().join(INDEX), threads)
     }
 
     /// Commits the corpus and brings its index level with it.
-    pub fn catch_up(corpus: &mut Writer, threads: usize) -> Result<()> {
+    pub fn catch_up(&mut self, corpus: &mut Writer) -> Result<()> {
         corpus.commit()?;
-        let mut indexer = Self::open(corpus, threads)?;
-        indexer.follow(&Store::open(corpus.dir())?)?;
-        corpus.purge(indexer.finish()?)?;
+        corpus.purge(self.follow(corpus)?)?;
         corpus.commit()
     }
 
-    /// Takes in all that has been committed to `store`, which is a connection of its own.
-    pub fn follow(&mut self, store: &Store) -> Result<()> {
-        let version = store.freeze()?;
-        store.each_change_after(self.added.change, |changed| self.apply(store, &changed))?;
-        self.added.change = version.change;
-        store.let_go()
+    /// Takes in all of `store`, which must be committed and stand still. Returns its last change.
+    pub fn follow(&mut self, store: &Store) -> Result<i64> {
+        let last = store.version()?.change;
+        if self.change == Some(last) {
+            return Ok(last);
+        }
+        let changes = store.changes_after(self.change.unwrap_or(0))?;
+        self.forget(&changes.iter().map(|change| change.0).collect());
+        let new = Vec::from_iter(changes.iter().filter_map(|&(id, words)| Some((id, words?))));
+        let again = self.give_up_segments();
+        let mut batches = batches(&new, self.analysers.len() as u64);
+        batches.extend(again.iter().flat_map(|documents| self::batches(documents, 1)));
+        for listed in self.write(store.dir(), batches)? {
+            self.segments.push(Segment::open(&self.dir, listed)?);
+        }
+        let segments = self.segments.iter().map(|segment| segment.listed.clone()).collect();
+        Manifest { epoch: self.epoch, change: last, segments }.write(&self.dir)?;
+        self.change = Some(last);
+        // The cached files are of the last manifest. Whatever cannot be removed is not read again.
+        let _ = fs::remove_dir_all(store.dir().join(CACHE));
+        self.tidy()?;
+        Ok(last)
     }
 
-    fn apply(&mut self, store: &Store, changed: &Changed) -> Result<()> {
-        if changed.id <= self.added.last_document {
-            self.writer.delete_term(Term::from_field_i64(ID, changed.id));
+    fn forget(&mut self, documents: &HashSet<DocumentId>) {
+        for segment in &mut self.segments {
+            let numbered = (0..).zip(segment.ids());
+            segment
+                .listed
+                .gone
+                .extend(numbered.filter(|(_, id)| id.is_some_and(|id| documents.contains(&id))).map(|n| n.0));
         }
-        self.added.last_document = self.added.last_document.max(changed.id);
-        self.added.change = changed.change;
-        if !changed.is_live {
-            return Ok(());
-        }
-        let [mut text, mut title, mut headings, mut address] = Zone::ALL.map(|_| String::new());
-        for (paragraph, &counts) in store.paragraphs(changed.id)?.iter().zip(&changed.counts) {
-            tokens::push_line(&mut text, &paragraph.text, paragraph.lang, counts);
-            if paragraph.is_heading {
-                tokens::push_line(&mut headings, &paragraph.text, paragraph.lang, false);
+    }
+
+    /// Returns their documents, in groups that belong together.
+    fn give_up_segments(&mut self) -> Vec<Vec<Sizing>> {
+        let live = |segment: &Segment| {
+            let members = segment.ids().into_iter().zip(&segment.members);
+            Vec::from_iter(members.filter_map(|(id, member)| Some((id?, 1 + u64::from(member.lengths[0])))))
+        };
+        let mut tiers: HashMap<Option<u32>, Vec<Segment>> = HashMap::default();
+        let mut again = vec![Vec::new()];
+        for segment in std::mem::take(&mut self.segments) {
+            let documents = live(&segment);
+            let size: u64 = documents.iter().map(|document| document.1).sum();
+            if 3 * size < 2 * segment.members.iter().map(|member| 1 + u64::from(member.lengths[0])).sum::<u64>() {
+                again[0].extend(documents);
+            } else {
+                let tier = (size < SEGMENT_WORDS / 4).then(|| size.max(MIN_WORDS / 10).ilog(CROWD));
+                tiers.entry(tier).or_default().push(segment);
             }
         }
-        tokens::push_line(&mut title, changed.title.as_deref().unwrap_or_default(), changed.lang, false);
-        tokens::push_line(&mut address, &tokens::address_words(&changed.url), changed.lang, false);
-        let mut document = TantivyDocument::with_capacity(text.len() + title.len() + 32);
-        document.add_i64(ID, changed.id);
-        Zone::ALL
-            .into_iter()
-            .zip([&text, &title, &headings, &address])
-            .for_each(|(zone, lines)| document.add_text(zone.field(), lines));
-        self.writer.add_document(document)?;
-        self.uncommitted_text += text.len();
-        if self.uncommitted_text > MAX_UNCOMMITTED_TEXT {
-            self.commit()?;
+        for (tier, segments) in tiers {
+            if tier.is_some() && segments.len() as u64 >= CROWD {
+                again.push(segments.iter().flat_map(live).collect());
+            } else {
+                self.segments.extend(segments);
+            }
+        }
+        again
+    }
+
+    fn write(&mut self, corpus: &Path, batches: Vec<&[Sizing]>) -> Result<Vec<Listed>> {
+        let (dir, threads, (sender, queue)) = (&self.dir, batches.len(), crossbeam_channel::unbounded());
+        batches.into_iter().for_each(move |batch| _ = sender.send(batch));
+        let work = |analyser: &mut Analyser| {
+            let (store, mut written) = (Store::open(corpus)?, Vec::new());
+            for batch in &queue {
+                let mut draft = Draft::new();
+                for (at, &(id, _)) in batch.iter().enumerate() {
+                    draft.add(&store.indexable(id)?, analyser);
+                    if at + 1 == batch.len() || draft.tokens.len() > MAX_TOKENS || draft.terms.len() > MAX_TERMS {
+                        written.push(packing::write(std::mem::replace(&mut draft, Draft::new()), dir)?);
+                    }
+                }
+            }
+            Ok(written)
+        };
+        let written: Result<Vec<_>> = std::thread::scope(|scope| {
+            let threads = Vec::from_iter(self.analysers.iter_mut().take(threads).map(|one| scope.spawn(|| work(one))));
+            threads.into_iter().map(|one| one.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        });
+        Ok(written?.concat())
+    }
+
+    /// Removes the files that the manifest does not name. A reader that has one open keeps it.
+    fn tidy(&self) -> Result<()> {
+        let mut kept = HashSet::from_iter(self.segments.iter().map(|segment| segment.listed.path(&self.dir)));
+        kept.insert(self.dir.join(manifest::NAME));
+        for path in fs::read_dir(&self.dir).at(&self.dir)?.flatten().map(|entry| entry.path()) {
+            if !kept.contains(&path) {
+                let _ = fs::remove_file(path);
+            }
         }
         Ok(())
     }
-
-    /// Returns the last change that the index now holds.
-    pub fn commit(&mut self) -> Result<i64> {
-        if self.committed != Some(self.added) {
-            let mut commit = self.writer.prepare_commit()?;
-            commit.set_payload(&serde_json::json!(self.added).to_string());
-            commit.commit()?;
-            (self.committed, self.uncommitted_text) = (Some(self.added), 0);
-        }
-        Ok(self.added.change)
-    }
-
-    /// Commits, and waits for the merges.
-    pub fn finish(mut self) -> Result<i64> {
-        let checkpoint = self.commit()?;
-        self.writer.wait_merging_threads()?;
-        Ok(checkpoint)
-    }
 }
 
-fn usable(dir: &Path, version: Version) -> Option<(Index, Checkpoint)> {
-    let index = Index::open_in_dir(dir).ok()?;
-    let checkpoint = last_commit(&index).ok()?.0.filter(|checkpoint| checkpoint.fits(version))?;
-    Some((index, checkpoint))
+/// Runs of about one size, each for a segment, and if they are worth it as many for each thread.
+fn batches(mut documents: &[Sizing], threads: u64) -> Vec<&[Sizing]> {
+    let total: u64 = documents.iter().map(|document| document.1).sum();
+    let count = total.div_ceil(SEGMENT_WORDS * 5 / 4).next_multiple_of(threads).min(total / MIN_WORDS).max(1);
+    let (mut batches, mut sum) = (Vec::new(), 0);
+    for batch in 1..=count {
+        let takes = |&&(_, words): &&Sizing| {
+            let fits = sum + words / 2 <= total * batch / count;
+            sum += if fits { words } else { 0 };
+            fits
+        };
+        let length = documents.iter().take_while(takes).count();
+        batches.extend(documents.split_off(..length).filter(|own| !own.is_empty()));
+    }
+    batches
 }

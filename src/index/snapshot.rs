@@ -2,98 +2,93 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use foldhash::{HashMap, HashSet};
-use tantivy::postings::Postings;
-use tantivy::schema::IndexRecordOption::WithFreqsAndPositions;
-use tantivy::termdict::{TermMerger, TermStreamer};
-use tantivy::{DocSet, Index, InvertedIndexReader, SegmentReader, TERMINATED, TantivyError};
+use foldhash::HashSet;
 
-use super::{Checkpoint, Indexer, Marks, Term, Zone, last_commit};
+use super::Indexer;
+use super::manifest::Manifest;
+use super::segment::Segment;
 use crate::corpus::{DocumentId, INDEX, RULES, Store, Writer};
 use crate::document::Lang;
-use crate::error::{Failure, Result};
+use crate::error::{At, Failure, Result};
 use crate::text::Lexicons;
 
-/// A running build may delete a merged segment just as it is being opened.
-const ATTEMPTS: usize = 20;
+/// How long to wait for another process that is making the index.
+const PATIENCE: Duration = Duration::from_secs(5);
 
-pub(super) struct Segment {
-    pub reader: SegmentReader,
-    zones: Vec<Arc<InvertedIndexReader>>,
-    /// What is added to Tantivy's numbers to number the documents of all segments.
+/// A segment as one snapshot sees it.
+pub(super) struct Seen {
+    pub segment: Segment,
+    /// What is added to its documents' numbers to number those of all segments.
     pub first_number: u32,
-    /// By Tantivy's number; `None` for a document that is gone.
+    /// By number; `None` for a document that is gone.
     pub documents: Vec<Option<DocumentId>>,
 }
 
 pub struct Snapshot {
     pub store: Store,
-    /// Equal for two snapshots only if they hold the same postings.
+    /// Equal for two snapshots only if they hold the same postings, under the same numbers.
     pub key: String,
     pub lexicons: Lexicons,
-    pub(super) segments: Vec<Segment>,
+    pub(super) segments: Arc<[Seen]>,
     is_behind: bool,
 }
 
 impl Snapshot {
-    /// An index that a killed build left behind, or that is missing, is first brought up to date.
+    /// An index that a killed build left behind, or that has lost a file, is first brought up to date.
     pub fn open(dir: &Path) -> Result<Self> {
-        let mut failure = Failure::Busy(dir.to_owned());
-        for _ in 0..ATTEMPTS {
-            let found = match Self::as_it_is(dir) {
-                Ok(Some(snapshot)) if !snapshot.is_behind => return Ok(snapshot),
-                Ok(found) => found,
-                Err(error @ Failure::Index(_)) => {
-                    failure = error;
-                    std::thread::sleep(Duration::from_millis(10));
-                    continue;
-                }
-                Err(error) => return Err(error),
+        let started = Instant::now();
+        loop {
+            let found = match Self::as_it_is(dir, &dir.join(INDEX))? {
+                Some(snapshot) if !snapshot.is_behind => return Ok(snapshot),
+                found => found,
             };
             match (Writer::open(dir, Duration::ZERO), found) {
                 (Ok(mut corpus), found) => {
                     drop(found);
-                    Indexer::catch_up(&mut corpus, crate::cores())?;
+                    Indexer::of(&corpus, crate::cores())?.catch_up(&mut corpus)?;
+                    return Self::as_it_is(dir, &dir.join(INDEX))?.ok_or(Failure::Mismatch);
                 }
-                // A build is running, or the folder is read-only.
-                (Err(_), Some(snapshot)) => return Ok(snapshot),
-                (Err(Failure::Busy(_)), None) => std::thread::sleep(Duration::from_millis(250)),
-                (Err(error), None) => return Err(error),
+                (Err(Failure::Busy(_)), Some(snapshot)) => return Ok(snapshot),
+                // A running build may also have removed a segment just as it was being opened.
+                (Err(Failure::Busy(_)), None) if started.elapsed() < PATIENCE => {
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+                (Err(busy @ Failure::Busy(_)), None) => return Err(busy),
+                (Err(error), _) => return Self::of_read_only(dir)?.ok_or(error),
             }
         }
-        Err(failure)
     }
 
-    /// The index is opened first, so the store, which runs ahead of it, has all that it names.
-    fn as_it_is(dir: &Path) -> Result<Option<Self>> {
-        let store = Store::open(dir)?;
-        if !dir.join(INDEX).join("meta.json").exists() {
+    /// With an index of its own, which lasts as long as its files are open.
+    fn of_read_only(dir: &Path) -> Result<Option<Self>> {
+        let (store, index) = (Store::open(dir)?, tempfile::tempdir().at(&std::env::temp_dir())?);
+        if store.version()?.rules != RULES {
             return Ok(None);
         }
-        let (checkpoint, readers) = last_commit(&Index::open_in_dir(dir.join(INDEX))?)?;
-        let version = store.freeze()?;
-        let fits = |checkpoint: &Checkpoint| checkpoint.fits(version) && version.rules == RULES;
-        let Some(Checkpoint { epoch, change, .. }) = checkpoint.filter(fits) else { return Ok(None) };
-        let removed: HashSet<DocumentId> = store.removed_after(change)?.into_iter().collect();
-        let mut next_number = 0;
-        let segment = |reader: SegmentReader| {
-            let ids = reader.fast_fields().i64("id")?;
-            let id = |doc| ids.first(doc).filter(|id| !reader.is_deleted(doc) && !removed.contains(id));
-            let documents = (0..reader.max_doc()).map(id).collect();
-            let zones =
-                Zone::ALL.iter().map(|zone| reader.inverted_index(zone.field())).collect::<tantivy::Result<_>>()?;
-            next_number += reader.max_doc();
-            Ok(Segment { zones, documents, first_number: next_number - reader.max_doc(), reader })
+        Indexer::open(&store, index.path(), crate::cores())?.follow(&store)?;
+        Self::as_it_is(dir, index.path())
+    }
+
+    /// The manifest is read first, so the store, which runs ahead of it, has all that it names.
+    fn as_it_is(dir: &Path, index: &Path) -> Result<Option<Self>> {
+        let store = Store::open(dir)?;
+        let (found, version) = (Manifest::read(index), store.freeze()?);
+        let Some((manifest, state)) = found.filter(|found| found.0.fits(version) && version.rules == RULES) else {
+            return Ok(None);
         };
-        Ok(Some(Self {
-            segments: readers.into_iter().map(segment).collect::<Result<_>>()?,
-            key: format!("{epoch} {change} {}", removed.len()),
-            is_behind: change < version.change,
-            lexicons: store.lexicons()?,
-            store,
-        }))
+        let removed: HashSet<DocumentId> = store.removed_after(manifest.change)?.into_iter().collect();
+        let mut next_number = 0;
+        let seen = |listed| {
+            let (segment, first_number) = (Segment::open(index, listed).ok()?, next_number);
+            let documents = segment.ids().into_iter().map(|id| id.filter(|id| !removed.contains(id))).collect();
+            next_number += segment.members.len() as u32;
+            Some(Seen { segment, first_number, documents })
+        };
+        let Some(segments) = manifest.segments.into_iter().map(seen).collect() else { return Ok(None) };
+        let (key, is_behind) = (format!("{state} {}", removed.len()), manifest.change < version.change);
+        Ok(Some(Self { segments, key, is_behind, lexicons: store.lexicons()?, store }))
     }
 
     /// Whether the store has changes that a running build has not yet indexed.
@@ -102,112 +97,16 @@ impl Snapshot {
     }
 
     /// The languages that have, or had, counted words.
-    pub fn languages(&self) -> Result<Vec<Lang>> {
-        let mut languages = Vec::new();
-        for segment in &self.segments {
-            // `;` is the byte after `:`, so each step passes over one whole language.
-            let mut from = String::from(";");
-            loop {
-                let mut terms = segment.zones[0].terms().range().ge(&from).into_stream().map_err(unreadable)?;
-                let Some((term, _)) = terms.next() else { break };
-                let term = String::from_utf8_lossy(term);
-                let Some((code, _)) = term.split_once(':') else { break };
-                languages.extend(Lang::from_stored(code));
-                from = format!("{code};");
-            }
-        }
+    pub fn languages(&self) -> Vec<Lang> {
+        let codes = self.segments.iter().flat_map(|seen| &seen.segment.listed.languages);
+        let mut languages = Vec::from_iter(codes.filter_map(|code| Lang::from_stored(code)));
         languages.sort();
         languages.dedup();
-        Ok(languages)
+        languages
     }
 
-    pub(super) fn merged_terms(&self, prefix: &str) -> Result<TermMerger<'_>> {
-        Ok(TermMerger::new(
-            self.segments.iter().map(|segment| segment.terms(Zone::Text, prefix)).collect::<Result<_>>()?,
-        ))
+    /// Reads all of the index, and fails if any of it is damaged.
+    pub fn verify(&self) -> Result<()> {
+        self.segments.iter().try_for_each(|seen| seen.segment.file.verify())
     }
-
-    /// The terms of the text that begin with `prefix`. Some may occur only in documents that are gone.
-    pub fn terms(&self, prefix: &str) -> Result<Vec<String>> {
-        let (mut merged, mut terms) = (self.merged_terms(prefix)?, Vec::new());
-        while merged.advance() {
-            terms.push(String::from_utf8_lossy(merged.key()).into_owned());
-        }
-        Ok(terms)
-    }
-
-    /// The terms under which a form counts in `lang`, whatever its head and its capitals.
-    pub fn terms_of_form(&self, lang: Lang, form: &str) -> Result<Vec<String>> {
-        let heads = self.lexicons.of(Some(lang)).heads(form);
-        let terms = heads.iter().map(|head| self.terms(&Term::prefix(Some(lang), head)));
-        let mut terms = terms.collect::<Result<Vec<_>>>()?.concat();
-        terms.retain(|term| Term::parse(term).form == form);
-        Ok(terms)
-    }
-
-    /// The positions, in order, that any of the terms has in each `wanted` document.
-    pub fn places(
-        &self,
-        terms: &[String],
-        wanted: impl Fn(DocumentId) -> bool,
-    ) -> Result<HashMap<DocumentId, Vec<u32>>> {
-        let mut places: HashMap<DocumentId, Vec<u32>> = HashMap::default();
-        for term in terms {
-            self.each_place(term, &wanted, |document, positions| {
-                places.entry(document).or_default().extend(positions);
-            })?;
-        }
-        places.values_mut().for_each(|positions| positions.sort());
-        Ok(places)
-    }
-
-    /// Visits each `wanted` document that has the term in its text, with the term's positions.
-    fn each_place(
-        &self,
-        term: &str,
-        wanted: impl Fn(DocumentId) -> bool,
-        mut visit: impl FnMut(DocumentId, &[u32]),
-    ) -> Result<()> {
-        let mut positions = Vec::new();
-        for segment in &self.segments {
-            let Some(info) = segment.zones[0].terms().get(term).map_err(unreadable)? else { continue };
-            let mut postings =
-                segment.zones[0].read_postings_from_terminfo(&info, WithFreqsAndPositions).map_err(unreadable)?;
-            while postings.doc() != TERMINATED {
-                if let Some(document) = segment.document(postings.doc()).filter(|&document| wanted(document)) {
-                    postings.positions(&mut positions);
-                    positions.iter_mut().for_each(|position| *position = Marks::split(*position).0);
-                    visit(document, &positions);
-                }
-                postings.advance();
-            }
-        }
-        Ok(())
-    }
-
-    /// The index files whose checksums are wrong.
-    pub fn damaged_files(&self) -> Result<Vec<String>> {
-        let damaged = Index::open_in_dir(self.store.dir().join(INDEX))?.validate_checksum()?;
-        Ok(damaged.iter().map(|file| file.display().to_string()).collect())
-    }
-}
-
-impl Segment {
-    pub fn zone(&self, zone: Zone) -> &InvertedIndexReader {
-        &self.zones[zone as usize]
-    }
-
-    pub fn terms(&self, zone: Zone, prefix: &str) -> Result<TermStreamer<'_>> {
-        // No UTF-8 holds the byte FF.
-        let end = [prefix.as_bytes(), &[0xff]].concat();
-        self.zone(zone).terms().range().ge(prefix).lt(end).into_stream().map_err(unreadable)
-    }
-
-    fn document(&self, doc: u32) -> Option<DocumentId> {
-        self.documents.get(doc as usize).copied().flatten()
-    }
-}
-
-pub(super) fn unreadable(error: std::io::Error) -> Failure {
-    TantivyError::from(error).into()
 }

@@ -1,4 +1,4 @@
-//! How a token is written in the index: its term, and its position.
+//! How a token is written in the index: its term, and its marks.
 
 use crate::document::Lang;
 
@@ -44,12 +44,15 @@ impl<'a> Term<'a> {
     }
 }
 
-/// What postings would not hold otherwise. It rides in the low bits of a token's position.
+/// How one occurrence of a term stands in its paragraph.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Marks(pub u32);
 
 impl Marks {
-    pub const BITS: u32 = 3;
+    const BITS: u32 = 3;
+    pub const KINDS: u32 = 1 << Self::BITS;
+    /// Those of a word in lower case, after a space.
+    pub const USUAL: Self = Self(Self::TELLS_CASE);
     /// Punctuation, or the start of the paragraph, stands before it.
     pub const FOLLOWS_BREAK: u32 = 1;
     /// Its capitals are its own, and not those of a sentence's start.

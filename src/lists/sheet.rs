@@ -60,20 +60,27 @@ pub fn parquet_part(path: &Path) -> Result<PathBuf> {
 }
 
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {
-    limited(File::open(path).at(path)?, path)
+    let file = File::open(path).at(path)?;
+    let size = file.metadata().at(path)?.len();
+    limited(file, size, path)
 }
 
-fn limited(reader: impl Read, path: &Path) -> Result<Vec<u8>> {
+/// A pipe's `size` is 0.
+fn limited(reader: impl Read, size: u64, path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).at(path)?;
-    if bytes.len() > MAX_BYTES { Err(bad(path, "it is over the limit of 1 GB, unpacked")) } else { Ok(bytes) }
+    if size <= MAX_BYTES as u64 && reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).at(path)? <= MAX_BYTES {
+        return Ok(bytes);
+    }
+    Err(bad(path, "it is over the limit of 1 GB, unpacked"))
 }
 
 impl Sheet {
     /// The content tells the format, because names are not to be trusted.
     pub fn of(mut bytes: Vec<u8>, path: &Path, encoding: Option<&str>) -> Result<Self> {
         if bytes.starts_with(b"\x1f\x8b") {
-            bytes = limited(flate2::read::MultiGzDecoder::new(&bytes[..]), path)?;
+            let unpacked = || flate2::read::MultiGzDecoder::new(&bytes[..]);
+            let size = std::io::copy(&mut unpacked().take(MAX_BYTES as u64 + 1), &mut std::io::sink()).at(path)?;
+            bytes = limited(unpacked(), size, path)?;
         }
         let sheet = match &bytes[..] {
             [b'P', b'A', b'R', b'1', ..] => parquet(bytes).map_err(|error| format!("it is damaged Parquet: {error}")),

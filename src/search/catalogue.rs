@@ -10,7 +10,7 @@ use super::pagerank::Graph;
 use super::query::first_day;
 use crate::corpus::DocumentId;
 use crate::document::Lang;
-use crate::error::{Failure, Result};
+use crate::error::Result;
 use crate::index::{Arrays, Cache, Snapshot, Zone};
 use crate::text::{Analyser, Strings};
 
@@ -36,6 +36,7 @@ pub struct Card {
     pub filetype: u32,
 }
 
+#[derive(Default)]
 pub struct Catalogue {
     /// By the documents' numbers.
     pub cards: Vec<Card>,
@@ -55,37 +56,36 @@ pub struct Catalogue {
 
 impl Catalogue {
     pub fn of(snapshot: &Snapshot) -> Result<Self> {
-        if let Some(catalogue) = Cache::open(snapshot, CACHE_NAME).and_then(|cache| Self::load(snapshot, &cache)) {
-            return catalogue;
-        }
-        let cache = Cache::make(snapshot, CACHE_NAME, |_, _| Ok(()), |(), _| compute(snapshot))?;
-        Self::load(snapshot, &cache).ok_or(Failure::Mismatch)?
+        let mut catalogue = Self::load(snapshot).map_or_else(|| compute(snapshot), Ok)?;
+        catalogue.live = catalogue.cards.iter().map(|card| card.id != 0).collect();
+        catalogue.documents = catalogue.live.iter().filter(|&&is_live| is_live).count();
+        catalogue.norms = Zone::ALL.iter().map(|&zone| norms(&snapshot.lengths(zone), &catalogue.live)).collect();
+        catalogue.languages = snapshot.languages();
+        Ok(catalogue)
     }
 
-    /// `None` if the segments have been merged since, which numbers the documents anew.
-    fn load(snapshot: &Snapshot, cache: &Cache) -> Option<Result<Self>> {
-        let [pages, numbering] = cache.array(3)?.try_into().ok()?;
-        let cards: Vec<Card> = cache.array(0).filter(|_| numbering == snapshot.numbering())?;
-        let (names, anchor_heads, anchor_ends, anchor_counts) =
-            (cache.strings(1)?, cache.strings(4)?, cache.array(6)?, cache.array(7)?);
-        let live: Vec<bool> = cards.iter().map(|card| card.id != 0).collect();
-        let documents = live.iter().filter(|&&is_live| is_live).count();
-        let norms = Zone::ALL.iter().map(|&zone| Ok(norms(&snapshot.lengths(zone)?, &live))).collect::<Result<_>>();
-        Some(norms.and_then(|norms| {
-            let languages = snapshot.languages()?;
-            Ok(Self {
-                cards,
-                live,
-                names,
-                documents,
-                pages,
-                languages,
-                norms,
-                anchor_heads,
-                anchor_ends,
-                anchor_counts,
-            })
-        }))
+    fn store(&self, snapshot: &Snapshot) {
+        let mut arrays = Arrays::default();
+        arrays.add(&self.cards);
+        arrays.add_strings(&self.names);
+        arrays.add(std::slice::from_ref(&self.pages));
+        arrays.add_strings(&self.anchor_heads);
+        arrays.add(&self.anchor_ends);
+        arrays.add(&self.anchor_counts);
+        arrays.store(snapshot, CACHE_NAME);
+    }
+
+    fn load(snapshot: &Snapshot) -> Option<Self> {
+        let cache = Cache::open(snapshot, CACHE_NAME)?;
+        Some(Self {
+            cards: cache.array(0)?,
+            names: cache.strings(1)?,
+            pages: cache.array(3)?.pop()?,
+            anchor_heads: cache.strings(4)?,
+            anchor_ends: cache.array(6)?,
+            anchor_counts: cache.array(7)?,
+            ..Self::default()
+        })
     }
 
     pub fn name(&self, number: u32) -> &str {
@@ -108,7 +108,7 @@ fn norms(lengths: &[u32], live: &[bool]) -> Vec<f32> {
     lengths.iter().map(|&length| 1.0 - B + per_token * length as f32).collect()
 }
 
-fn compute(snapshot: &Snapshot) -> Result<Arrays> {
+fn compute(snapshot: &Snapshot) -> Result<Catalogue> {
     let graph = Graph::read(&snapshot.store, true)?;
     let (ranks, pages): (_, HashMap<&str, usize>) =
         (graph.ranks(), graph.urls.iter().map(String::as_str).zip(0..).collect());
@@ -122,10 +122,7 @@ fn compute(snapshot: &Snapshot) -> Result<Arrays> {
         let Some(&number) = places.get(&document.id) else { continue };
         order += 1;
         let mut name = |name: &str| {
-            numbers.get(name).copied().unwrap_or_else(|| {
-                names.push(name);
-                *numbers.entry(name.to_owned()).or_insert(names.len() as u32 - 1)
-            })
+            numbers.get(name).copied().unwrap_or_else(|| *numbers.entry(name.to_owned()).or_insert(names.push(name)))
         };
         let (page, url) = (pages.get(document.url.as_str()).copied(), url::Url::parse(&document.url).ok());
         cards[number as usize] = Card {
@@ -152,14 +149,17 @@ fn compute(snapshot: &Snapshot) -> Result<Arrays> {
         *end += counts.len() as u32;
         Some(*end)
     });
-    let mut arrays = Arrays::default();
-    arrays.add(&cards);
-    arrays.add_strings(&names);
-    arrays.add(&[ranks.len() as u64, snapshot.numbering()]);
-    arrays.add_strings(&anchors.keys().collect());
-    arrays.add(&Vec::from_iter([0].into_iter().chain(ends)));
-    arrays.add(&Vec::from_iter(anchors.values().flatten().map(|(&number, &count)| [number, count])));
-    Ok(arrays)
+    let catalogue = Catalogue {
+        cards,
+        names,
+        pages: ranks.len() as u64,
+        anchor_heads: anchors.keys().collect(),
+        anchor_ends: [0].into_iter().chain(ends).collect(),
+        anchor_counts: anchors.values().flatten().map(|(&number, &count)| [number, count]).collect(),
+        ..Catalogue::default()
+    };
+    catalogue.store(snapshot);
+    Ok(catalogue)
 }
 
 /// The extension of its address. On the web, whatever is not named as a kind of document is `html`.

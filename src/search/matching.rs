@@ -82,7 +82,7 @@ impl Matcher<'_> {
                     // Other diacritics spell the same word only where the lemma is the one that the form mostly has.
                     let is_form = is_typed(term.form) || (worth >= INFLECTED && is_respelled(term.form));
                     if is_form || (word.way == Way::Inflected && worth > 0.0) {
-                        matches.terms.push((handle(), if is_typed(term.form) { 1.0 } else { worth }, is_form));
+                        matches.terms.push((handle, if is_typed(term.form) { 1.0 } else { worth }, is_form));
                     }
                 })?;
             }
@@ -98,7 +98,7 @@ impl Matcher<'_> {
         let mut matches = Matches::default();
         for label in lang.into_iter().map(Some).chain([None]) {
             self.snapshot.each_handle(Zone::Text, &Term::prefix(label, head), |_, handle| {
-                matches.terms.push((handle(), 1.0, false))
+                matches.terms.push((handle, 1.0, false))
             })?;
         }
         Ok(matches)
@@ -183,7 +183,7 @@ impl Matcher<'_> {
             self.snapshot.each_handle(zone, &Term::label(label), |term, handle| {
                 let is_folded = || is_plain && !term.form.is_ascii() && fits(&without_diacritics(term.form));
                 let worth = if fits(term.form) { Some(1.0) } else { is_folded().then_some(RELATED) };
-                matches.terms.extend(worth.map(|worth| (handle(), worth, worth == 1.0)));
+                matches.terms.extend(worth.map(|worth| (handle, worth, worth == 1.0)));
             })?;
         }
         Ok(matches)

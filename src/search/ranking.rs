@@ -108,7 +108,7 @@ impl Ranker<'_> {
         let mut unsearched: Vec<Ranked> = ranked.extract_if(.., |ranked| has_all[ranked.number as usize]).collect();
         let numbers = |some: &[Ranked]| some.iter().map(|ranked| ranked.number).collect::<Vec<_>>();
         let in_title = selector.with_phrase(self.phrase, Zone::Title, &numbers(&unsearched), true)?;
-        let lengths = if in_title.is_empty() { Vec::new() } else { selector.snapshot.lengths(Zone::Title)? };
+        let lengths = if in_title.is_empty() { Vec::new() } else { selector.snapshot.lengths(Zone::Title) };
         let lifted =
             |ranked: Ranked, steps: f64| Ranked { score: ranked.score + steps * step, lift: steps * step, ..ranked };
         for titled in unsearched.extract_if(.., |ranked| in_title.binary_search(&ranked.number).is_ok()) {

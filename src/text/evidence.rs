@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use foldhash::HashMap;
 
+use super::forms::Forms;
 use super::letters::without_diacritics;
 use super::profile::{LISTED, PROFILES};
 use super::words::Words;
@@ -88,21 +89,23 @@ impl Votes {
 /// Weighs each distinct word once.
 #[derive(Default)]
 pub struct Scales {
-    cache: HashMap<Box<str>, [i8; LISTED]>,
+    cache: Forms<[i8; LISTED]>,
 }
 
 impl Scales {
     pub fn votes(&mut self, text: &str, words: &Words) -> Votes {
+        if self.cache.len() > CACHED {
+            self.cache.clear();
+        }
         let mut votes = Votes::default();
         let step = words.tokens().len().div_ceil(SAMPLE).max(1);
         for (position, token) in words.tokens().iter().enumerate().step_by(step) {
             if !token.is_word {
                 continue;
             }
-            let form = words.form(token);
-            let weights = self.weights(form);
+            let (form, weights) = (words.form(token), self.cache.get_or(words, token, weigh));
             // A name says little about the sentence around it.
-            let may_be_name = position > 0 && text[token.span()].starts_with(char::is_uppercase);
+            let may_be_name = !token.is_small && position > 0 && text[token.span()].starts_with(char::is_uppercase);
             for (points, weight) in votes.points.iter_mut().zip(weights) {
                 *points += i32::from(if may_be_name { weight / 2 } else { weight });
             }
@@ -110,16 +113,6 @@ impl Scales {
             votes.other_script += i32::from(!form.starts_with(is_latin));
         }
         votes
-    }
-
-    fn weights(&mut self, form: &str) -> [i8; LISTED] {
-        if let Some(&weights) = self.cache.get(form) {
-            return weights;
-        }
-        if self.cache.len() == CACHED {
-            self.cache.clear();
-        }
-        *self.cache.entry(form.into()).or_insert(weigh(form))
     }
 }
 

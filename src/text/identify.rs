@@ -25,7 +25,14 @@ pub struct Labeller {
 
 impl Labeller {
     /// `assumed` stands in for identification. Keyword lists pass when `keep_lists` is set.
-    pub fn label(&mut self, paragraphs: &mut [Paragraph], assumed: Option<Lang>, keep_lists: bool) {
+    /// `note` is given each paragraph's number and words, in any order.
+    pub fn label(
+        &mut self,
+        paragraphs: &mut [Paragraph],
+        assumed: Option<Lang>,
+        keep_lists: bool,
+        mut note: impl FnMut(usize, &Words),
+    ) {
         let mut unclear = Vec::new();
         for (index, paragraph) in paragraphs.iter_mut().enumerate() {
             self.words.cut(&paragraph.text, Profile::of(assumed));
@@ -39,11 +46,13 @@ impl Labeller {
                 }
             }
             self.find_flaw(paragraph, keep_lists, assumed.is_some());
+            note(index, &self.words);
         }
         self.settle(paragraphs, &unclear);
         for (index, _) in unclear {
             self.words.cut(&paragraphs[index].text, Profile::of(None));
             self.find_flaw(&mut paragraphs[index], keep_lists, false);
+            note(index, &self.words);
         }
     }
 
@@ -202,7 +211,7 @@ mod tests {
 
     fn languages(lines: &[&str]) -> Vec<String> {
         let mut paragraphs: Vec<_> = lines.iter().map(|line| Paragraph::new(line.to_string())).collect();
-        Labeller::default().label(&mut paragraphs, None, false);
+        Labeller::default().label(&mut paragraphs, None, false, |_, _| ());
         paragraphs.iter().map(|p| p.lang.map_or("-".into(), |lang| lang.to_string())).collect()
     }
 

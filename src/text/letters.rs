@@ -20,6 +20,41 @@ pub enum Class {
 /// Covers the Latin, Greek, Cyrillic, Armenian, Hebrew and Arabic letters.
 static COMMON: LazyLock<Vec<(Class, char)>> = LazyLock::new(|| ('\0'..'\u{800}').map(look_up).collect());
 
+/// Finds the runs of lower-case letters, which are most of a text and stand for themselves, byte by byte.
+pub struct SmallLetters {
+    /// For each byte that begins a letter of two, a bit of its own; for any other, bit 0.
+    leads: [u16; 256],
+    /// For each byte, the bits of those after which it goes on with a run.
+    follows: [u16; 256],
+}
+
+pub static SMALL_LETTERS: LazyLock<SmallLetters> = LazyLock::new(|| {
+    let mut table = SmallLetters { leads: [1; 256], follows: [0; 256] };
+    // Latin, Greek and Cyrillic.
+    for (bit, lead) in (1..).zip([0xc3, 0xc4, 0xc5, 0xc8, 0xc9, 0xce, 0xcf, 0xd0, 0xd1, 0xd2]) {
+        (table.leads[lead], table.follows[lead]) = (1 << bit, 1);
+    }
+    for c in ('\0'..'\u{800}').filter(|&c| classify(c) == (Class::Letter, c)) {
+        match *c.encode_utf8(&mut [0; 2]).as_bytes() {
+            [lead, byte] => table.follows[usize::from(byte)] |= table.leads[usize::from(lead)] & !1,
+            _ => table.follows[c as usize] = 1,
+        }
+    }
+    table
+});
+
+impl SmallLetters {
+    /// The end of the run that begins at `start`, which may be empty.
+    #[inline]
+    pub fn end(&self, text: &[u8], start: usize) -> usize {
+        let (mut at, mut before) = (start, 1);
+        while let Some(&byte) = text.get(at).filter(|&&byte| self.follows[usize::from(byte)] & before != 0) {
+            (at, before) = (at + 1, self.leads[usize::from(byte)]);
+        }
+        at - usize::from(before != 1)
+    }
+}
+
 /// A character's class, and what stands for it in a word form.
 #[inline]
 pub fn classify(c: char) -> (Class, char) {

@@ -8,6 +8,7 @@ mod addresses;
 mod alphabetical;
 mod clean;
 mod evidence;
+mod forms;
 mod identify;
 pub mod lemmas;
 mod letters;

@@ -37,7 +37,7 @@ pub fn find_settings(text: &str, words: &Words, settings: &mut Vec<Setting>) {
     settings.clear();
     let mut end = 0;
     for token in words.tokens() {
-        let (span, form) = (token.span(), words.form(token));
+        let span = token.span();
         let (joint, tells_case) = match &text[end..span.start] {
             _ if settings.is_empty() => (Joint::Sentence, false),
             " " | "" => (Joint::Space, true),
@@ -46,7 +46,8 @@ pub fn find_settings(text: &str, words: &Words, settings: &mut Vec<Setting>) {
             gap => (Joint::Punctuation, gap.ends_with([' ', '(', '/']) && !gap.contains([':', '-', '–', '—', '•'])),
         };
         end = span.end;
-        let shape = if text[span.clone()] == *form { Shape::Lower } else { shape(&text[span]) };
+        let shape =
+            if token.is_small || text[span.clone()] == *words.form(token) { Shape::Lower } else { shape(&text[span]) };
         settings.push(Setting { joint, shape, tells_case, has_dot: text[end..].starts_with('.') });
     }
     if settings.iter().any(|setting| setting.shape == Shape::Upper) {

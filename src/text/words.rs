@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use super::addresses::{self, Found};
-use super::letters::{Class, classify};
+use super::letters::{Class, SMALL_LETTERS, SmallLetters, classify};
 use super::profile::Profile;
 
 /// A longer run of letters is no word in any language.
 const MAX_LETTERS: usize = 64;
+/// After the last form, so that sixteen bytes can be read at any.
+const PADDING: &str = "                ";
 
 /// A word, or something that takes a word's place and is not counted: a number, an address.
 #[derive(Debug, Clone, Copy)]
@@ -17,6 +19,8 @@ pub struct Token {
     form_start: u32,
     form_end: u32,
     pub is_word: bool,
+    /// If so, it is written as its form.
+    pub is_small: bool,
 }
 
 impl Token {
@@ -46,8 +50,18 @@ impl Words {
     }
 
     /// A token in lower case, with plain hyphens and apostrophes.
+    #[inline]
     pub fn form(&self, token: &Token) -> &str {
         &self.forms[token.form_start as usize..token.form_end as usize]
+    }
+
+    /// The bytes of a short form, and then zeros, which no form has.
+    #[inline]
+    pub(super) fn packed(&self, token: &Token) -> Option<(u64, u64)> {
+        let spare = 16_u32.checked_sub(token.form_end - token.form_start)?;
+        let bytes = self.forms.as_bytes()[token.form_start as usize..].first_chunk()?;
+        let packed = u128::from_le_bytes(*bytes) & u128::MAX >> (8 * spare);
+        Some((packed as u64, (packed >> 64) as u64))
     }
 
     /// The forms of the tokens that are words.
@@ -62,23 +76,37 @@ impl Words {
 
     /// The forms of all tokens, each followed by a space.
     pub fn joined(&self) -> &str {
-        &self.forms
+        &self.forms[..self.forms.len().saturating_sub(PADDING.len())]
     }
 
     /// Replaces the tokens with those of `text`.
     pub fn cut(&mut self, text: &str, profile: &Profile) {
         self.tokens.clear();
         self.forms.clear();
-        let (mut start, mut no_address_before) = (0, 0);
-        while let Some(c) = text[start..].chars().next() {
+        let (mut start, mut no_address_before, small, bytes) = (0, 0, &*SMALL_LETTERS, text.as_bytes());
+        loop {
+            // Most words are in lower case and between spaces.
+            let end = small.end(bytes, start);
+            if (1..=MAX_LETTERS).contains(&(end - start))
+                && matches!(bytes.get(end), Some(b' ' | b','))
+                && !addresses::may_begin(bytes, start, end)
+            {
+                let form_start = self.forms.len();
+                self.forms.push_str(&text[start..end]);
+                self.add(start..end, form_start, true, true);
+                start = end + 1;
+                start += usize::from(bytes.get(start) == Some(&b' '));
+                continue;
+            }
+            let Some(c) = text[start..].chars().next() else { break };
             let opens = matches!(classify(c).0, Class::Letter | Class::Digit);
             if !opens && c != char::REPLACEMENT_CHARACTER {
                 start += c.len_utf8();
                 continue;
             }
             let form_start = self.forms.len();
-            let (mut end, mut is_word) = self.read_run(text, start, profile);
-            if opens && start >= no_address_before && addresses::may_begin(text.as_bytes(), start, end) {
+            let (mut end, mut is_word) = self.read_run(text, start, profile, small);
+            if opens && start >= no_address_before && addresses::may_begin(bytes, start, end) {
                 match addresses::find(text, start) {
                     Found::Address(address_end) => {
                         (end, is_word) = (address_end.max(end), false);
@@ -94,30 +122,32 @@ impl Words {
                 self.forms.truncate(form_start + over);
                 is_word = false;
             }
-            self.tokens.push(Token {
-                start: start as u32,
-                end: end as u32,
-                form_start: form_start as u32,
-                form_end: self.forms.len() as u32,
-                is_word,
-            });
-            self.forms.push(' ');
+            self.add(start..end, form_start, is_word, false);
             start = end;
         }
+        self.forms.push_str(PADDING);
+    }
+
+    /// Ends the token whose form has been appended.
+    #[inline]
+    fn add(&mut self, span: Range<usize>, form_start: usize, is_word: bool, is_small: bool) {
+        let [start, end, form_start, form_end] =
+            [span.start, span.end, form_start, self.forms.len()].map(|at| at as u32);
+        self.tokens.push(Token { start, end, form_start, form_end, is_word, is_small });
+        self.forms.push(' ');
     }
 
     /// Appends the form that begins at `start`. Returns its end, and whether it is all letters.
     #[inline]
-    fn read_run(&mut self, text: &str, start: usize, profile: &Profile) -> (usize, bool) {
+    fn read_run(&mut self, text: &str, start: usize, profile: &Profile, small: &SmallLetters) -> (usize, bool) {
         let form_start = self.forms.len();
         let (mut at, mut is_word) = (start, true);
-        let mut chars = text[start..].chars();
-        while let Some(c) = chars.next() {
-            if c.is_ascii_lowercase() {
-                self.forms.push(c);
-                at += 1;
-                continue;
-            }
+        loop {
+            let end = small.end(text.as_bytes(), at);
+            self.forms.push_str(&text[at..end]);
+            at = end;
+            let mut chars = text[at..].chars();
+            let Some(c) = chars.next() else { break };
             let (class, mut lower) = classify(c);
             let next_class = || chars.clone().next().map(|next| classify(next).0);
             match class {

@@ -118,6 +118,33 @@ fn tangle(random: &mut fastrand::Rng) -> String {
 }
 
 #[test]
+fn random_additions_changes_and_removals_end_as_a_fresh_build() {
+    for seed in 0..4 {
+        let (desk, mut random) = (Desk::new(), fastrand::Rng::with_seed(seed));
+        // It is never removed, so that the corpus always has words.
+        desk.write("in/kept/0.txt", prose(99));
+        for _ in 0..20 {
+            let source = random.usize(..3);
+            if random.u8(..5) == 0 && std::fs::remove_dir_all(desk.path(&format!("in/{source}"))).is_ok() {
+                desk.ok(&format!("remove --source {source}"));
+                continue;
+            }
+            for _ in 0..random.usize(1..4) {
+                let page = if random.u8(..8) == 0 { String::new() } else { tangle(&mut random) };
+                desk.write(&format!("in/{source}/{}.html", random.usize(..8)), page);
+            }
+            desk.ok("build in");
+        }
+        desk.ok("check");
+        desk.ok("build in --corpus fresh");
+        for command in ["top --all", "top --unit 2gram --all", "kwic dom --all", "search pies~rzeka -n 30"] {
+            assert_eq!(desk.rows(command), desk.rows(&format!("{command} --corpus fresh")), "seed {seed}: {command}");
+        }
+        assert!(std::fs::read_dir(desk.path("corpus/corpus.index")).unwrap().count() < 10, "small segments are joined");
+    }
+}
+
+#[test]
 fn any_order_of_arrival_and_any_history_give_the_same_bytes() {
     let (desk, mut random) = (Desk::new(), fastrand::Rng::with_seed(1));
     let mut names: Vec<String> = (0..24).map(|n| format!("in/{}/{n}.html", n % 2)).collect();

@@ -1,7 +1,9 @@
 //! Builds that are killed, interrupted or run side by side.
 
 use std::process::{Child, Stdio};
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use crate::server::{Reply, Server};
 use crate::support::{Desk, own_word, page, prose};
@@ -50,6 +52,109 @@ fn twenty_kills_lose_and_double_nothing() {
     assert_eq!(desk.ok("top --all"), unbroken.ok("top --all"));
     let counts = desk.counts();
     assert!((0..3 * PAGES).all(|number| counts.get(&own_word(number)) == Some(&1)));
+}
+
+/// Runs the command on the corpus undisturbed, and then on copies in which it is killed at any moment.
+fn kill_anywhere(desk: &Desk, command: &str, after_kill: impl Fn(&str)) {
+    let copy = |name: &str| {
+        for entry in walkdir::WalkDir::new(desk.path("corpus")).into_iter().flatten() {
+            let inside = entry.path().strip_prefix(desk.path("corpus")).unwrap().display();
+            if entry.file_type().is_file() {
+                desk.write(&format!("{name}/{inside}"), std::fs::read(entry.path()).unwrap());
+            }
+        }
+        format!("--corpus {name}")
+    };
+    let (unbroken, started) = (copy("unbroken"), Instant::now());
+    desk.ok(&format!("{command} {unbroken}"));
+    let (whole_time, expected) = (started.elapsed(), desk.ok(&format!("top --all {unbroken}")));
+    let (mut random, mut killed) = (fastrand::Rng::with_seed(4), 0);
+    for round in 0..6 {
+        let corpus = copy(&round.to_string());
+        let mut child = spawn(desk, &format!("{command} {corpus}"));
+        std::thread::sleep(whole_time.mul_f64((f64::from(round) + random.f64()) / 7.0));
+        child.kill().unwrap();
+        killed += usize::from(!child.wait().unwrap().success());
+        desk.ok(&format!("check {corpus}"));
+        after_kill(&corpus);
+        desk.ok(&format!("{command} {corpus}"));
+        assert_eq!(desk.ok(&format!("top --all {corpus}")), expected);
+    }
+    assert!(killed > 0, "it always ended before the kill");
+}
+
+/// A corpus of the sources `a` and `b`, and a source `c` that it lacks.
+fn with_rows() -> Desk {
+    let desk = Desk::new();
+    for (name, numbers) in [("a", 0..100), ("b", 90..200), ("c", 150..400)] {
+        let rows = numbers.map(|number| format!("{}\n", serde_json::json!({"text": prose(number), "source": name})));
+        desk.write(&format!("{name}.jsonl"), rows.collect::<String>());
+    }
+    desk.ok("build a.jsonl b.jsonl");
+    desk
+}
+
+fn documents(desk: &Desk, corpus: &str) -> u64 {
+    desk.rows(&format!("status {corpus}"))[0]["documents"].as_u64().unwrap()
+}
+
+#[test]
+fn an_import_may_be_killed() {
+    let desk = with_rows();
+    kill_anywhere(&desk, "build c.jsonl", |corpus| assert!(documents(&desk, corpus) >= 200));
+}
+
+#[test]
+fn a_removal_may_be_killed() {
+    let desk = with_rows();
+    kill_anywhere(&desk, "remove --source a", |corpus| assert!(matches!(documents(&desk, corpus), 200 | 110)));
+}
+
+#[test]
+fn a_rebuild_may_be_killed() {
+    let desk = with_rows();
+    kill_anywhere(&desk, "rebuild", |corpus| assert_eq!(documents(&desk, corpus), 200));
+}
+
+#[test]
+fn an_export_may_be_killed() {
+    let (desk, export) = (with_rows(), "export out.csv --unit 3gram");
+    desk.ok(export);
+    let whole = desk.read("out.csv");
+    kill_anywhere(&desk, export, |_| assert!(desk.read("out.csv") == whole));
+}
+
+#[test]
+fn a_refresh_may_be_killed() {
+    let (desk, edition) = (Desk::new(), Arc::new(AtomicUsize::new(0)));
+    let served = edition.clone();
+    let server =
+        Server::start(move |request| match (request.path[1..].parse::<usize>(), served.load(Ordering::Relaxed)) {
+            (Ok(number), 1) if number % 10 == 9 => Reply::status(404),
+            (Ok(number), edition) => {
+                Reply::html(page(number + 100 * edition * (number % 2), &[format!("/{}", (number + 1) % 60)]))
+            }
+            _ => Reply::status(404),
+        });
+    desk.ok(&format!("{} http://a.example/0", server.build()));
+    edition.store(1, Ordering::Relaxed);
+    kill_anywhere(&desk, "build --refresh --older-than 0s", |corpus| assert!(documents(&desk, corpus) >= 54));
+    assert_eq!(documents(&desk, "--corpus unbroken"), 54);
+}
+
+#[test]
+fn of_two_builds_at_once_each_ends_well_or_is_turned_away() {
+    let desk = with_rows();
+    desk.ok("build c.jsonl");
+    let builds = ["build a.jsonl b.jsonl --corpus shared", "build c.jsonl --corpus shared"];
+    let outputs =
+        std::thread::scope(|scope| builds.map(|build| scope.spawn(|| desk.run(build))).map(|one| one.join().unwrap()));
+    for (build, output) in builds.iter().zip(outputs).filter(|(_, output)| !output.status.success()) {
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(message.contains("another freqdict is writing"), "{message}");
+        desk.ok(build);
+    }
+    assert_eq!(desk.ok("top --all --corpus shared"), desk.ok("top --all"));
 }
 
 #[cfg(unix)]

@@ -89,19 +89,38 @@ fn no_network_names_the_demo_and_one_dead_start_stops_nothing() {
 #[test]
 fn a_lost_or_damaged_index_is_made_again() {
     let desk = Desk::new();
-    desk.write("a.txt", prose(1));
+    desk.write("a.txt", Vec::from_iter((0..300).map(prose)).join("\n"));
     desk.ok("build a.txt");
     let counts = desk.counts();
     std::fs::remove_dir_all(desk.path("corpus/corpus.index")).unwrap();
     desk.write("corpus/corpus.cache/pl.words", "nonsense");
     assert_eq!(desk.counts(), counts);
 
-    let mut files = std::fs::read_dir(desk.path("corpus/corpus.index")).unwrap().map(|file| file.unwrap().path());
-    let postings = files.find(|file| file.extension().is_some_and(|extension| extension == "idx")).unwrap();
-    let mut bytes = std::fs::read(&postings).unwrap();
-    bytes[20] ^= 0x55;
-    std::fs::write(&postings, bytes).unwrap();
-    assert!(desk.fails(1, "check").contains("freqdict rebuild"));
+    let lines = desk.ok("kwic się --all");
+    let file = |ending: &str| {
+        let mut files = std::fs::read_dir(desk.path("corpus/corpus.index")).unwrap().map(|file| file.unwrap().path());
+        files.find(|file| file.to_string_lossy().ends_with(ending)).unwrap()
+    };
+    let flip = |ending: &str, at: usize| {
+        let mut bytes = std::fs::read(file(ending)).unwrap();
+        bytes[at] ^= 1;
+        std::fs::write(file(ending), bytes).unwrap();
+    };
+    let mishaps: [&dyn Fn(); 3] = [
+        &|| std::fs::remove_file(file(".segment")).unwrap(),
+        &|| std::fs::write(file(".segment"), "short").unwrap(),
+        &|| flip("manifest", 30),
+    ];
+    for mishap in mishaps {
+        mishap();
+        assert_eq!(desk.ok("kwic się --all"), lines);
+    }
+
+    (0..20_000).step_by(2000).for_each(|at| flip(".segment", at));
+    for command in ["check", "kwic się --all", "search się"] {
+        let message = desk.fails(1, command);
+        assert!(message.contains("index is damaged") && message.contains("freqdict rebuild"), "{message}");
+    }
     desk.ok("rebuild");
     desk.ok("check");
     assert_eq!(desk.counts(), counts);

@@ -77,6 +77,8 @@ fn a_dump_gives_its_articles_without_their_markup() {
         page("<title>Dyskusja:Bóbr</title><ns>1</ns>", "Nie zgadzam się."),
         page("<title>Bóbr</title><ns>0</ns>", article),
     );
+    let unclosed = page("<title>A</title>", &"&lt;ref&gt;żółć".repeat(60));
+    assert_eq!(read("a.xml", format!("<mediawiki>{unclosed}</mediawiki>")), ["too-complex"]);
     assert_eq!(read("a.xml-p1p9.gz", gzip(dump)), ["Bóbr żyje nad rzekami i stawami.\nTamy\nBuduje wysokie tamy."]);
 }
 
@@ -123,7 +125,8 @@ fn a_bad_row_of_a_table_is_named_and_the_others_are_kept() {
 #[test]
 fn warc_bodies_are_decoded_and_other_records_are_named() {
     let packed = gzip(page(1, NO_LINKS));
-    let head = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Encoding: gzip\r\nTransfer-Encoding: chunked\r\n\r\n";
+    let head =
+        "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Encoding: gzip\r\nTransfer-Encoding: chunked\r\n\r\n";
     let chunked = [format!("{head}{:x}\r\n", packed.len()).as_bytes(), &packed, b"\r\n0\r\n\r\n"].concat();
     let records = [
         record("request", "http://a.example/", "GET / HTTP/1.1\r\n\r\n"),

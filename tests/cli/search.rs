@@ -228,10 +228,9 @@ fn boolean_and_phrase_queries_equal_a_naive_scan() {
 }
 
 #[test]
-fn an_index_with_other_fields_is_made_again() {
-    let (desk, path) = (corpus(&["stary most"]), "corpus/corpus.index/meta.json");
-    let mut meta: Value = serde_json::from_str(&desk.read(path)).unwrap();
-    meta["schema"].as_array_mut().unwrap().pop();
-    desk.write(path, meta.to_string());
+fn an_index_of_another_kind_is_replaced() {
+    let desk = corpus(&["stary most"]);
+    std::fs::rename(desk.path("corpus/corpus.index/manifest"), desk.path("corpus/corpus.index/meta.json")).unwrap();
     assert_eq!(ids(&desk, "most"), "0");
+    assert_eq!(std::fs::read_dir(desk.path("corpus/corpus.index")).unwrap().count(), 2);
 }

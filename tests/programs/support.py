@@ -13,7 +13,7 @@ FREQDICT = Path(os.environ.get("FREQDICT", ROOT / "target/debug/freqdict"))
 
 
 def run(*command, **options):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=900, **options)
+    done = subprocess.run(list(map(str, command)), check=False, capture_output=True, text=True, timeout=900, **options)
     assert done.returncode == 0, done.stderr[-3000:]
     return done.stdout
 
@@ -25,4 +25,6 @@ def rows(*arguments):
 def demo_documents():
     """The demo's Polish pages as `extract` reads them, with their sites' addresses."""
     pages = [page for page in rows("extract", ROOT / "demo", "--encoding", "utf-8") if page["lang"] == "pl"]
-    return [{"url": "http://" + page["url"].split("/demo/")[-1], "text": page["text"]} for page in pages if page["text"]]
+    return [
+        {"url": "http://" + page["url"].split("/demo/")[-1], "text": page["text"]} for page in pages if page["text"]
+    ]

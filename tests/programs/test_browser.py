@@ -160,6 +160,15 @@ def test_a_phone_reads_every_view_without_scripts(browser, address, demo):
         page.get_by_role("searchbox").fill("woda")
         page.get_by_role("button", name="Znajdź").click()
         expect(page.locator("h1")).to_have_text("woda")
-        for view in "/ /word/być /kwic?q=i /search?q=woda /compare?list=pl-general /crawl /sites /urls".split():
+        for view in [
+            "/",
+            "/word/być",
+            "/kwic?q=i",
+            "/search?q=woda",
+            "/compare?list=pl-general",
+            "/crawl",
+            "/sites",
+            "/urls",
+        ]:
             assert page.goto(view).ok
             assert page.evaluate("document.documentElement.scrollWidth") <= phone["width"], view

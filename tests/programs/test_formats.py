@@ -82,7 +82,7 @@ def test_spreadsheets(paragraphs, expected, convert, tmp_path, kind):
 
 def book(paragraphs):
     """Narrow, justified, hyphenated columns under a running head, with footnotes."""
-    names = "office text style".split()
+    names = ["office", "text", "style"]
     spaces = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in names)
     note = '<text:note text:note-class="footnote"><text:note-body><text:p text:style-name="N">{}</text:p></text:note-body></text:note>'
     lines = [html.escape(line) for line in paragraphs]

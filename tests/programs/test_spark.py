@@ -14,8 +14,23 @@ import pyarrow.parquet as pq
 import pytest
 from support import FREQDICT, ROOT, demo_documents, rows, run
 
-ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}", "SPARK_LOCAL_IP": "127.0.0.1"}
-COLUMNS = "rank word count per_million zipf coverage documents sources balanced dp juilland_d".split()
+ENVIRONMENT = os.environ | {
+    "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
+    "SPARK_LOCAL_IP": "127.0.0.1",
+}
+COLUMNS = [
+    "rank",
+    "word",
+    "count",
+    "per_million",
+    "zipf",
+    "coverage",
+    "documents",
+    "sources",
+    "balanced",
+    "dp",
+    "juilland_d",
+]
 
 
 def record(kind, url, block):

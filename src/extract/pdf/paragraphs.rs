@@ -26,15 +26,15 @@ pub fn of_pages(mut pages: Vec<Vec<Line>>) -> Prose {
     };
     drop_running_heads(&mut pages, &usual);
     let words: HashSet<String> = pages.iter().flatten().flat_map(|line| line.text.split(' ').map(bare)).collect();
-    // Smaller text at the foot of a page is put after the rest, so that it does not cut a sentence.
-    let mut notes = Vec::new();
-    for page in &mut pages {
-        let body = page.iter().rposition(|line| line.size > 0.9 * usual.size).map_or(page.len(), |last| last + 1);
-        notes.push(page.split_off(body));
+    // Smaller text at the foot of a column is put after the rest, so that it does not cut a sentence.
+    let (mut body, mut notes) = (Vec::new(), Vec::new());
+    for column in pages.iter().flat_map(|page| page.chunk_by(|a, b| b.start.y > a.start.y - 2.0 * a.size)) {
+        let length = column.iter().rposition(|line| line.size > 0.9 * usual.size).map_or(column.len(), |last| last + 1);
+        body.extend(column[..length].iter().map(|line| (line, line.text.trim())));
+        notes.extend(column[length..].iter().map(|line| (line, without_mark(line.text.trim()))));
     }
     let (mut prose, mut last): (_, Option<&Line>) = (Prose::default(), None);
-    for line in pages.iter().chain(&notes).flatten() {
-        let text = line.text.trim();
+    for (line, text) in body.into_iter().chain(notes) {
         if last.is_some_and(|last| ends_paragraph(last, line, &usual)) {
             prose.end();
         }
@@ -43,6 +43,13 @@ pub fn of_pages(mut pages: Vec<Vec<Line>>) -> Prose {
         last = Some(line);
     }
     prose
+}
+
+/// A note's number may touch its first word.
+fn without_mark(line: &str) -> &str {
+    Some(line.trim_start_matches(|c: char| c.is_ascii_digit()))
+        .filter(|rest| rest.starts_with(char::is_uppercase))
+        .unwrap_or(line)
 }
 
 fn quantile(values: impl Iterator<Item = f64>, share: f64) -> Option<f64> {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use compact_str::CompactString;
 
 use super::Facts;
-use super::context::{Line, Symbol, fit};
+use super::context::{Line, fit};
 use super::format::{
     CLASSES, Entry, LONGEST_ENDING, PARTS_OF_SPEECH, PER_NAT, RARITY_PER_NAT, Reading, SECTIONS, Section,
 };
@@ -31,18 +31,11 @@ pub struct Polish {
 }
 
 /// A form's entry, and the spelling that the entry's readings apply to.
-#[derive(Clone)]
-pub struct Found {
+struct Found {
     entry: Entry,
     spelling: CompactString,
     /// Whether the entry is the form's own, and no guess.
     is_own: bool,
-}
-
-impl Found {
-    pub fn symbol(&self) -> Symbol {
-        Symbol::from_le_bytes(self.entry.symbol)
-    }
 }
 
 impl Polish {
@@ -66,7 +59,7 @@ impl Polish {
 
     /// The form's own entry; or that of the form with diacritics; or that of its last part, as in
     /// `biało-zielonego`; or that of its ending.
-    pub fn find(&self, form: &str) -> Found {
+    fn find(&self, form: &str) -> Found {
         if let Some(entry) = self.own(form) {
             return Found { entry, spelling: form.into(), is_own: true };
         }
@@ -141,19 +134,8 @@ impl Polish {
         [kept.unwrap_or_default(), str::from_utf8(letters).unwrap_or_default()]
     }
 
-    /// The two parts of the likeliest lemma of a line's token.
-    pub fn choose<'a>(
-        &self,
-        found: &'a Found,
-        line: &Line,
-        token: usize,
-        setting: Setting,
-        plain: f32,
-    ) -> [&'a str; 2] {
-        let readings = self.readings(&found.entry);
-        if !found.entry.has(Entry::IS_AMBIGUOUS) {
-            return self.edited(&found.spelling, &readings[0]);
-        }
+    /// Which of the entry's lemmas is the likeliest for a line's token.
+    pub fn choose(&self, entry: &Entry, line: &Line, token: usize, setting: Setting, plain: f32) -> u32 {
         let (cues, is_beside_number) = (line.cues(token, self.verbs), line.is_beside_number(token));
         let chance = |reading: &Reading| {
             let odds: i32 = cues.iter().map(|cue| i32::from(self.odds[cue * CLASSES + reading.class as usize])).sum();
@@ -162,16 +144,15 @@ impl Polish {
             (odds - f32::from(reading.rarity) / RARITY_PER_NAT).exp()
                 * fit(reading.flags, setting, is_beside_number, plain)
         };
-        let lemmas = readings.chunk_by(have_one_lemma).map(|same| (same.iter().map(chance).sum::<f32>(), &same[0]));
-        let best = lemmas.reduce(|best, other| if other.0 > best.0 { other } else { best });
-        self.edited(&found.spelling, best.map_or(&readings[0], |best| best.1))
+        let lemmas = self.readings(entry).chunk_by(have_one_lemma).map(|same| same.iter().map(chance).sum::<f32>());
+        lemmas.zip(0..).reduce(|best, other| if other.0 > best.0 { other } else { best }).map_or(0, |best| best.1)
     }
 
-    /// Every lemma that [`Polish::choose`] may give, the commonest first.
-    pub fn lemmas(&self, form: &str) -> Vec<String> {
-        let found = self.find(form);
-        let lemma = |same: &[Reading]| self.edited(&found.spelling, &same[0]).concat();
-        self.readings(&found.entry).chunk_by(have_one_lemma).map(lemma).collect()
+    /// Visits the two parts of each of a form's lemmas, the commonest first. Returns its entry.
+    pub fn each_lemma(&self, form: &str, mut visit: impl FnMut([&str; 2])) -> Entry {
+        let Found { entry, spelling, .. } = self.find(form);
+        self.readings(&entry).chunk_by(have_one_lemma).for_each(|same| visit(self.edited(&spelling, &same[0])));
+        entry
     }
 
     pub fn facts(&self, form: &str, lemma: &str) -> Facts<'static> {

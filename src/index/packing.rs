@@ -1,0 +1,167 @@
+//! From a draft to the [`Section`](super::segment::Section)s of a segment.
+
+use std::cmp::Reverse;
+use std::io::Write;
+use std::path::Path;
+
+use super::draft::{Draft, GAP};
+use super::manifest::Listed;
+use super::sealed::seal;
+use super::segment::{BLOCK, Stretch};
+use super::terms::Marks;
+use super::{Zone, varint};
+use crate::error::{At, Result};
+use crate::files::write_whole;
+
+/// So many tokens share an entry in the table that leads from a token to its document.
+const STRIDE: usize = 64;
+
+/// The draft's numbers for one term, and the place of its occurrences among those of all.
+struct Group<'a> {
+    numbers: &'a [u32],
+    places: std::ops::Range<usize>,
+}
+
+pub fn write(mut draft: Draft, dir: &Path) -> Result<Listed> {
+    let order = draft.terms.byte_order();
+    let (groups, mut places) = invert(&draft, &order[1..]);
+    let (symbols, count) = symbols(&draft, &groups);
+    let (mut bytes, mut borders) = (Vec::with_capacity(5 * draft.tokens.len() + 16 * groups.len()), vec![0]);
+    let (terms, blocks) = write_postings(&draft, &groups, &mut places, &symbols, &mut bytes);
+    drop(places);
+    let mut end_section = |bytes: &mut Vec<u8>, rest: &[u8]| {
+        bytes.extend_from_slice(rest);
+        borders.push(bytes.len());
+    };
+    [&[], &terms[..], bytemuck::cast_slice(&blocks)].into_iter().for_each(|rest| end_section(&mut bytes, rest));
+    let (languages, stretches) = write_text(&mut draft, &symbols, &mut bytes);
+    for rest in [&[], bytemuck::cast_slice(&stretches), bytemuck::cast_slice(&draft.members)] {
+        end_section(&mut bytes, rest);
+    }
+    let id = uuid::Uuid::new_v4().as_u64_pair().1;
+    let listed = Listed { id, borders, symbols: count, languages, gone: Vec::new() };
+    let path = listed.path(dir);
+    write_whole(&path, |out| out.write_all(&bytes).and_then(|()| out.write_all(&seal(&bytes, id))).at(&path))?;
+    Ok(listed)
+}
+
+/// A counting sort of the tokens' places by their terms.
+fn invert<'a>(draft: &Draft, order: &'a [u32]) -> (Vec<Group<'a>>, Vec<u32>) {
+    let mut cursors = vec![0_u32; draft.terms.len()];
+    draft.tokens.iter().for_each(|&token| cursors[Marks::split(token).0 as usize] += 1);
+    let mut end = std::mem::take(&mut cursors[GAP as usize]);
+    let group = |numbers: &'a [u32]| {
+        let start = end;
+        numbers.iter().for_each(|&number| end += std::mem::replace(&mut cursors[number as usize], end));
+        Group { numbers, places: start as usize..end as usize }
+    };
+    let groups =
+        order.chunk_by(|&a, &b| draft.terms.get(a as usize) == draft.terms.get(b as usize)).map(group).collect();
+    let mut places = vec![0; draft.tokens.len()];
+    for (place, &token) in (0..).zip(&draft.tokens) {
+        let cursor = &mut cursors[Marks::split(token).0 as usize];
+        places[*cursor as usize] = place;
+        *cursor += 1;
+    }
+    (groups, places)
+}
+
+/// The symbol for each of the draft's numbers, and the first that is not used. The commonest terms get the shortest.
+fn symbols(draft: &Draft, groups: &[Group<'_>]) -> (Vec<u32>, u32) {
+    let counts = |group: &Group<'_>| draft.terms.get(group.numbers[0] as usize).as_bytes()[1] != b':';
+    let counted = groups.iter().zip(0_u32..).filter(|(group, _)| counts(group));
+    let mut by_count = Vec::from_iter(counted.map(|(group, at)| (Reverse(group.places.len() as u32), at)));
+    by_count.sort_unstable();
+    let mut symbols = vec![0; draft.terms.len()];
+    for (symbol, &(_, at)) in (Marks::KINDS..).zip(&by_count) {
+        groups[at as usize].numbers.iter().for_each(|&number| symbols[number as usize] = symbol);
+    }
+    (symbols, Marks::KINDS + by_count.len() as u32)
+}
+
+/// Returns the sections of the terms and of their blocks.
+fn write_postings(
+    draft: &Draft,
+    groups: &[Group<'_>],
+    places: &mut [u32],
+    symbols: &[u32],
+    bytes: &mut Vec<u8>,
+) -> (Vec<u8>, Vec<u32>) {
+    let starts = [&draft.starts[..], &[u32::MAX]].concat();
+    let zone_at = |place: usize| starts.partition_point(|&start| start as usize <= place) as u32 - 1;
+    let zones = Vec::from_iter((0..draft.tokens.len()).step_by(STRIDE).map(zone_at));
+    let (mut terms, mut blocks, mut last_term) = (Vec::new(), Vec::new(), &[][..]);
+    for (at, group) in groups.iter().enumerate() {
+        if at % BLOCK == 0 {
+            blocks.push(terms.len() as u32);
+            varint::push(&mut terms, bytes.len() as u32);
+            last_term = &[];
+        }
+        if group.numbers.len() > 1 {
+            places[group.places.clone()].sort();
+        }
+        let (mut rest, first_byte, mut last_document, mut documents) =
+            (&places[group.places.clone()], bytes.len(), 0, 0);
+        while let Some(&first) = rest.first() {
+            let mut zone = zones[first as usize / STRIDE] as usize;
+            while starts[zone + 1] <= first {
+                zone += 1;
+            }
+            let own = rest.iter().position(|&place| place >= starts[zone + 1]).unwrap_or(rest.len());
+            let (own, document) = (rest.split_off(..own).unwrap_or_default(), (zone / Zone::ALL.len()) as u32);
+            varint::push(bytes, (document - last_document) << 1 | u32::from(own.len() == 1));
+            let steps = || own.windows(2).map(|pair| pair[1] - pair[0]);
+            if own.len() > 1 {
+                varint::push(bytes, own.len() as u32);
+                let length = varint::length(first - starts[zone]) + steps().map(varint::length).sum::<usize>();
+                varint::push(bytes, length as u32);
+            }
+            varint::push(bytes, first - starts[zone]);
+            steps().for_each(|step| varint::push(bytes, step));
+            (last_document, documents) = (document, documents + 1);
+        }
+        let number = group.numbers[0] as usize;
+        let term = draft.terms.get(number).as_bytes();
+        let shared = term.iter().zip(last_term).take_while(|(a, b)| a == b).count();
+        [shared, term.len() - shared].into_iter().for_each(|length| varint::push(&mut terms, length as u32));
+        terms.extend_from_slice(&term[shared..]);
+        for number in [documents, (bytes.len() - first_byte) as u32, symbols[number]] {
+            varint::push(&mut terms, number);
+        }
+        last_term = term;
+    }
+    blocks.push(terms.len() as u32);
+    (terms, blocks)
+}
+
+/// Returns the languages that have words, and the stretches.
+fn write_text(draft: &mut Draft, symbols: &[u32], bytes: &mut Vec<u8>) -> (Vec<String>, Vec<Stretch>) {
+    let (offset, mut languages, mut stretches) = (bytes.len(), Vec::new(), Vec::new());
+    draft.counted.sort_by_key(|&(document, lang, _)| (lang, document));
+    for paragraphs in draft.counted.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let (start, mut gap) = (bytes.len(), 0);
+        for &token in paragraphs.iter().flat_map(|(.., range)| &draft.tokens[range.start as usize..range.end as usize])
+        {
+            let (number, Marks(marks)) = Marks::split(token);
+            let symbol = symbols[number as usize];
+            if symbol == 0 {
+                gap = Marks::FOLLOWS_BREAK;
+                continue;
+            }
+            // Whether the marks are the usual ones cannot be foreseen either.
+            let marks = marks | std::mem::take(&mut gap);
+            bytes.push(marks as u8);
+            bytes.truncate(bytes.len() - usize::from(marks == Marks::USUAL.0));
+            varint::push(bytes, symbol);
+        }
+        let (document, lang, _) = paragraphs[0];
+        if bytes.len() > start {
+            if languages.last().is_none_or(|last| last != lang.as_str()) {
+                languages.push(lang.to_string());
+            }
+            let (start, end) = ((start - offset) as u32, (bytes.len() - offset) as u32);
+            stretches.push(Stretch { document, lang: languages.len() as u32 - 1, start, end });
+        }
+    }
+    (languages, stretches)
+}
