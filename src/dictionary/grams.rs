@@ -5,7 +5,7 @@
 use rayon::prelude::*;
 
 use super::Dictionary;
-use super::measures::{Figures, Place, Spread};
+use super::measures::{Figures, Place, measure};
 use super::table::Table;
 use super::text::{BREAK, Part};
 use crate::error::Result;
@@ -59,12 +59,13 @@ pub fn count(dictionary: &Dictionary, parts: &[Part], length: usize, mut floor: 
                 figures.retain(|figures| figures.count >= floor);
             }
             if same.len() as u64 >= floor {
-                let mut spread = Spread::new(same.len() as u64, &whole);
-                for &(_, document, position) in same {
-                    spread.add(Place { position, document, source: parts[document as usize].source }, &whole);
-                }
+                let place = |&(_, document, position): &(Gram, u32, u64)| Place {
+                    position,
+                    document,
+                    source: parts[document as usize].source,
+                };
                 grams.push(same[0].0);
-                figures.push(spread.finish(&whole));
+                figures.push(measure(same.iter().map(place), &whole));
             }
         }
     }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::Dictionary;
-use super::measures::{Place, Spread, Whole};
+use super::measures::{Meter, Whole};
 use super::table::{Table, words};
 use super::text::Part;
 use crate::error::Result;
@@ -38,16 +38,12 @@ pub fn count(
             sizes[start.source as usize] += items.len() as u64;
         }
     })?;
-    let (whole, mut position) = (Whole::new(sizes), 0);
-    let mut spreads: Vec<Spread> = counts.iter().map(|&count| Spread::new(count, &whole)).collect();
+    let mut meter = Meter::new(&counts, Whole::new(sizes));
     dictionary.text.each(parts, |start, symbols| {
-        for &item in words(symbols).flat_map(items_of) {
-            spreads[item as usize].add(Place { position, ..start }, &whole);
-            position += 1;
-        }
+        meter.add_document(start.source, &Vec::from_iter(words(symbols).flat_map(items_of).copied()));
     })?;
-    let figures = spreads.into_iter().map(|spread| spread.finish(&whole)).collect();
-    Ok((names.into_iter().collect(), Table::new(figures, [whole.total; 2])))
+    let (figures, total) = meter.finish();
+    Ok((names.into_iter().collect(), Table::new(figures, [total; 2])))
 }
 
 /// Hyphens and apostrophes are no letters, and part those beside them.

@@ -42,21 +42,49 @@ pub struct Place {
     pub source: u32,
 }
 
-/// Takes an item's occurrences in corpus order. It must know their number beforehand.
-#[derive(Clone, Default)]
-#[repr(C, align(64))]
-pub struct Spread {
-    last: Place,
+/// What each of an item's occurrences changes.
+#[derive(Clone)]
+#[repr(align(32))]
+struct Gaps {
+    last: i64,
     /// A gap from this length on counts as a whole one.
-    long_gap: u64,
-    long_gaps: u64,
-    short_gaps_length: u64,
-    in_source: u64,
+    long: i64,
+    short_length: i64,
+    long_count: u32,
+    seen: u32,
+}
+
+impl Gaps {
+    fn new(count: u64, whole: &Whole) -> Self {
+        // The gap before the first occurrence passes for a long one.
+        Self {
+            last: i64::MIN / 2,
+            long: whole.total.div_ceil(count.max(1)) as i64,
+            short_length: 0,
+            long_count: 0,
+            seen: 0,
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, position: u64) {
+        let gap = position as i64 - std::mem::replace(&mut self.last, position as i64);
+        self.long_count += u32::from(gap >= self.long);
+        self.short_length += std::hint::select_unpredictable(gap >= self.long, 0, gap);
+        self.seen += 1;
+    }
+}
+
+/// What an item's first occurrence in each document changes.
+#[derive(Clone, Default)]
+struct Spread {
+    count: u64,
+    first: u64,
     documents: u32,
     sources: u32,
-    count: u64,
-    // The fields above share one cache line. Those below change once for each source.
-    first: u64,
+    source: u32,
+    /// The occurrences before that source.
+    seen: u32,
     excess: f64,
     rates: f64,
     squared_rates: f64,
@@ -65,35 +93,20 @@ pub struct Spread {
 }
 
 impl Spread {
-    pub fn new(count: u64, whole: &Whole) -> Self {
-        Self { count, long_gap: whole.total.div_ceil(count.max(1)), ..Self::default() }
-    }
-
+    /// `seen` are the occurrences before `place`.
     #[inline]
-    pub fn add(&mut self, place: Place, whole: &Whole) {
+    fn enter(&mut self, place: Place, seen: u32, whole: &Whole) {
         if self.documents == 0 {
-            (self.first, self.documents) = (place.position, 1);
-        } else {
-            self.add_gap(place.position - self.last.position);
-            self.documents += u32::from(place.document != self.last.document);
-            if place.source != self.last.source {
-                self.end_source(whole);
-            }
+            self.first = place.position;
+        } else if place.source != self.source {
+            self.end_source(seen, whole);
         }
-        self.in_source += 1;
-        self.last = place;
+        (self.documents, self.source) = (self.documents + 1, place.source);
     }
 
-    #[inline]
-    fn add_gap(&mut self, gap: u64) {
-        let is_long = gap >= self.long_gap;
-        self.long_gaps += u64::from(is_long);
-        self.short_gaps_length += if is_long { 0 } else { gap };
-    }
-
-    fn end_source(&mut self, whole: &Whole) {
-        let (count, size) =
-            (std::mem::take(&mut self.in_source) as f64, whole.sources[self.last.source as usize] as f64);
+    fn end_source(&mut self, seen: u32, whole: &Whole) {
+        let count = f64::from(seen - std::mem::replace(&mut self.seen, seen));
+        let size = whole.sources[self.source as usize] as f64;
         let rate = count / size;
         let (vote, [largest, second]) = ((size / FULL_VOTE).min(1.0) * rate.sqrt(), self.two_largest_votes);
         self.sources += 1;
@@ -104,12 +117,12 @@ impl Spread {
         self.two_largest_votes = [largest.max(vote), second.max(largest.min(vote))];
     }
 
-    pub fn finish(mut self, whole: &Whole) -> Figures {
+    fn finish(mut self, mut gaps: Gaps, whole: &Whole) -> Figures {
         if self.count == 0 {
             return Figures::default();
         }
-        self.add_gap(whole.total - self.last.position + self.first);
-        self.end_source(whole);
+        self.end_source(gaps.seen, whole);
+        gaps.add(whole.total + self.first);
         let parts = whole.parts as f64;
         let squared_variation = (parts * self.squared_rates / (self.rates * self.rates) - 1.0).max(0.0);
         Figures {
@@ -117,7 +130,7 @@ impl Spread {
             documents: self.documents,
             sources: self.sources,
             support: self.votes + self.two_largest_votes[1],
-            arf: self.long_gaps as f64 + self.short_gaps_length as f64 * self.count as f64 / whole.total as f64,
+            arf: f64::from(gaps.long_count - 1) + gaps.short_length as f64 * self.count as f64 / whole.total as f64,
             // What some sources have in excess, the others lack, so this is half of all differences.
             dp: self.excess,
             juilland_d: match (whole.parts, self.sources) {
@@ -126,6 +139,63 @@ impl Spread {
                 _ => (1.0 - (squared_variation / (parts - 1.0)).sqrt()).max(0.0),
             },
         }
+    }
+}
+
+/// Measures one item by its occurrences, in corpus order.
+pub fn measure(places: impl ExactSizeIterator<Item = Place>, whole: &Whole) -> Figures {
+    let (count, mut document) = (places.len() as u64, None);
+    let (mut gaps, mut spread) = (Gaps::new(count, whole), Spread { count, ..Spread::default() });
+    for place in places {
+        if document.replace(place.document) != Some(place.document) {
+            spread.enter(place, gaps.seen, whole);
+        }
+        gaps.add(place.position);
+    }
+    spread.finish(gaps, whole)
+}
+
+/// Measures all items at once, document by document. It must know their counts beforehand.
+pub struct Meter {
+    whole: Whole,
+    gaps: Vec<Gaps>,
+    spreads: Vec<Spread>,
+    position: u64,
+    /// The items that are new in a document: each with its place there, and its occurrences before it.
+    entering: Vec<[u32; 3]>,
+}
+
+impl Meter {
+    pub fn new(counts: &[u64], whole: Whole) -> Self {
+        let gaps = counts.iter().map(|&count| Gaps::new(count, &whole)).collect();
+        let spreads = counts.iter().map(|&count| Spread { count, ..Spread::default() }).collect();
+        Self { whole, gaps, spreads, position: 0, entering: Vec::new() }
+    }
+
+    /// The first loop has no branch, so that its waits for memory overlap.
+    pub fn add_document(&mut self, source: u32, items: &[u32]) {
+        let (start, mut new) = (self.position, 0);
+        self.entering.resize(self.entering.len().max(items.len().min(self.gaps.len() + 1)), [0; 3]);
+        for (at, &item) in (0..).zip(items) {
+            let gaps = &mut self.gaps[item as usize];
+            self.entering[new] = [item, at, gaps.seen];
+            new += usize::from(gaps.last < start as i64);
+            gaps.add(start + u64::from(at));
+        }
+        for some in self.entering[..new].chunks(32) {
+            std::hint::black_box(some.iter().fold(0, |all, one| all ^ self.spreads[one[0] as usize].documents));
+            for &[item, at, seen] in some {
+                let place = Place { position: start + u64::from(at), document: 0, source };
+                self.spreads[item as usize].enter(place, seen, &self.whole);
+            }
+        }
+        self.position += items.len() as u64;
+    }
+
+    /// Also returns the occurrences of all items.
+    pub fn finish(self) -> (Vec<Figures>, u64) {
+        let both = self.spreads.into_iter().zip(self.gaps);
+        (both.map(|(spread, gaps)| spread.finish(gaps, &self.whole)).collect(), self.whole.total)
     }
 }
 
@@ -162,11 +232,9 @@ impl Association {
 mod tests {
     use super::*;
 
-    fn measure(places: impl Iterator<Item = (u64, u32)> + Clone, sources: &[u64]) -> Figures {
-        let whole = Whole::new(sources.to_vec());
-        let mut spread = Spread::new(places.clone().count() as u64, &whole);
-        places.for_each(|(position, source)| spread.add(Place { position, document: source, source }, &whole));
-        spread.finish(&whole)
+    fn measure(places: impl Iterator<Item = (u64, u32)>, sources: &[u64]) -> Figures {
+        let places = Vec::from_iter(places.map(|(position, source)| Place { position, document: source, source }));
+        super::measure(places.into_iter(), &Whole::new(sources.to_vec()))
     }
 
     fn by_source(counts: &[usize], sizes: &[u64]) -> Figures {

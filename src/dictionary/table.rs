@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::measures::{Figures, Place, Spread};
+use super::measures::{Figures, Meter};
 use super::options::Sort;
 use super::text::{BREAK, Part, Text};
 use crate::error::Result;
@@ -49,22 +49,19 @@ impl Table {
 
     /// The same, where each item's count is known.
     pub fn of_counts(text: &Text, parts: &[Part], items: &[u32], counts: &[u64]) -> Result<Self> {
-        let whole = text.whole(parts);
-        let mut spreads: Vec<Spread> = counts.iter().map(|&count| Spread::new(count, &whole)).collect();
-        let mut own = Vec::new();
+        let (mut meter, mut own) = (Meter::new(counts, text.whole(parts)), Vec::new());
         text.each(parts, |start, symbols| {
-            // Breaks are left out with no branch, so that the look-ups of many words overlap.
+            // Breaks are left out with no branch.
             let mut length = 0;
             own.resize(symbols.len(), 0);
             for &symbol in symbols {
                 own[length] = items[symbol as usize];
                 length += usize::from(symbol != BREAK);
             }
-            for (position, &item) in (start.position..).zip(&own[..length]) {
-                spreads[item as usize].add(Place { position, ..start }, &whole);
-            }
+            meter.add_document(start.source, &own[..length]);
         })?;
-        Ok(Self::new(spreads.into_iter().map(|spread| spread.finish(&whole)).collect(), [whole.total; 2]))
+        let (figures, total) = meter.finish();
+        Ok(Self::new(figures, [total; 2]))
     }
 
     /// The alphabet is no order of frequency, so it gives that of counts.

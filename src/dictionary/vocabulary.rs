@@ -86,7 +86,7 @@ impl Vocabulary {
 #[derive(Clone, Copy)]
 struct Used<'a> {
     term: Term<'a>,
-    uses: Uses,
+    uses: &'a Uses,
     symbol: u32,
 }
 
@@ -105,37 +105,35 @@ pub fn gather(
     lexicon: Lexicon<'_>,
 ) -> (Vec<Reading>, [Vocabulary; 2]) {
     let used = terms.iter().zip(symbols).zip(uses).filter(|(_, uses)| uses.count > 0);
-    let mut used: Vec<Used<'_>> =
-        used.map(|((term, &symbol), &uses)| Used { term: Term::parse(term), uses, symbol }).collect();
-    let (profile, mut readings) = (Profile::of(Some(lang)), vec![Reading::default(); symbols.len() + 1]);
-    let mut lemmas = Vocabulary::default();
-    if lexicon.has_lemmas() {
-        let groups = alphabetical(&used, |used| used.term.head, lang);
-        for (number, used) in
-            (0..).zip(&groups).flat_map(|(number, group)| group.iter().map(move |used| (number, used)))
-        {
-            readings[used.symbol as usize].lemma = number;
+    let used: Vec<Used<'_>> =
+        used.map(|((term, &symbol), uses)| Used { term: Term::parse(term), uses, symbol }).collect();
+    let (profile, alphabet) = (Profile::of(Some(lang)), Alphabetical::new(lang));
+    let of_lemmas = || {
+        let groups = Vec::from_iter(used.chunk_by(|a, b| a.term.head == b.term.head).filter(|_| lexicon.has_lemmas()));
+        let order = alphabet.order(&Vec::from_iter(groups.iter().map(|group| group[0].term.head)));
+        let mut readings = vec![Reading::default(); symbols.len() + 1];
+        for (number, &group) in (0..).zip(&order) {
+            groups[group as usize].iter().for_each(|used| readings[used.symbol as usize].lemma = number);
         }
+        let groups = Vec::from_iter(order.iter().map(|&group| groups[group as usize]));
         let described = groups.par_iter().map(|group| describe_lemma(group, profile, lexicon)).collect();
-        lemmas = vocabulary(groups.iter().map(|group| group[0].term.head).collect(), described);
-    }
-    used.par_sort_by_key(|used| used.term.form);
-    let groups = alphabetical(&used, |used| used.term.form, lang);
+        (readings, vocabulary(groups.iter().map(|group| group[0].term.head).collect(), described))
+    };
+    let by_form = || {
+        let order = alphabet.order(&Vec::from_iter(used.iter().map(|used| used.term.form)));
+        Vec::from_iter(order.into_iter().map(|place| used[place as usize]))
+    };
+    let ((mut readings, lemmas), used) = rayon::join(of_lemmas, by_form);
+    let groups = Vec::from_iter(used.chunk_by(|a, b| a.term.form == b.term.form));
     for (number, used) in (0..).zip(&groups).flat_map(|(number, group)| group.iter().map(move |used| (number, used))) {
         (readings[used.symbol as usize].form, readings[used.symbol as usize].count) = (number, used.uses.count);
     }
-    let mut described: Vec<Described> =
-        groups.par_iter().map(|group| describe_form(group, &readings, profile, lexicon)).collect();
+    let (mut described, words): (Vec<Described>, _) = rayon::join(
+        || groups.par_iter().map(|group| describe_form(group, &readings, profile, lexicon)).collect(),
+        || groups.iter().map(|group| group[0].term.form).collect(),
+    );
     find_variants(&groups, &mut described);
-    (readings, [vocabulary(groups.iter().map(|group| group[0].term.form).collect(), described), lemmas])
-}
-
-/// The runs of terms that share a word, in the order of the alphabet.
-fn alphabetical<'a, 'b>(used: &'a [Used<'b>], word: fn(&Used<'b>) -> &'b str, lang: Lang) -> Vec<&'a [Used<'b>]> {
-    let (mut groups, alphabet): (Vec<_>, _) =
-        (used.chunk_by(|a, b| word(a) == word(b)).collect(), Alphabetical::new(lang));
-    groups.par_sort_by_cached_key(|group| alphabet.key(word(&group[0])));
-    groups
+    (readings, [vocabulary(words, described), lemmas])
 }
 
 fn vocabulary(words: Strings, described: Vec<Described>) -> Vocabulary {

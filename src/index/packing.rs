@@ -12,6 +12,7 @@ use super::terms::Marks;
 use super::{Zone, varint};
 use crate::error::{At, Result};
 use crate::files::write_whole;
+use crate::text::byte_order;
 
 /// So many tokens share an entry in the table that leads from a token to its document.
 const STRIDE: usize = 64;
@@ -23,7 +24,7 @@ struct Group<'a> {
 }
 
 pub fn write(mut draft: Draft, dir: &Path) -> Result<Listed> {
-    let order = draft.terms.byte_order();
+    let order = byte_order(draft.terms.len(), |number| draft.terms.get(number).as_bytes());
     let (groups, mut places) = invert(&draft, &order[1..]);
     let (symbols, count) = symbols(&draft, &groups);
     let (mut bytes, mut borders) = (Vec::with_capacity(5 * draft.tokens.len() + 16 * groups.len()), vec![0]);

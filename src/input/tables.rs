@@ -54,11 +54,11 @@ impl Walk<'_> {
         let is_called =
             |cell: &[u8], name: &str| String::from_utf8_lossy(cell).trim().to_lowercase() == name.to_lowercase();
         let (sample, text) = peek(text, 1 << 16);
-        let headers = [b',', b';', b'\t', b'|'].map(|separator| {
-            let mut rows = csv_reader(&sample[..], separator).into_byte_records().flatten();
-            (separator, rows.find(is_header).unwrap_or_default())
-        });
         let has_text = |header: &ByteRecord| header.iter().any(|cell| is_called(cell, self.text_field()));
+        let headers = [b',', b';', b'\t', b'|'].map(|separator| {
+            let rows = Vec::from_iter(csv_reader(&sample[..], separator).into_byte_records().flatten().take(20));
+            (separator, header(&rows, has_text).cloned().unwrap_or_default())
+        });
         let (separator, header) =
             headers.iter().rev().max_by_key(|(_, header)| (has_text(header), header.len())).unwrap_or(&headers[0]);
         let column = |name: &str| header.iter().position(|cell| is_called(cell, name));
@@ -84,7 +84,7 @@ impl Walk<'_> {
                         .because(format_args!("a quotation mark in row {} is never closed", number + 1))
                         .into());
                 }
-                _ if number == 0 => number += u64::from(is_header(&row)),
+                _ if number == 0 => number += u64::from(row == *header),
                 all => {
                     number += 1;
                     let cell = |column: usize| Some(str::from_utf8(row.get(column)?).ok()?.to_owned());
@@ -134,9 +134,14 @@ fn csv_reader<R: Read>(text: R, separator: u8) -> csv::Reader<R> {
     ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text)
 }
 
-/// Before it there may be empty rows, and Excel's `sep=;`.
-fn is_header(row: &ByteRecord) -> bool {
-    !row.as_slice().trim_ascii().is_empty() && !row.as_slice().starts_with(b"sep=")
+/// Before it there may be rows with fewer cells filled, such as a title or Excel's `sep=;`.
+fn header(rows: &[ByteRecord], has_text: impl Fn(&ByteRecord) -> bool) -> Option<&ByteRecord> {
+    let filled = |row: &ByteRecord| row.iter().filter(|cell| !cell.trim_ascii().is_empty()).count();
+    let mut rows = rows.iter().filter(|row| filled(row) > 0 && !row.as_slice().starts_with(b"sep="));
+    let first = rows.clone().next()?;
+    rows.find(|row| has_text(row) || filled(row) > 2)
+        .filter(|row| has_text(row) && filled(row) > filled(first))
+        .or(Some(first))
 }
 
 fn object(line: &[u8]) -> Result<Map<String, Value>, Skip> {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use foldhash::HashMap;
 
 use super::forms::Forms;
@@ -13,8 +13,8 @@ use crate::document::Lang;
 
 /// A long paragraph is judged by this many words, spread evenly over it.
 const SAMPLE: usize = 32;
-/// Bounds the cache of weighed words to a few megabytes.
-const CACHED: usize = 100_000;
+/// Bounds the cache of weighed words to 16 MB.
+const CACHED: usize = 260_000;
 
 const COMMON_WORD: i8 = 6;
 const SINGLE_LETTER: i8 = 3;
@@ -29,13 +29,14 @@ type Mask = u16;
 
 struct Tables {
     common: HashMap<String, Mask>,
-    letters: HashMap<char, Mask>,
+    /// By code point.
+    letters: Vec<Mask>,
     cues: AhoCorasick,
     cue_masks: Vec<Mask>,
 }
 
 static TABLES: LazyLock<Tables> = LazyLock::new(|| {
-    let (mut common, mut letters) = (HashMap::default(), HashMap::default());
+    let (mut common, mut letters) = (HashMap::default(), vec![0; 0x2000]);
     let mut cues: HashMap<&str, Mask> = HashMap::default();
     for (index, profile) in PROFILES.iter().enumerate() {
         let bit: Mask = 1 << index;
@@ -45,11 +46,15 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| {
                 *common.entry(without_diacritics(word)).or_default() |= bit;
             }
         }
-        profile.alphabet.chars().for_each(|letter| *letters.entry(letter).or_default() |= bit);
+        profile.alphabet.chars().for_each(|letter| letters[letter as usize] |= bit);
         profile.cues.iter().for_each(|&cue| *cues.entry(cue).or_default() |= bit);
     }
     let (cues, cue_masks): (Vec<&str>, Vec<Mask>) = cues.into_iter().unzip();
-    let cues = AhoCorasick::new(cues).expect("a few hundred short patterns fit");
+    let cues = AhoCorasick::builder()
+        .kind(Some(AhoCorasickKind::DFA))
+        .prefilter(false)
+        .build(cues)
+        .expect("a few hundred short patterns fit");
     Tables { common, letters, cues, cue_masks }
 });
 
@@ -97,21 +102,22 @@ impl Scales {
         if self.cache.len() > CACHED {
             self.cache.clear();
         }
-        let mut votes = Votes::default();
+        let (mut votes, mut points) = (Votes::default(), [0_i16; LISTED]);
         let step = words.tokens().len().div_ceil(SAMPLE).max(1);
-        for (position, token) in words.tokens().iter().enumerate().step_by(step) {
-            if !token.is_word {
-                continue;
-            }
-            let (form, weights) = (words.form(token), self.cache.get_or(words, token, weigh));
+        self.cache.prefetch(words, words.tokens().iter().step_by(step));
+        for (position, token) in words.tokens().iter().enumerate().step_by(step).filter(|(_, token)| token.is_word) {
+            let mut weights = self.cache.get_or(words, token, weigh);
             // A name says little about the sentence around it.
-            let may_be_name = !token.is_small && position > 0 && text[token.span()].starts_with(char::is_uppercase);
-            for (points, weight) in votes.points.iter_mut().zip(weights) {
-                *points += i32::from(if may_be_name { weight / 2 } else { weight });
+            if !token.is_small && position > 0 && text[token.span()].starts_with(char::is_uppercase) {
+                weights = weights.map(|weight| weight / 2);
             }
+            points = std::array::from_fn(|at| points[at] + i16::from(weights[at]));
             votes.words += 1;
-            votes.other_script += i32::from(!form.starts_with(is_latin));
+            // All that begins with a lower byte is Latin.
+            votes.other_script +=
+                i32::from(words.form(token).as_bytes()[0] >= 0xca && !words.form(token).starts_with(is_latin));
         }
+        votes.points = points.map(i32::from);
         votes
     }
 }
@@ -125,10 +131,10 @@ fn weigh(form: &str) -> [i8; LISTED] {
     let (mut spells_plain, mut spells_marked) = (Mask::MAX, Mask::MAX);
     for letter in form.chars().filter(|c| !matches!(c, '-' | '\'')) {
         let spells = if letter.is_ascii() { &mut spells_plain } else { &mut spells_marked };
-        *spells &= tables.letters.get(&letter).copied().unwrap_or(0);
+        *spells &= tables.letters.get(letter as usize).copied().unwrap_or(0);
     }
     let (mut one_cue, mut two_cues): (Mask, Mask) = (0, 0);
-    for found in tables.cues.find_overlapping_iter(&format!("_{form}_")) {
+    for found in tables.cues.find_overlapping_iter(compact_str::CompactString::from_iter(["_", form, "_"]).as_bytes()) {
         two_cues |= one_cue & tables.cue_masks[found.pattern()];
         one_cue |= tables.cue_masks[found.pattern()];
     }

@@ -44,14 +44,16 @@ pub static SMALL_LETTERS: LazyLock<SmallLetters> = LazyLock::new(|| {
 });
 
 impl SmallLetters {
-    /// The end of the run that begins at `start`, which may be empty.
-    #[inline]
-    pub fn end(&self, text: &[u8], start: usize) -> usize {
-        let (mut at, mut before) = (start, 1);
-        while let Some(&byte) = text.get(at).filter(|&&byte| self.follows[usize::from(byte)] & before != 0) {
-            (at, before) = (at + 1, self.leads[usize::from(byte)]);
-        }
-        at - usize::from(before != 1)
+    /// Replaces `marks` with 255 for each byte that goes on with a run, and 0 for the others, and then sixteen of those.
+    /// The first byte of any other letter may be marked too.
+    pub fn mark(&self, text: &[u8], marks: &mut Vec<u8>) {
+        let mark = |before: u8, byte: u8| {
+            255 * u8::from(self.follows[usize::from(byte)] & self.leads[usize::from(before)] != 0)
+        };
+        marks.clear();
+        marks.extend(text.first().map(|&first| mark(b' ', first)));
+        marks.extend(text.iter().zip(text.get(1..).unwrap_or_default()).map(|(&before, &byte)| mark(before, byte)));
+        marks.extend([0; 16]);
     }
 }
 

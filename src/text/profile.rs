@@ -2,7 +2,7 @@
 //!
 //! The word lists are the files in `profiles/`. A language without a file has the default profile.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use foldhash::HashSet;
 use frostem::Stemmer;
@@ -31,6 +31,8 @@ pub struct Profile {
     pub(super) alphabet: &'static str,
     /// Letters that its own turn into under a wrong encoding.
     pub(super) garbled_letters: &'static str,
+    /// A table that `quality` makes when it first needs it.
+    pub(super) suspect_pairs: OnceLock<Box<[bool; 1 << 16]>>,
     /// Whether it is often typed without its diacritics.
     pub(super) is_typed_plain: bool,
     /// Whether its sentences are sure to hold stop words; agglutinative ones need not.
@@ -114,6 +116,7 @@ impl Profile {
             needs_stop_words: has_trait("needs-stop-words"),
             alphabet: values("alphabet").next().unwrap_or_default(),
             garbled_letters: values("garbled").next().unwrap_or_default(),
+            suspect_pairs: OnceLock::new(),
             stop_words: values("stop").collect(),
             common_words: values("common").collect(),
             cues: values("cues").collect(),

@@ -33,8 +33,22 @@ pub fn flaw(text: &str, words: &Words, profile: &Profile, keep_lists: bool) -> O
     }
 }
 
+/// The first two bytes of all that can be damage. Nearly every paragraph has none of them.
+fn suspect_pairs(profile: &Profile) -> Box<[bool; 1 << 16]> {
+    let mut suspects = Box::new([false; 1 << 16]);
+    let signs = [UTF8_LEADS, STRAY_SIGNS, profile.garbled_letters, "â\u{fffd}"].concat();
+    let starts = signs.char_indices().map(|(at, _)| [signs.as_bytes()[at], signs.as_bytes()[at + 1]]);
+    for pair in starts.chain((b'a'..=0xff).map(|letter| [b'?', letter])) {
+        suspects[usize::from(u16::from_le_bytes(pair))] = true;
+    }
+    suspects
+}
+
 fn damaged_places(text: &str, profile: &Profile) -> usize {
-    let bytes = text.as_bytes();
+    let (bytes, suspects) = (text.as_bytes(), profile.suspect_pairs.get_or_init(|| suspect_pairs(profile)));
+    if !bytes.array_windows().fold(false, |any, &pair| any | suspects[usize::from(u16::from_le_bytes(pair))]) {
+        return 0;
+    }
     let (mut places, mut lost_letters) = (0, 0);
     let is_not_western = LazyCell::new(|| text.contains(['ę', 'ć', 'ń', 'ł', 'ż']));
     for at in (0..bytes.len()).filter(|&at| bytes[at] >= 0xc0 || bytes[at] == b'?') {

@@ -38,24 +38,37 @@ pub fn find_settings(text: &str, words: &Words, settings: &mut Vec<Setting>) {
     let mut end = 0;
     for token in words.tokens() {
         let span = token.span();
-        let (joint, tells_case) = match &text[end..span.start] {
+        let (joint, tells_case) = match &text.as_bytes()[end..span.start] {
             _ if settings.is_empty() => (Joint::Sentence, false),
-            " " | "" => (Joint::Space, true),
-            ", " => (Joint::Punctuation, true),
-            gap if gap.contains(['.', '!', '?', '…']) => (Joint::Sentence, false),
-            gap => (Joint::Punctuation, gap.ends_with([' ', '(', '/']) && !gap.contains([':', '-', '–', '—', '•'])),
+            b" " | b"" => (Joint::Space, true),
+            b", " => (Joint::Punctuation, true),
+            b". " => (Joint::Sentence, false),
+            _ => across(&text[end..span.start]),
         };
         end = span.end;
         let shape =
             if token.is_small || text[span.clone()] == *words.form(token) { Shape::Lower } else { shape(&text[span]) };
-        settings.push(Setting { joint, shape, tells_case, has_dot: text[end..].starts_with('.') });
+        settings.push(Setting { joint, shape, tells_case, has_dot: text.as_bytes().get(end) == Some(&b'.') });
     }
     if settings.iter().any(|setting| setting.shape == Shape::Upper) {
         mark_shouting(words, settings);
     }
 }
 
+/// The joint that a gap makes, and whether the word after it tells its case.
+fn across(gap: &str) -> (Joint, bool) {
+    match gap.contains(['.', '!', '?', '…']) {
+        true => (Joint::Sentence, false),
+        false => (Joint::Punctuation, gap.ends_with([' ', '(', '/']) && !gap.contains([':', '-', '–', '—', '•'])),
+    }
+}
+
 fn shape(written: &str) -> Shape {
+    if let [b'A'..=b'Z', rest @ ..] = written.as_bytes()
+        && rest.iter().all(u8::is_ascii_lowercase)
+    {
+        return Shape::Capitalised;
+    }
     let mut letters = written.chars().filter(|&c| classify(c).0 == Class::Letter).map(char::is_uppercase);
     let first = letters.next().unwrap_or(false);
     let (rest, capitals) = letters.fold((0, 0), |sum, is_capital| (sum.0 + 1, sum.1 + usize::from(is_capital)));

@@ -24,31 +24,6 @@ impl Strings {
         self.ends.len() as u32 - 1
     }
 
-    /// Their places, from the least string to the greatest.
-    pub fn byte_order(&self) -> Vec<u32> {
-        let mut order = Vec::from_iter((0..self.len() as u32).map(|place| (0, place)));
-        self.sort_from(0, &mut order);
-        order.into_iter().map(|(_, place)| place).collect()
-    }
-
-    /// By eight bytes at a time, because each look at a string misses the processor's cache.
-    fn sort_from(&self, offset: usize, order: &mut [(u64, u32)]) {
-        let rest = |place: u32| self.get(place as usize).as_bytes().get(offset..).unwrap_or_default();
-        if order.len() <= 4 || offset >= 64 {
-            return order.sort_unstable_by_key(|&(_, place)| rest(place));
-        }
-        for (key, place) in &mut *order {
-            let (mut bytes, rest) = ([0; 8], rest(*place));
-            bytes.iter_mut().zip(rest).for_each(|(byte, own)| *byte = *own);
-            *key = u64::from_be_bytes(bytes);
-        }
-        order.sort_unstable_by_key(|entry| entry.0);
-        order
-            .chunk_by_mut(|a, b| a.0 == b.0)
-            .filter(|same| same.len() > 1)
-            .for_each(|same| self.sort_from(offset + 8, same));
-    }
-
     #[inline]
     pub fn get(&self, at: usize) -> &str {
         let start = at.checked_sub(1).map_or(0, |before| self.ends[before]);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::addresses::{self, Found};
-use super::letters::{Class, SMALL_LETTERS, SmallLetters, classify};
+use super::letters::{Class, SMALL_LETTERS, classify};
 use super::profile::Profile;
 
 /// A longer run of letters is no word in any language.
@@ -24,6 +24,12 @@ pub struct Token {
 }
 
 impl Token {
+    #[inline]
+    fn new(span: Range<usize>, form: Range<usize>, is_word: bool, is_small: bool) -> Self {
+        let [start, end, form_start, form_end] = [span.start, span.end, form.start, form.end].map(|at| at as u32);
+        Self { start, end, form_start, form_end, is_word, is_small }
+    }
+
     /// Its bytes in the text that was cut.
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
@@ -35,6 +41,8 @@ impl Token {
 pub struct Words {
     tokens: Vec<Token>,
     forms: String,
+    /// Which bytes of the text are small letters.
+    small: Vec<u8>,
 }
 
 impl Words {
@@ -57,11 +65,10 @@ impl Words {
 
     /// The bytes of a short form, and then zeros, which no form has.
     #[inline]
-    pub(super) fn packed(&self, token: &Token) -> Option<(u64, u64)> {
+    pub(super) fn packed(&self, token: &Token) -> Option<u128> {
         let spare = 16_u32.checked_sub(token.form_end - token.form_start)?;
         let bytes = self.forms.as_bytes()[token.form_start as usize..].first_chunk()?;
-        let packed = u128::from_le_bytes(*bytes) & u128::MAX >> (8 * spare);
-        Some((packed as u64, (packed >> 64) as u64))
+        Some(u128::from_le_bytes(*bytes) & u128::MAX >> (8 * spare))
     }
 
     /// The forms of the tokens that are words.
@@ -83,21 +90,10 @@ impl Words {
     pub fn cut(&mut self, text: &str, profile: &Profile) {
         self.tokens.clear();
         self.forms.clear();
-        let (mut start, mut no_address_before, small, bytes) = (0, 0, &*SMALL_LETTERS, text.as_bytes());
+        SMALL_LETTERS.mark(text.as_bytes(), &mut self.small);
+        let (mut start, mut no_address_before, bytes) = (0, 0, text.as_bytes());
         loop {
-            // Most words are in lower case and between spaces.
-            let end = small.end(bytes, start);
-            if (1..=MAX_LETTERS).contains(&(end - start))
-                && matches!(bytes.get(end), Some(b' ' | b','))
-                && !addresses::may_begin(bytes, start, end)
-            {
-                let form_start = self.forms.len();
-                self.forms.push_str(&text[start..end]);
-                self.add(start..end, form_start, true, true);
-                start = end + 1;
-                start += usize::from(bytes.get(start) == Some(&b' '));
-                continue;
-            }
+            start = self.cut_small_words(text, start);
             let Some(c) = text[start..].chars().next() else { break };
             let opens = matches!(classify(c).0, Class::Letter | Class::Digit);
             if !opens && c != char::REPLACEMENT_CHARACTER {
@@ -105,7 +101,7 @@ impl Words {
                 continue;
             }
             let form_start = self.forms.len();
-            let (mut end, mut is_word) = self.read_run(text, start, profile, small);
+            let (mut end, mut is_word) = self.read_run(text, start, profile);
             if opens && start >= no_address_before && addresses::may_begin(bytes, start, end) {
                 match addresses::find(text, start) {
                     Found::Address(address_end) => {
@@ -122,28 +118,53 @@ impl Words {
                 self.forms.truncate(form_start + over);
                 is_word = false;
             }
-            self.add(start..end, form_start, is_word, false);
+            self.tokens.push(Token::new(start..end, form_start..self.forms.len(), is_word, false));
+            self.forms.push(' ');
             start = end;
         }
         self.forms.push_str(PADDING);
     }
 
-    /// Ends the token whose form has been appended.
+    /// Most of a text is words in lower case with a space after each, and is its own forms. Returns the end of that.
     #[inline]
-    fn add(&mut self, span: Range<usize>, form_start: usize, is_word: bool, is_small: bool) {
-        let [start, end, form_start, form_end] =
-            [span.start, span.end, form_start, self.forms.len()].map(|at| at as u32);
-        self.tokens.push(Token { start, end, form_start, form_end, is_word, is_small });
-        self.forms.push(' ');
+    fn cut_small_words(&mut self, text: &str, mut from: usize) -> usize {
+        let bytes = text.as_bytes();
+        from += usize::from(bytes.get(from) == Some(&b' '));
+        if addresses::may_begin(bytes, from, bytes.len()) {
+            return from;
+        }
+        let (mut start, offset) = (from, self.forms.len().wrapping_sub(from));
+        loop {
+            let end = self.end_of_small(text, start);
+            let is_alone = |next: &[u8]| matches!(next, [b' ' | b',', ..] | [b'.'] | [b'.', b' ', ..]);
+            if end == start || !is_alone(&bytes[end..]) {
+                self.forms.push_str(&text[from..start]);
+                return start;
+            }
+            self.tokens.push(Token::new(start..end, start.wrapping_add(offset)..end.wrapping_add(offset), true, true));
+            start = end + 1;
+            if bytes[end] != b' ' {
+                self.forms.extend([&text[from..end], " "]);
+                return start;
+            }
+        }
+    }
+
+    /// The end of the small letters at `start`, or of their first sixteen bytes.
+    #[inline]
+    fn end_of_small(&self, text: &str, start: usize) -> usize {
+        let marks = self.small[start..].first_chunk().map_or(0, |marks| u128::from_le_bytes(*marks));
+        let end = start + marks.trailing_ones() as usize / 8;
+        end - usize::from(!text.is_char_boundary(end))
     }
 
     /// Appends the form that begins at `start`. Returns its end, and whether it is all letters.
     #[inline]
-    fn read_run(&mut self, text: &str, start: usize, profile: &Profile, small: &SmallLetters) -> (usize, bool) {
+    fn read_run(&mut self, text: &str, start: usize, profile: &Profile) -> (usize, bool) {
         let form_start = self.forms.len();
         let (mut at, mut is_word) = (start, true);
         loop {
-            let end = small.end(text.as_bytes(), at);
+            let end = self.end_of_small(text, at);
             self.forms.push_str(&text[at..end]);
             at = end;
             let mut chars = text[at..].chars();

@@ -118,7 +118,8 @@ fn text_files_count_the_same_in_each_encoding() {
 fn a_bad_row_of_a_table_is_named_and_the_others_are_kept() {
     assert_eq!(read("a.csv", "id,text\n1,\"Raz, dwa\"\n2,Trzy, cztery\n3,Pięć\n"), ["Raz, dwa", "bad-row", "Pięć"]);
     assert_eq!(read("a.csv", "id,text\n1,Raz\n2,\"Dwa\n3,Trzy\n"), ["Raz", "damaged"]);
-    assert_eq!(read("a.csv", "id,body\n1,Raz\n"), ["bad-row"]);
+    assert_eq!(read("a.csv", "id,body\n1,text\n2,Raz\n"), ["bad-row"]);
+    assert_eq!(read("a.csv", "sep=;\nRaport;\n;\nid;text\n1;Raz\n"), ["Raz"]);
     assert_eq!(read("a.jsonl", "{\"text\":\"Raz\"}\r{\"text\":\"Dwa\"}\r"), ["Raz", "Dwa"]);
 }
 

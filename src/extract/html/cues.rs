@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
+use super::memo::Memo;
+
 /// A set of the constants below.
 pub type Cues = u8;
 
@@ -88,10 +90,14 @@ static MATCHER: LazyLock<(AhoCorasick, Vec<(Cues, bool)>)> = LazyLock::new(|| {
 });
 
 pub fn of(text: &str) -> Cues {
-    let (matcher, meanings) = &*MATCHER;
+    thread_local!(static MEMO: Memo = Memo::new());
     let text = text.trim_start_matches(|c: char| c.is_ascii_punctuation() || matches!(c, ' ' | '»' | '►' | '•'));
-    let mut cues = 0;
-    for found in matcher.find_overlapping_iter(&text[..text.floor_char_boundary(WITHIN_BYTES)]) {
+    MEMO.with(|memo| memo.get_or(&text[..text.floor_char_boundary(WITHIN_BYTES)], |text| find(text).into())) as Cues
+}
+
+fn find(text: &str) -> Cues {
+    let ((matcher, meanings), mut cues) = (&*MATCHER, 0);
+    for found in matcher.find_overlapping_iter(text) {
         let (cue, must_open) = meanings[found.pattern()];
         let opens_word = !text[..found.start()].ends_with(char::is_alphabetic);
         if found.start() == 0 || (opens_word && !must_open) {

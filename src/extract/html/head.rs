@@ -3,8 +3,8 @@
 use url::Url;
 
 use super::hints;
-use super::stream::Attributes;
 use super::tags::Tag;
+use super::tokens::Attributes;
 use crate::document::{Link, Pointers};
 use crate::extract::date;
 use crate::text::clean;
@@ -134,8 +134,6 @@ impl Head {
             Url::options().base_url(base).parse(&htmlize::unescape_attribute(written)).ok()
         };
         let base = self.base.and_then(|base| join(page.as_ref(), &base)).or(page);
-        // A local file's relative links lead to other files.
-        let base = base.filter(|base| base.scheme().starts_with("http"));
         let resolve = |written: &str| {
             join(base.as_ref(), written).filter(|url| matches!(url.scheme(), "http" | "https")).map(String::from)
         };

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
+use super::memo::Memo;
 use super::tags::Tag;
 
 /// A set of the constants below.
@@ -116,6 +117,11 @@ static MATCHER: LazyLock<(AhoCorasick, Vec<Word>)> = LazyLock::new(|| {
 });
 
 pub fn of_names(names: &str) -> Hints {
+    thread_local!(static MEMO: Memo = Memo::new());
+    MEMO.with(|memo| memo.get_or(names, find))
+}
+
+fn find(names: &str) -> Hints {
     let (matcher, words) = &*MATCHER;
     let bytes = names.as_bytes();
     let is_edge = |at: usize| match (at.checked_sub(1).map(|at| bytes[at]), bytes.get(at)) {

@@ -1,6 +1,6 @@
 //! The main text of a web page.
 //!
-//! One streaming pass of lol_html ([`stream`]) feeds a light tree with implied end tags
+//! One pass ([`stream`]) over its [`tokens`] feeds a light tree with implied end tags
 //! ([`tree`]), which leaves a flat list of text blocks and the elements around them. [`layout`]
 //! measures those, and [`select`] gives each block its [`Part`]: by rules, by the markup of posts
 //! on a [`forum`], and on a cluttered page by a small [`model`].
@@ -11,11 +11,13 @@ mod forum;
 mod head;
 mod hints;
 mod layout;
+mod memo;
 mod model;
 mod select;
 mod shape;
 mod stream;
 mod tags;
+mod tokens;
 mod tree;
 
 pub use select::Part;
@@ -35,12 +37,12 @@ pub struct Reading {
 }
 
 pub fn read(html: &str, scope: TextScope) -> Result<Reading, Skip> {
-    let reading = judge(stream::parse(html, usize::MAX)?, scope);
+    let reading = judge(stream::parse(html)?, scope);
     if reading.blocks().any(|(_, _, kept)| kept) || reading.head.fallback.len() < MIN_FALLBACK {
         return Ok(reading);
     }
     // Some forums, and pages of frames, have their whole text in `<noscript>` or `<noframes>`.
-    let (page, inner) = stream::parse(&reading.head.fallback, usize::MAX)?;
+    let (page, inner) = stream::parse(&reading.head.fallback)?;
     let mut head = reading.head;
     head.links.extend(inner.links);
     Ok(judge((page, head), scope))
@@ -73,7 +75,8 @@ impl Reading {
             date: self.head.date(),
             paragraphs: paragraphs.collect(),
             is_web_page: true,
-            pointers: self.head.into_pointers(url),
+            // Only a crawl follows them.
+            pointers: if url.starts_with("http") { self.head.into_pointers(url) } else { Default::default() },
         }
     }
 }
@@ -89,7 +92,7 @@ pub mod training {
 
     /// Each block's text, its part by the rules alone, and its features if the model is asked.
     pub fn rows(html: &str) -> Result<Vec<(String, Part, Option<features::Features>)>, Skip> {
-        let (page, head) = stream::parse(html, usize::MAX)?;
+        let (page, head) = stream::parse(html)?;
         let layout = Layout::new(&page, &head);
         let (parts, asked) = select::by_rules(&layout);
         let context = features::Context::new(&layout, &parts);

@@ -1,5 +1,7 @@
 //! What a block's text looks like, in any language.
 
+use std::sync::LazyLock;
+
 use super::cues::{self, Cues};
 use super::tree::Block;
 
@@ -24,20 +26,33 @@ pub struct Shape {
     pub prose: f32,
 }
 
+const KINDS: [&[u8]; 5] = [b" ", b"0123456789", b",", b".!?", b"/|{}=\\_$<>#[@"];
+
+/// The bytes of each of the [`KINDS`], in one pass: each kind is summed in a byte of its own.
+fn tally(text: &[u8]) -> [f32; 5] {
+    static ONES: LazyLock<[u64; 256]> = LazyLock::new(|| {
+        std::array::from_fn(|byte| {
+            KINDS.iter().position(|kind| kind.contains(&(byte as u8))).map_or(0, |kind| 1 << (8 * kind))
+        })
+    });
+    let ones = &*ONES;
+    let sums =
+        text.chunks(255).map(|chunk| chunk.iter().map(|&byte| ones[usize::from(byte)]).sum::<u64>().to_le_bytes());
+    sums.fold([0.0; 5], |all, sums| std::array::from_fn(|kind| all[kind] + f32::from(sums[kind])))
+}
+
 impl Shape {
     pub fn of(block: &Block) -> Self {
         let (text, bytes) = (block.text.as_str(), block.text.as_bytes());
-        let count = |test: fn(u8) -> bool| bytes.iter().map(|&byte| u32::from(test(byte))).sum::<u32>() as f32;
+        let [spaces, digits, commas, stops, signs] = tally(bytes);
         let size = bytes.len() as f32;
         let linked = block.linked as f32 / block.size as f32;
-        let words = 1.0 + count(|byte| byte == b' ');
+        let words = 1.0 + spaces;
         let capitals = bytes.iter().zip(&bytes[1..]).map(|(&a, b)| u32::from((a == b' ') & b.is_ascii_uppercase()));
-        let digits = count(|byte| byte.is_ascii_digit());
         let ending = text.trim_end_matches(['"', '”', '“', '»', '«', '\'', '’', ')', ']']);
         let trails_off = ending.ends_with("...") || ending.ends_with('…') || text.ends_with(['»', '>', '→']);
         let ends_sentence = !trails_off && ending.ends_with(['.', '!', '?', '。']);
         let is_date = |w: &[u8]| matches!(w, [b'0'..=b'9', b':' | b'.' | b'-' | b'/', b'0'..=b'9', b'0'..=b'9']);
-        let stops = count(|byte| matches!(byte, b'.' | b'!' | b'?'));
         let unlinked = size * (1.0 - linked);
         let is_running = linked < 0.5 && (ends_sentence || size > 80.0);
         Self {
@@ -46,14 +61,9 @@ impl Shape {
             linked,
             capitalised: capitals.sum::<u32>() as f32 / words,
             digits: digits / size,
-            commas: count(|byte| byte == b','),
+            commas,
             stops,
-            signs: count(|byte| {
-                matches!(
-                    byte,
-                    b'/' | b'|' | b'{' | b'}' | b'=' | b'\\' | b'_' | b'$' | b'<' | b'>' | b'#' | b'[' | b'@'
-                )
-            }) / size,
+            signs: signs / size,
             ends_sentence,
             trails_off,
             has_date: digits >= 3.0 && size < 160.0 && bytes.windows(4).any(is_date),

@@ -57,14 +57,53 @@ pub enum Tag {
 pub struct Name([u8; 16]);
 
 impl Name {
-    /// Reads the name at the start of `markup`, which follows `<` or `</`.
-    pub fn at(markup: &[u8]) -> Self {
-        let mut name = [0; 16];
-        let letters = markup.iter().take_while(|&&byte| byte > b' ' && byte != b'>' && byte != b'/');
-        name.iter_mut().zip(letters).for_each(|(slot, byte)| *slot = byte.to_ascii_lowercase());
-        Self(name)
+    pub const NONE: Self = Self([0; 16]);
+
+    /// The first `length` bytes of `markup`, which are at least one.
+    #[inline]
+    pub fn new(markup: &[u8], length: usize) -> Self {
+        let padded = || std::array::from_fn(|at| markup.get(at).copied().unwrap_or(0));
+        let bytes: [u8; 16] = markup.first_chunk().copied().unwrap_or_else(padded);
+        let lower = u128::from_le_bytes(bytes.map(|byte| byte.to_ascii_lowercase()));
+        Self((lower & u128::MAX >> (8 * 16_usize.saturating_sub(length))).to_le_bytes())
     }
 
+    pub fn is_void(&self) -> bool {
+        matches!(
+            self.as_bytes(),
+            b"area"
+                | b"base"
+                | b"basefont"
+                | b"bgsound"
+                | b"br"
+                | b"col"
+                | b"embed"
+                | b"hr"
+                | b"img"
+                | b"input"
+                | b"keygen"
+                | b"link"
+                | b"meta"
+                | b"param"
+                | b"source"
+                | b"track"
+                | b"wbr"
+        )
+    }
+
+    /// Whether the standard takes it for HTML even inside `svg` or `math`.
+    pub fn ends_foreign_content(&self) -> bool {
+        let names = "b big blockquote body br center code dd div dl dt em embed h1 h2 h3 h4 h5 h6 head hr i img li listing \
+            menu meta nobr ol p pre ruby s small span strong strike sub sup table tt u ul var";
+        names.as_bytes().split(|&byte| byte == b' ').any(|name| name == self.as_bytes())
+    }
+
+    /// Whether it holds HTML inside `svg` or `math`.
+    pub fn holds_html(&self) -> bool {
+        matches!(self.as_bytes(), b"foreignobject" | b"desc" | b"title" | b"mi" | b"mo" | b"mn" | b"ms" | b"mtext")
+    }
+
+    #[inline]
     pub fn as_bytes(&self) -> &[u8] {
         &self.0[..16 - u128::from_le_bytes(self.0).leading_zeros() as usize / 8]
     }

@@ -92,22 +92,6 @@ fn random_page(random: &mut fastrand::Rng) -> String {
 }
 
 #[test]
-fn any_chunking_gives_the_same_blocks() {
-    let blocks = |page: &str, chunk| {
-        let reading = judge(stream::parse(page, chunk).unwrap(), TextScope::Main);
-        reading.blocks().map(|(text, part, _)| (text.to_owned(), part)).collect::<Vec<_>>()
-    };
-    for chunk in 1..24 {
-        assert_eq!(blocks("<p>źdźbło trawy</p>", chunk)[0].0, "źdźbło trawy");
-    }
-    let mut random = fastrand::Rng::with_seed(3);
-    for _ in 0..100 {
-        let page = random_page(&mut random);
-        assert_eq!(blocks(&page, random.usize(1..40)), blocks(&page, usize::MAX), "{page}");
-    }
-}
-
-#[test]
 fn any_encoding_gives_the_same_words() {
     let mut random = fastrand::Rng::with_seed(4);
     for _ in 0..40 {

@@ -9,8 +9,8 @@ use foldhash::fast::FixedState;
 
 use super::head::Head;
 use super::hints::{self, Hints};
-use super::stream::Attributes;
 use super::tags::{Name, Tag};
+use super::tokens::Attributes;
 use crate::text::clean;
 
 /// Deeper elements are flattened into their ancestor, as browsers do at the same depth.
@@ -84,7 +84,7 @@ pub struct Tree {
 impl Tree {
     pub fn new() -> Self {
         let root = Node { parent: 0, tag: Tag::Root, hints: 0, style: 0, blocks: 0..0 };
-        let open = Open { name: Name::at(b""), tag: Tag::Root, node: 0, holder: 0, own: 0, marks: 0, link: None };
+        let open = Open { name: Name::NONE, tag: Tag::Root, node: 0, holder: 0, own: 0, marks: 0, link: None };
         Self {
             page: Page { nodes: vec![root], blocks: Vec::new() },
             stack: vec![open],
@@ -210,7 +210,7 @@ impl Tree {
         }
         let ended = &mut self.stack[at];
         let was_link = ended.tag == Tag::Anchor;
-        (ended.name, ended.tag, ended.own) = (Name::at(b""), Tag::Inline, 0);
+        (ended.name, ended.tag, ended.own) = (Name::NONE, Tag::Inline, 0);
         for index in at..self.stack.len() {
             self.stack[index].marks = self.stack[index - 1].marks | self.stack[index].own;
             self.stack[index].link.take_if(|_| was_link);
@@ -294,9 +294,8 @@ impl Tree {
 }
 
 fn hides(style: &str) -> bool {
-    let mut declarations = style.split(';').filter_map(|declaration| declaration.split_once(':'));
     !style.is_empty()
-        && declarations.any(|(property, value)| {
+        && style.split(';').filter_map(|declaration| declaration.split_once(':')).any(|(property, value)| {
             let value = value.split('!').next().unwrap_or_default().trim();
             let is = |a: &str, b: &str| property.trim().eq_ignore_ascii_case(a) && value.eq_ignore_ascii_case(b);
             is("display", "none") || is("visibility", "hidden")

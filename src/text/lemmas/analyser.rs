@@ -11,8 +11,8 @@ use crate::text::forms::Forms;
 use crate::text::setting::{Setting, find_settings};
 use crate::text::{Profile, Strings, Words};
 
-/// The heads that an analyser remembers: some 50 MB with their forms.
-const REMEMBERED: usize = 800_000;
+/// The heads that an analyser remembers: some 40 MB with their forms.
+const REMEMBERED: usize = 520_000;
 
 /// What is remembered of a form.
 #[derive(Clone, Copy, Default)]
@@ -30,6 +30,7 @@ pub struct Analyser {
     pub settings: Vec<Setting>,
     /// By token.
     current: Vec<Known>,
+    ambiguous: Vec<usize>,
     line: Line,
     heads: Strings,
     known: HashMap<Option<Lang>, Forms<Known>>,
@@ -71,6 +72,7 @@ impl Analyser {
         self.words.cut(text, Profile::of(lang));
         find_settings(text, &self.words, &mut self.settings);
         let (lexicon, known) = (self.lexicons.of(lang), self.known.entry(lang).or_default());
+        known.prefetch(&self.words, self.words.tokens().iter());
         self.current.clear();
         self.current.extend(self.words.tokens().iter().map(|token| {
             let (known, lexicon) =
@@ -86,9 +88,15 @@ impl Analyser {
         let symbols = self.current.iter().map(|known| Symbol::from_le_bytes(known.entry.symbol));
         self.line.fill(self.settings.iter().map(|setting| setting.joint).zip(symbols));
         let (plain, polish) = (chance_of_plain_typing(self.words.joined(), self.current.len()), &*POLISH);
-        for (at, known) in self.current.iter_mut().enumerate().filter(|(_, known)| known.entry.has(Entry::IS_AMBIGUOUS))
-        {
-            known.head += polish.choose(&known.entry, &self.line, at, self.settings[at], plain);
+        // Which words have several lemmas cannot be foreseen, so they are picked out with no branch.
+        let mut count = 0;
+        self.ambiguous.resize(self.current.len(), 0);
+        for (at, known) in self.current.iter().enumerate() {
+            self.ambiguous[count] = at;
+            count += usize::from(known.entry.has(Entry::IS_AMBIGUOUS));
+        }
+        for &at in &self.ambiguous[..count] {
+            self.current[at].head += polish.choose(&self.current[at].entry, &self.line, at, self.settings[at], plain);
         }
     }
 }

@@ -29,11 +29,8 @@ impl Line {
         self.symbols.clear();
         self.symbols.push(EDGE);
         for (joint, symbol) in tokens {
-            match joint {
-                Joint::Space => {}
-                Joint::Punctuation => self.symbols.push(PAUSE),
-                Joint::Sentence => self.symbols.push(EDGE),
-            }
+            self.symbols.push(if joint == Joint::Sentence { EDGE } else { PAUSE });
+            self.symbols.truncate(self.symbols.len() - usize::from(joint == Joint::Space));
             self.places.push(self.symbols.len());
             self.symbols.push(symbol);
         }
@@ -45,16 +42,16 @@ impl Line {
         let (before, rest) = self.symbols.split_at(self.places[token]);
         let (left, right) = (before[before.len() - 1], rest[1]);
         let beyond = |near: Symbol, far: Symbol| usize::from(if near == EDGE { EDGE } else { far });
-        let verb = |side: &mut dyn Iterator<Item = &Symbol>| {
+        fn verb<'a>(side: impl Iterator<Item = &'a Symbol>, verbs: &[u8]) -> usize {
             let kinds = side.take(CLAUSE).take_while(|&&symbol| symbol > PAUSE).map(|&symbol| verbs[symbol as usize]);
             kinds.map(usize::from).find(|&kind| kind > 0).unwrap_or(0)
-        };
+        }
         [
             usize::from(left),
             SYMBOLS + usize::from(right),
             2 * SYMBOLS + beyond(left, before[before.len() - 2]),
             3 * SYMBOLS + beyond(right, rest[2]),
-            4 * SYMBOLS + VERB_KINDS * verb(&mut before.iter().rev()) + verb(&mut rest[1..].iter()),
+            4 * SYMBOLS + VERB_KINDS * verb(before.iter().rev(), verbs) + verb(rest[1..].iter(), verbs),
         ]
     }
 
@@ -72,6 +69,7 @@ pub fn chance_of_plain_typing(forms: &str, words: usize) -> f32 {
 }
 
 /// The chance that a reading with these flags would be written as the token is.
+#[inline]
 pub fn fit(flags: u8, setting: Setting, is_beside_number: bool, plain_typing: f32) -> f32 {
     let has = |flag| flags & flag != 0;
     let [common, name, acronym] = match (setting.shape, setting.tells_case) {
