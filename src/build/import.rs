@@ -14,9 +14,14 @@ use crate::document::{Body, RawDocument, Reason, Skip};
 use crate::error::Result;
 use crate::input::{Files, Found, Item, url_hash};
 
-/// Documents that may wait between two stages.
-const QUEUE: usize = 64;
-const PLACE_BYTES: usize = 1 << 20;
+/// The places between two stages. A large document takes many, so that a queue holds a bounded number of bytes.
+const QUEUE: usize = 512;
+const PLACE_BYTES: usize = 64 << 10;
+
+fn send<T>(queue: &Sender<Option<T>>, value: T, bytes: usize) -> ControlFlow<()> {
+    let mut places = std::iter::once(Some(value)).chain((0..(bytes / PLACE_BYTES).min(QUEUE)).map(|_| None));
+    if places.all(|one| queue.send(one).is_ok()) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+}
 
 enum Outcome {
     Unchanged,
@@ -34,12 +39,8 @@ pub fn import(run: &mut Run<'_>, job: &LocalJob, settings: &Settings, threads: u
         let files = &files;
         scope.spawn(move || {
             files.each(|found| {
-                // A large document takes many places in the queue, which so holds a bounded number of bytes.
-                let places = if let Found::Item(item) = &found { (item.size() / PLACE_BYTES).min(QUEUE) } else { 0 };
-                let sent = std::iter::once(Some(found))
-                    .chain((0..places).map(|_| None))
-                    .try_for_each(|one| to_workers.send(one).map_err(drop));
-                sent.map_or(ControlFlow::Break(()), ControlFlow::Continue)
+                let bytes = if let Found::Item(item) = &found { item.size() } else { 0 };
+                send(&to_workers, found, bytes)
             })
         });
         for store in stores {
@@ -54,7 +55,7 @@ pub fn import(run: &mut Run<'_>, job: &LocalJob, settings: &Settings, threads: u
 fn work(
     store: &Store,
     found: &Receiver<Option<Found>>,
-    to_writer: &Sender<Result<Outcome>>,
+    to_writer: &Sender<Option<Result<Outcome>>>,
     reading: &Reading,
     settings: &Settings,
 ) {
@@ -65,7 +66,11 @@ fn work(
             Found::Item(item) => prepare(store, item, &manner, reading, settings),
             Found::EndOfRows { file, rows } => Ok(Outcome::EndOfRows { file, rows }),
         };
-        if to_writer.send(outcome).is_err() {
+        let bytes = match &outcome {
+            Ok(Outcome::Read { document, .. }) => document.as_ref().as_ref().map_or(0, NewDocument::size),
+            _ => 0,
+        };
+        if send(to_writer, outcome, bytes).is_break() {
             break;
         }
     }
@@ -105,10 +110,10 @@ fn stamp(raw: &Result<RawDocument, Skip>, file: Option<&str>, manner: &str) -> O
     Some(hash.finish() as i64)
 }
 
-fn write(run: &mut Run<'_>, outcomes: Receiver<Result<Outcome>>) -> Result<bool> {
+fn write(run: &mut Run<'_>, outcomes: Receiver<Option<Result<Outcome>>>) -> Result<bool> {
     loop {
         match outcomes.recv_timeout(TICK) {
-            Ok(outcome) => match outcome? {
+            Ok(Some(outcome)) => match outcome? {
                 Outcome::Read { .. }
                     if run.options.max_pages.is_some_and(|max| run.progress.pages - run.progress.unchanged >= max) =>
                 {
@@ -116,7 +121,7 @@ fn write(run: &mut Run<'_>, outcomes: Receiver<Result<Outcome>>) -> Result<bool>
                 }
                 outcome => store(run, outcome)?,
             },
-            Err(RecvTimeoutError::Timeout) => {}
+            Ok(None) | Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Ok(true),
         }
         if run.must_stop() {

@@ -75,7 +75,8 @@ impl<'a> Run<'a> {
     }
 
     pub fn is_commit_due(&self) -> bool {
-        self.committed.elapsed() >= (self.progress.elapsed / 4).clamp(TICK, COMMIT_EVERY)
+        self.committed.elapsed()
+            >= self.progress.elapsed.saturating_sub(self.committed.elapsed()).clamp(TICK, COMMIT_EVERY)
     }
 
     pub fn commit(&mut self) -> Result<()> {

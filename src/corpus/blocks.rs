@@ -13,7 +13,7 @@ use crate::document::{Lang, Paragraph, Reason};
 use crate::error::{Failure, Result};
 
 /// Small enough that showing one line is cheap, and large enough to compress well.
-const BLOCK_BYTES: usize = 16 << 10;
+const BLOCK_BYTES: usize = 32 << 10;
 
 thread_local! {
     static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::new(compressor().expect("level 1 with a checksum is valid"));

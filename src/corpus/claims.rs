@@ -21,26 +21,26 @@ impl Store {
         self.row("SELECT source, is_alias, url FROM documents WHERE id = ?", [document], |row| row.try_into())
     }
 
-    /// `None` if the document is the key's only holder. `follows` remembers, for each rival met
-    /// so far, whether this document comes after it.
-    pub(super) fn claim(
-        &self,
-        key: i64,
-        document: DocumentId,
-        follows: &mut HashMap<DocumentId, bool>,
-    ) -> Result<Option<Shift>> {
-        if self.run("INSERT OR IGNORE INTO claims VALUES (?, ?, 1)", (key, document))? == 1 {
-            return Ok(None);
+    /// Returns the keys that have other holders too.
+    pub(super) fn claim(&self, keys: &[i64], document: DocumentId) -> Result<Vec<(i64, Shift)>> {
+        let mut insert = self.db.prepare_cached("INSERT OR IGNORE INTO claims VALUES (?, ?, 1)")?;
+        // For each rival met so far, whether this document comes after it.
+        let (mut follows, mut shifts) = (HashMap::default(), Vec::new());
+        for &key in keys {
+            if insert.execute((key, document))? == 1 {
+                continue;
+            }
+            let (owner, holders) = self.owner(key)?;
+            let loses = match follows.get(&owner) {
+                Some(&known) => known,
+                None => *follows.entry(owner).or_insert(self.rank(document)? > self.rank(owner)?),
+            };
+            let (winner, loser) = if loses { (owner, document) } else { (document, owner) };
+            self.set_owner(key, winner, holders + 1)?;
+            self.run("INSERT INTO repeats VALUES (?, ?)", (key, loser))?;
+            shifts.push((key, Shift { holders: holders + 1, moved: (!loses).then_some(owner) }));
         }
-        let (owner, holders) = self.owner(key)?;
-        let loses = match follows.get(&owner) {
-            Some(&known) => known,
-            None => *follows.entry(owner).or_insert(self.rank(document)? > self.rank(owner)?),
-        };
-        let (winner, loser) = if loses { (owner, document) } else { (document, owner) };
-        self.set_owner(key, winner, holders + 1)?;
-        self.run("INSERT INTO repeats VALUES (?, ?)", (key, loser))?;
-        Ok(Some(Shift { holders: holders + 1, moved: (!loses).then_some(owner) }))
+        Ok(shifts)
     }
 
     /// `None` if the document was the key's only holder.

@@ -58,6 +58,12 @@ impl NewDocument {
         (Ok(new), wording)
     }
 
+    /// About how much memory it holds.
+    pub fn size(&self) -> usize {
+        self.blocks.iter().map(|block| block.compressed.len()).sum::<usize>()
+            + size_of_val(&self.fingerprint.prints[..])
+    }
+
     /// Changes whenever anything that is stored does.
     pub fn stamp(&self) -> i64 {
         let mut hash = Xxh3::new();
@@ -136,7 +142,7 @@ impl Store {
 
     /// The documents that have changed since; for each live one, about how many words it has.
     pub fn changes_after(&self, change: i64) -> Result<Vec<(DocumentId, Option<u64>)>> {
-        let sql = "SELECT id, iif(life = 0, (SELECT 1 + coalesce(sum(length(text)), 0) * 3 / 10 FROM blocks WHERE document = id), NULL)
+        let sql = "SELECT id, iif(life = 0, (SELECT 1 + coalesce(sum(length(text)), 0) / 3 FROM blocks WHERE document = id), NULL)
                    FROM documents WHERE change > ? ORDER BY change";
         self.all(sql, [change], |row| Ok((row.get(0)?, row.get::<_, Option<i64>>(1)?.map(|words| words as u64))))
     }

@@ -93,14 +93,11 @@ impl Writer {
         self.run("INSERT INTO fingerprints VALUES (?, ?, ?)", row)?;
         let mut original = None;
         if let Some(sketch) = sketch {
-            let mut follows = HashMap::default();
-            for &band in &sketch.bands {
-                let shift = self.claim(band, document, &mut follows)?;
-                self.note_band(band, shift);
-            }
-            if !follows.is_empty() {
+            let shared = self.claim(&sketch.bands, document)?;
+            if !shared.is_empty() {
                 original = self.original_of(document, sketch)?;
             }
+            shared.into_iter().for_each(|(band, shift)| self.note_band(band, Some(shift)));
         }
         match original {
             Some(_) => self.set_copy_of(document, original)?,
@@ -188,10 +185,8 @@ impl Writer {
     }
 
     fn claim_paragraphs(&mut self, document: DocumentId, prints: &[Print]) -> Result<()> {
-        let mut follows = HashMap::default();
-        for key in Print::keys(prints) {
-            let shift = self.claim(key, document, &mut follows)?;
-            self.note_paragraph(key, shift, TEMPLATE_PAGES)?;
+        for (key, shift) in self.claim(&Print::keys(prints), document)? {
+            self.note_paragraph(key, Some(shift), TEMPLATE_PAGES)?;
         }
         Ok(())
     }

@@ -133,6 +133,11 @@ impl Store {
         self.row("PRAGMA data_version", [], |row| row.get(0))
     }
 
+    /// Moves what it can of the write-ahead log into the database, which is mostly waiting for the disk.
+    pub fn settle_log(&self) -> Result<()> {
+        self.row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))
+    }
+
     /// What SQLite itself finds wrong with the file.
     pub fn integrity_faults(&self) -> Result<Vec<String>> {
         let mut faults: Vec<String> = self.all("PRAGMA integrity_check(20)", [], |row| row.get(0))?;

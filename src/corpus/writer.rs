@@ -40,7 +40,7 @@ impl Writer {
         let is_new = store.format()?.is_none();
         store.db.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536;
-             PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 8000; BEGIN IMMEDIATE",
+             PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 64000; BEGIN IMMEDIATE",
         )?;
         let mut writer = Self { store, change: 0, pending: Pending::default(), _lock: lock };
         if is_new {

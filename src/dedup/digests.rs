@@ -34,7 +34,7 @@ impl Digests {
         digests
     }
 
-    /// The paragraphs may come in any order.
+    /// A paragraph may come again, and the later words hold.
     pub fn note(&mut self, index: usize, words: &Words) {
         let (start, whole) = (self.words.len(), xxh3_64(words.joined().as_bytes()));
         self.words.extend(words.words().map(|word| xxh3_64(word.as_bytes())));

@@ -2,6 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::text::prefetch;
+
 /// A source with fewer words weighs less in proportion.
 const FULL_VOTE: f64 = 1000.0;
 
@@ -77,6 +79,7 @@ impl Gaps {
 
 /// What an item's first occurrence in each document changes.
 #[derive(Clone, Default)]
+#[repr(C)]
 struct Spread {
     count: u64,
     first: u64,
@@ -172,22 +175,25 @@ impl Meter {
         Self { whole, gaps, spreads, position: 0, entering: Vec::new() }
     }
 
-    /// The first loop has no branch, so that its waits for memory overlap.
     pub fn add_document(&mut self, source: u32, items: &[u32]) {
+        const AHEAD: usize = 16;
         let (start, mut new) = (self.position, 0);
         self.entering.resize(self.entering.len().max(items.len().min(self.gaps.len() + 1)), [0; 3]);
-        for (at, &item) in (0..).zip(items) {
+        for (at, &item) in items.iter().enumerate() {
+            items.get(at + 2 * AHEAD).inspect(|&&later| prefetch(&self.gaps[later as usize]));
+            // Whether it is new cannot be foreseen, so there is no branch.
             let gaps = &mut self.gaps[item as usize];
-            self.entering[new] = [item, at, gaps.seen];
+            self.entering[new] = [item, at as u32, gaps.seen];
             new += usize::from(gaps.last < start as i64);
-            gaps.add(start + u64::from(at));
+            gaps.add(start + at as u64);
         }
-        for some in self.entering[..new].chunks(32) {
-            std::hint::black_box(some.iter().fold(0, |all, one| all ^ self.spreads[one[0] as usize].documents));
-            for &[item, at, seen] in some {
-                let place = Place { position: start + u64::from(at), document: 0, source };
-                self.spreads[item as usize].enter(place, seen, &self.whole);
+        for (number, &[item, at, seen]) in self.entering[..new].iter().enumerate() {
+            if let Some(later) = self.entering.get(number + AHEAD).map(|later| &self.spreads[later[0] as usize]) {
+                prefetch(&later.count);
+                prefetch(&later.two_largest_votes[1]);
             }
+            let place = Place { position: start + u64::from(at), document: 0, source };
+            self.spreads[item as usize].enter(place, seen, &self.whole);
         }
         self.position += items.len() as u64;
     }

@@ -212,7 +212,8 @@ fn respelled(word: &str, spelling: &str, profile: &Profile) -> String {
 /// too common for slips, as `tedy` is in old books.
 fn find_variants(groups: &[&[Used<'_>]], described: &mut [Described]) {
     let marked = groups.iter().filter(|group| !group[0].term.form.is_ascii());
-    let counts: HashMap<&str, u64> = marked.map(|group| (group[0].term.form, count(group))).collect();
+    let mut counts: HashMap<&str, u64> = HashMap::with_capacity_and_hasher(groups.len() / 2, Default::default());
+    counts.extend(marked.map(|group| (group[0].term.form, count(group))));
     let mut commonest: HashMap<String, (u64, &str)> = HashMap::default();
     for (&form, &count) in counts.iter().filter(|(_, count)| **count >= VARIANT) {
         let best = commonest.entry(without_diacritics(form)).or_default();

@@ -16,11 +16,15 @@ use crate::text::Strings;
 
 /// Raise it with any change to what the file holds.
 const LAYOUT: u32 = 4;
+/// An array is compressed in pieces of this size, which any thread can take.
+const FRAME: usize = 1 << 20;
 
 pub struct Cache {
     file: Mutex<File>,
     /// Where each array starts, and where the last one ends.
     borders: Vec<u64>,
+    /// Unpacked.
+    sizes: Vec<usize>,
 }
 
 /// The arrays to be stored, in the order in which they will be asked for.
@@ -46,10 +50,14 @@ impl<'a> Arrays<'a> {
         let path = snapshot.store.dir().join(CACHE).join(name);
         let Ok(mut file) = beside(&path) else { return };
         let write = || {
-            let frames = self.0.par_iter().with_max_len(1).map(|array| pack(array)).collect::<io::Result<Vec<_>>>()?;
-            let sizes = String::from_iter(frames.iter().map(|frame| format!(" {}", frame.len())));
-            writeln!(file, "{}{sizes}", key(snapshot))?;
-            frames.iter().try_for_each(|frame| file.write_all(frame))?;
+            let pack =
+                |array: &&[u8]| array.par_chunks(FRAME).with_max_len(1).map(pack).collect::<io::Result<Vec<_>>>();
+            let packed = self.0.par_iter().with_max_len(1).map(pack).collect::<io::Result<Vec<_>>>()?;
+            let sizes = |(array, frames): (&&[u8], &Vec<Vec<u8>>)| {
+                format!(" {} {}", array.len(), frames.iter().map(Vec::len).sum::<usize>())
+            };
+            writeln!(file, "{}{}", key(snapshot), String::from_iter(self.0.iter().zip(&packed).map(sizes)))?;
+            packed.iter().flatten().try_for_each(|frame| file.write_all(frame))?;
             file.persist(&path).map_err(io::Error::from)
         };
         let _ = write();
@@ -61,10 +69,13 @@ impl Cache {
     pub fn open(snapshot: &Snapshot, name: &str) -> Option<Self> {
         let (file, mut line) = (File::open(snapshot.store.dir().join(CACHE).join(name)).ok()?, String::new());
         let mut borders = vec![BufReader::new((&file).take(4096)).read_line(&mut line).ok()? as u64];
-        for size in line.strip_prefix(&key(snapshot))?.split_whitespace() {
-            borders.push(borders[borders.len() - 1].checked_add(size.parse().ok()?)?);
+        let numbers = line.strip_prefix(&key(snapshot))?.split_whitespace().map(|number| number.parse().ok());
+        let (numbers, mut sizes) = (numbers.collect::<Option<Vec<u64>>>()?, Vec::new());
+        for &[size, packed] in numbers.as_chunks().0 {
+            sizes.push(usize::try_from(size).ok()?);
+            borders.push(borders[borders.len() - 1].checked_add(packed)?);
         }
-        (borders.last() == Some(&file.metadata().ok()?.len())).then(|| Self { file: file.into(), borders })
+        (borders.last() == Some(&file.metadata().ok()?.len())).then(|| Self { file: file.into(), borders, sizes })
     }
 
     /// For a change that the index does not notice.
@@ -79,10 +90,9 @@ impl Cache {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut frame)).ok()?;
         drop(file);
-        let size = zstd::zstd_safe::get_frame_content_size(&frame).ok()??;
-        let mut array = bytemuck::try_zeroed_vec(usize::try_from(size).ok()? / size_of::<T>()).ok()?;
-        zstd::bulk::decompress_to_buffer(&frame, bytemuck::cast_slice_mut(&mut array)).ok()?;
-        Some(array)
+        let mut array = bytemuck::try_zeroed_vec(self.sizes[number] / size_of::<T>()).ok()?;
+        let size = zstd::bulk::decompress_to_buffer(&frame, bytemuck::cast_slice_mut(&mut array)).ok()?;
+        (size == self.sizes[number]).then_some(array)
     }
 
     /// They take two numbers.

@@ -9,10 +9,12 @@ use super::segment::Member;
 use super::tokens::{address_words, has_own_spelling, marks_of, term_of};
 use crate::corpus::Indexable;
 use crate::document::Lang;
-use crate::text::{Analyser, Strings};
+use crate::text::{Analyser, Strings, prefetch};
 
 /// No term has this number. It stands between two paragraphs.
 pub const GAP: u32 = 0;
+
+const COUNTED: usize = Zone::ALL.len();
 
 pub struct Draft {
     /// Each with the sign of its zone. One may be there twice.
@@ -26,14 +28,15 @@ pub struct Draft {
     pub counted: Vec<(u32, Lang, Range<u32>)>,
     /// For each zone, and then for the words that count: the term of each of the analyser's numbers, so
     /// that a token costs no string.
-    known: [Vec<u32>; 5],
+    known: [Vec<u32>; COUNTED + 1],
     analyser_round: u32,
     spelled: HashMap<String, u32>,
 }
 
 impl Draft {
-    pub fn new() -> Self {
-        let (tokens, starts, members, counted, known, spelled) = Default::default();
+    /// With room for so many tokens.
+    pub fn new(tokens: usize) -> Self {
+        let (tokens, (starts, members, counted, known, spelled)) = (Vec::with_capacity(tokens), Default::default());
         Self { terms: [""].into_iter().collect(), tokens, starts, members, counted, known, analyser_round: 0, spelled }
     }
 
@@ -68,6 +71,7 @@ impl Draft {
         }
         let (lang, start) = (lang.filter(|_| counts), self.tokens.len() as u32);
         let counted_as = lang.as_ref().map_or("", Lang::as_str);
+        (0..analyser.settings.len()).filter_map(|at| self.known[COUNTED].get(analyser.number(at))).for_each(prefetch);
         for (at, (token, &setting)) in analyser.words.tokens().iter().zip(&analyser.settings).enumerate() {
             let (counts, number) = (lang.is_some() & token.is_word, analyser.number(at));
             let write = |into: &mut String| {
@@ -79,7 +83,7 @@ impl Draft {
                 write(&mut term);
                 *self.spelled.entry(term).or_insert_with_key(|term| self.terms.push(term))
             } else {
-                let known = &mut self.known[if counts { Zone::ALL.len() } else { zone as usize }];
+                let known = &mut self.known[if counts { COUNTED } else { zone as usize }];
                 if number >= known.len() {
                     known.resize(number + 1024, GAP);
                 }

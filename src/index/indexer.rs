@@ -5,6 +5,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crossbeam_channel::Receiver;
 use foldhash::{HashMap, HashSet};
 
 use super::draft::Draft;
@@ -75,9 +76,9 @@ impl Indexer {
         self.forget(&changes.iter().map(|change| change.0).collect());
         let new = Vec::from_iter(changes.iter().filter_map(|&(id, words)| Some((id, words?))));
         let again = self.give_up_segments();
-        let mut batches = batches(&new, self.analysers.len() as u64);
-        batches.extend(again.iter().flat_map(|documents| self::batches(documents, 1)));
-        for listed in self.write(store.dir(), batches)? {
+        let mut jobs = Job::share(&new, self.analysers.len() as u64);
+        jobs.extend(again.iter().flat_map(|documents| Job::share(documents, 1)));
+        for listed in self.write(store.dir(), jobs)? {
             self.segments.push(Segment::open(&self.dir, listed)?);
         }
         let segments = self.segments.iter().map(|segment| segment.listed.clone()).collect();
@@ -127,24 +128,28 @@ impl Indexer {
         again
     }
 
-    fn write(&mut self, corpus: &Path, batches: Vec<&[Sizing]>) -> Result<Vec<Listed>> {
-        let (dir, threads, (sender, queue)) = (&self.dir, batches.len(), crossbeam_channel::unbounded());
-        batches.into_iter().for_each(move |batch| _ = sender.send(batch));
+    fn write(&mut self, corpus: &Path, jobs: Vec<Job>) -> Result<Vec<Listed>> {
+        let (dir, threads, jobs) = (&self.dir, jobs.len(), queue(jobs));
         let work = |analyser: &mut Analyser| {
             let (store, mut written) = (Store::open(corpus)?, Vec::new());
-            for batch in &queue {
-                let mut draft = Draft::new();
-                for (at, &(id, _)) in batch.iter().enumerate() {
-                    draft.add(&store.indexable(id)?, analyser);
-                    if at + 1 == batch.len() || draft.tokens.len() > MAX_TOKENS || draft.terms.len() > MAX_TERMS {
-                        written.push(packing::write(std::mem::replace(&mut draft, Draft::new()), dir)?);
+            for job in &jobs {
+                while let Ok(first) = job.documents.try_recv() {
+                    let mut draft = Draft::new(job.words as usize * 3 / 2);
+                    for id in [first].into_iter().chain(&job.documents) {
+                        draft.add(&store.indexable(id)?, analyser);
+                        if draft.tokens.len() > MAX_TOKENS || draft.terms.len() > MAX_TERMS {
+                            break;
+                        }
                     }
+                    written.push(packing::write(draft, dir)?);
                 }
             }
             Ok(written)
         };
         let written: Result<Vec<_>> = std::thread::scope(|scope| {
             let threads = Vec::from_iter(self.analysers.iter_mut().take(threads).map(|one| scope.spawn(|| work(one))));
+            // This thread would only wait. If it fails, the log stays, and nothing is lost.
+            let _ = Store::open(corpus).and_then(|store| store.settle_log());
             threads.into_iter().map(|one| one.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
         });
         Ok(written?.concat())
@@ -163,19 +168,33 @@ impl Indexer {
     }
 }
 
-/// Runs of about one size, each for a segment, and if they are worth it as many for each thread.
-fn batches(mut documents: &[Sizing], threads: u64) -> Vec<&[Sizing]> {
-    let total: u64 = documents.iter().map(|document| document.1).sum();
-    let count = total.div_ceil(SEGMENT_WORDS * 5 / 4).next_multiple_of(threads).min(total / MIN_WORDS).max(1);
-    let (mut batches, mut sum) = (Vec::new(), 0);
-    for batch in 1..=count {
-        let takes = |&&(_, words): &&Sizing| {
-            let fits = sum + words / 2 <= total * batch / count;
-            sum += if fits { words } else { 0 };
-            fits
+/// The making of one segment. Jobs that run side by side draw on one queue, so that they end together.
+#[derive(Clone)]
+struct Job {
+    documents: Receiver<DocumentId>,
+    /// About how many it will get.
+    words: u64,
+}
+
+impl Job {
+    fn share(documents: &[Sizing], threads: u64) -> Vec<Self> {
+        let total: u64 = documents.iter().map(|document| document.1).sum();
+        let (rounds, mut sum) = (total.div_ceil(threads * SEGMENT_WORDS * 5 / 4), 0);
+        let same_round = |last: &Sizing, _: &Sizing| {
+            sum += last.1;
+            (sum - last.1) * rounds / total == sum * rounds / total
         };
-        let length = documents.iter().take_while(takes).count();
-        batches.extend(documents.split_off(..length).filter(|own| !own.is_empty()));
+        let jobs = |round: &[Sizing]| {
+            let words: u64 = round.iter().map(|document| document.1).sum();
+            let (documents, threads) = (queue(round.iter().map(|one| one.0)), threads.min(words / MIN_WORDS).max(1));
+            vec![Self { documents, words: words / threads }; threads as usize]
+        };
+        documents.chunk_by(same_round).flat_map(jobs).collect()
     }
-    batches
+}
+
+fn queue<T>(items: impl IntoIterator<Item = T>) -> Receiver<T> {
+    let (sender, receiver) = crossbeam_channel::unbounded();
+    items.into_iter().for_each(|item| _ = sender.send(item));
+    receiver
 }

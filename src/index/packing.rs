@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 
 use super::draft::{Draft, GAP};
@@ -12,30 +13,45 @@ use super::terms::Marks;
 use super::{Zone, varint};
 use crate::error::{At, Result};
 use crate::files::write_whole;
-use crate::text::byte_order;
+use crate::text::{Strings, byte_order, prefetch};
 
 /// So many tokens share an entry in the table that leads from a token to its document.
 const STRIDE: usize = 64;
 
-/// The draft's numbers for one term, and the place of its occurrences among those of all.
-struct Group<'a> {
-    numbers: &'a [u32],
-    places: std::ops::Range<usize>,
+/// The draft's terms in byte order, each with its number there, and the end of its occurrences among those of all.
+struct Sorted {
+    terms: Strings,
+    numbers: Vec<u32>,
+    ends: Vec<u32>,
+}
+
+impl Sorted {
+    /// The places of each term, which the draft may have under several numbers, and of its occurrences.
+    fn groups(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+        let mut start = GAP as usize + 1;
+        std::iter::from_fn(move || {
+            let term = (start < self.terms.len()).then(|| self.terms.get(start))?;
+            let end = (start + 1..self.terms.len()).find(|&at| self.terms.get(at) != term).unwrap_or(self.terms.len());
+            let occurrences = self.ends[start - 1] as usize..self.ends[end - 1] as usize;
+            Some((std::mem::replace(&mut start, end)..end, occurrences))
+        })
+    }
 }
 
 pub fn write(mut draft: Draft, dir: &Path) -> Result<Listed> {
-    let order = byte_order(draft.terms.len(), |number| draft.terms.get(number).as_bytes());
-    let (groups, mut places) = invert(&draft, &order[1..]);
-    let (symbols, count) = symbols(&draft, &groups);
-    let (mut bytes, mut borders) = (Vec::with_capacity(5 * draft.tokens.len() + 16 * groups.len()), vec![0]);
-    let (terms, blocks) = write_postings(&draft, &groups, &mut places, &symbols, &mut bytes);
+    let (sorted, mut places) = invert(&mut draft);
+    let (symbols, count) = symbols(&sorted);
+    let (mut bytes, mut borders) = (Vec::with_capacity(5 * draft.tokens.len() + 16 * symbols.len()), vec![0]);
+    let (terms, blocks) = write_postings(&draft, &sorted, &mut places, &symbols, &mut bytes);
+    let mut by_number = vec![0; symbols.len()];
+    sorted.numbers.iter().zip(symbols).for_each(|(&number, symbol)| by_number[number as usize] = symbol);
     drop(places);
     let mut end_section = |bytes: &mut Vec<u8>, rest: &[u8]| {
         bytes.extend_from_slice(rest);
         borders.push(bytes.len());
     };
     [&[], &terms[..], bytemuck::cast_slice(&blocks)].into_iter().for_each(|rest| end_section(&mut bytes, rest));
-    let (languages, stretches) = write_text(&mut draft, &symbols, &mut bytes);
+    let (languages, stretches) = write_text(&mut draft, &by_number, &mut bytes);
     for rest in [&[], bytemuck::cast_slice(&stretches), bytemuck::cast_slice(&draft.members)] {
         end_section(&mut bytes, rest);
     }
@@ -47,35 +63,37 @@ pub fn write(mut draft: Draft, dir: &Path) -> Result<Listed> {
 }
 
 /// A counting sort of the tokens' places by their terms.
-fn invert<'a>(draft: &Draft, order: &'a [u32]) -> (Vec<Group<'a>>, Vec<u32>) {
-    let mut cursors = vec![0_u32; draft.terms.len()];
+fn invert(draft: &mut Draft) -> (Sorted, Vec<u32>) {
+    let numbers = byte_order(draft.terms.len(), |number| draft.terms.get(number).as_bytes());
+    let (terms, mut cursors) = (std::mem::take(&mut draft.terms).picked(&numbers), vec![0_u32; numbers.len()]);
     draft.tokens.iter().for_each(|&token| cursors[Marks::split(token).0 as usize] += 1);
-    let mut end = std::mem::take(&mut cursors[GAP as usize]);
-    let group = |numbers: &'a [u32]| {
-        let start = end;
-        numbers.iter().for_each(|&number| end += std::mem::replace(&mut cursors[number as usize], end));
-        Group { numbers, places: start as usize..end as usize }
-    };
-    let groups =
-        order.chunk_by(|&a, &b| draft.terms.get(a as usize) == draft.terms.get(b as usize)).map(group).collect();
+    let ends = numbers.iter().scan(0, |end, &number| {
+        *end += std::mem::replace(&mut cursors[number as usize], *end);
+        Some(*end)
+    });
+    let sorted = Sorted { terms, ends: ends.collect(), numbers };
     let mut places = vec![0; draft.tokens.len()];
-    for (place, &token) in (0..).zip(&draft.tokens) {
+    for (place, &token) in (0_u32..).zip(&draft.tokens) {
+        if let Some(&later) = draft.tokens.get(place as usize + 16) {
+            prefetch(&places[cursors[Marks::split(later).0 as usize] as usize]);
+        }
         let cursor = &mut cursors[Marks::split(token).0 as usize];
         places[*cursor as usize] = place;
         *cursor += 1;
     }
-    (groups, places)
+    (sorted, places)
 }
 
-/// The symbol for each of the draft's numbers, and the first that is not used. The commonest terms get the shortest.
-fn symbols(draft: &Draft, groups: &[Group<'_>]) -> (Vec<u32>, u32) {
-    let counts = |group: &Group<'_>| draft.terms.get(group.numbers[0] as usize).as_bytes()[1] != b':';
-    let counted = groups.iter().zip(0_u32..).filter(|(group, _)| counts(group));
-    let mut by_count = Vec::from_iter(counted.map(|(group, at)| (Reverse(group.places.len() as u32), at)));
-    by_count.sort_unstable();
-    let mut symbols = vec![0; draft.terms.len()];
-    for (symbol, &(_, at)) in (Marks::KINDS..).zip(&by_count) {
-        groups[at as usize].numbers.iter().for_each(|&number| symbols[number as usize] = symbol);
+/// The symbol of each of the sorted terms, and the first that is not used. The commonest terms get the shortest.
+fn symbols(sorted: &Sorted) -> (Vec<u32>, u32) {
+    let counted = sorted.groups().filter(|(same, _)| sorted.terms.get(same.start).as_bytes()[1] != b':');
+    let mut by_count = Vec::from_iter(
+        counted.map(|(same, places)| (Reverse(places.len() as u32), [same.start, same.end].map(|at| at as u32))),
+    );
+    by_count.sort_by_key(|term| term.0);
+    let mut symbols = vec![0; sorted.terms.len()];
+    for (symbol, &(_, [start, end])) in (Marks::KINDS..).zip(&by_count) {
+        symbols[start as usize..end as usize].fill(symbol);
     }
     (symbols, Marks::KINDS + by_count.len() as u32)
 }
@@ -83,7 +101,7 @@ fn symbols(draft: &Draft, groups: &[Group<'_>]) -> (Vec<u32>, u32) {
 /// Returns the sections of the terms and of their blocks.
 fn write_postings(
     draft: &Draft,
-    groups: &[Group<'_>],
+    sorted: &Sorted,
     places: &mut [u32],
     symbols: &[u32],
     bytes: &mut Vec<u8>,
@@ -92,17 +110,16 @@ fn write_postings(
     let zone_at = |place: usize| starts.partition_point(|&start| start as usize <= place) as u32 - 1;
     let zones = Vec::from_iter((0..draft.tokens.len()).step_by(STRIDE).map(zone_at));
     let (mut terms, mut blocks, mut last_term) = (Vec::new(), Vec::new(), &[][..]);
-    for (at, group) in groups.iter().enumerate() {
+    for (at, (same, occurrences)) in sorted.groups().enumerate() {
         if at % BLOCK == 0 {
             blocks.push(terms.len() as u32);
             varint::push(&mut terms, bytes.len() as u32);
             last_term = &[];
         }
-        if group.numbers.len() > 1 {
-            places[group.places.clone()].sort();
+        if same.len() > 1 {
+            places[occurrences.clone()].sort();
         }
-        let (mut rest, first_byte, mut last_document, mut documents) =
-            (&places[group.places.clone()], bytes.len(), 0, 0);
+        let (mut rest, first_byte, mut last_document, mut documents) = (&places[occurrences], bytes.len(), 0, 0);
         while let Some(&first) = rest.first() {
             let mut zone = zones[first as usize / STRIDE] as usize;
             while starts[zone + 1] <= first {
@@ -121,12 +138,11 @@ fn write_postings(
             steps().for_each(|step| varint::push(bytes, step));
             (last_document, documents) = (document, documents + 1);
         }
-        let number = group.numbers[0] as usize;
-        let term = draft.terms.get(number).as_bytes();
+        let term = sorted.terms.get(same.start).as_bytes();
         let shared = term.iter().zip(last_term).take_while(|(a, b)| a == b).count();
         [shared, term.len() - shared].into_iter().for_each(|length| varint::push(&mut terms, length as u32));
         terms.extend_from_slice(&term[shared..]);
-        for number in [documents, (bytes.len() - first_byte) as u32, symbols[number]] {
+        for number in [documents, (bytes.len() - first_byte) as u32, symbols[same.start]] {
             varint::push(&mut terms, number);
         }
         last_term = term;

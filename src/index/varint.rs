@@ -3,10 +3,10 @@
 #[inline]
 pub fn push(bytes: &mut Vec<u8>, number: u32) {
     // Lengths cannot be foreseen, so all five groups are written, and the spare ones cut off.
-    let (number, length) = (u64::from(number), length(number));
+    let (number, length, start) = (u64::from(number), length(number), bytes.len());
     let groups = (0..5).fold(0, |groups, at| groups | (number >> (7 * at) & 0x7f) << (8 * at)) | 0x80_8080_8000;
     bytes.extend_from_slice(&(groups << (64 - 8 * length)).to_be_bytes());
-    bytes.truncate(bytes.len() - 8 + length);
+    bytes.truncate(start + length);
 }
 
 #[inline]

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::forms::Forms;
 use super::letters::without_diacritics;
 use super::profile::{LISTED, PROFILES};
-use super::words::Words;
+use super::words::{Token, Words};
 use crate::document::Lang;
 
 /// A long paragraph is judged by this many words, spread evenly over it.
@@ -97,15 +97,22 @@ pub struct Scales {
     cache: Forms<[i8; LISTED]>,
 }
 
+fn sample(words: &Words) -> impl Iterator<Item = &Token> {
+    words.tokens().iter().step_by(words.tokens().len().div_ceil(SAMPLE).max(1))
+}
+
 impl Scales {
+    /// Makes [`Scales::votes`] quicker, if other work comes between.
+    pub fn prefetch(&self, words: &Words) {
+        self.cache.prefetch(words, sample(words));
+    }
+
     pub fn votes(&mut self, text: &str, words: &Words) -> Votes {
         if self.cache.len() > CACHED {
             self.cache.clear();
         }
         let (mut votes, mut points) = (Votes::default(), [0_i16; LISTED]);
-        let step = words.tokens().len().div_ceil(SAMPLE).max(1);
-        self.cache.prefetch(words, words.tokens().iter().step_by(step));
-        for (position, token) in words.tokens().iter().enumerate().step_by(step).filter(|(_, token)| token.is_word) {
+        for (position, token) in sample(words).enumerate().filter(|(_, token)| token.is_word) {
             let mut weights = self.cache.get_or(words, token, weigh);
             // A name says little about the sentence around it.
             if !token.is_small && position > 0 && text[token.span()].starts_with(char::is_uppercase) {

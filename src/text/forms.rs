@@ -8,6 +8,7 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 
+use super::prefetch;
 use super::words::{Token, Words};
 
 /// A form of up to sixteen bytes, which is hashed and compared with no loop; 0 in an empty slot.
@@ -57,10 +58,9 @@ impl<V: Copy + Default> Forms<V> {
         place
     }
 
-    /// Reads the tokens' slots with no branch that depends on them, so that the waits for memory overlap.
+    /// Starts to fetch the tokens' slots, so that the waits for memory overlap.
     pub fn prefetch<'a>(&self, words: &Words, tokens: impl Iterator<Item = &'a Token>) {
-        let slots = tokens.map(|token| self.slots[self.home(words.packed(token).unwrap_or(0))].0 as u64);
-        std::hint::black_box(slots.fold(0, |all, slot| all ^ slot));
+        tokens.for_each(|token| prefetch(&self.slots[self.home(words.packed(token).unwrap_or(0))]));
     }
 
     #[inline]

@@ -25,7 +25,7 @@ pub struct Labeller {
 
 impl Labeller {
     /// `assumed` stands in for identification. Keyword lists pass when `keep_lists` is set.
-    /// `note` is given each paragraph's number and words, in any order.
+    /// `note` is given each paragraph's number and words, and again if its language cuts them otherwise.
     pub fn label(
         &mut self,
         paragraphs: &mut [Paragraph],
@@ -33,40 +33,43 @@ impl Labeller {
         keep_lists: bool,
         mut note: impl FnMut(usize, &Words),
     ) {
-        let mut unclear = Vec::new();
+        let (mut unclear, first_profile) = (Vec::new(), Profile::of(assumed));
         for (index, paragraph) in paragraphs.iter_mut().enumerate() {
-            self.words.cut(&paragraph.text, Profile::of(assumed));
+            self.words.cut(&paragraph.text, first_profile);
+            self.scales.prefetch(&self.words);
+            note(index, &self.words);
             paragraph.lang = assumed;
             if assumed.is_none() {
                 let votes = self.scales.votes(&paragraph.text, &self.words);
                 paragraph.lang = clear_language(&votes);
                 if paragraph.lang.is_none() {
-                    unclear.push((index, votes));
+                    unclear.push((index, votes, self.words.tokens().len()));
                     continue;
                 }
             }
-            self.find_flaw(paragraph, keep_lists, assumed.is_some());
-            note(index, &self.words);
+            let profile = Profile::of(paragraph.lang);
+            if profile.has_own_tokens() && assumed.is_none() {
+                self.words.cut(&paragraph.text, profile);
+                note(index, &self.words);
+            }
+            paragraph.flaw = quality::flaw(&paragraph.text, &self.words, profile, keep_lists);
         }
         self.settle(paragraphs, &unclear);
-        for (index, _) in unclear {
-            self.words.cut(&paragraphs[index].text, Profile::of(None));
-            self.find_flaw(&mut paragraphs[index], keep_lists, false);
-            note(index, &self.words);
+        for (index, _, tokens) in unclear {
+            let (paragraph, profile) = (&paragraphs[index], Profile::of(paragraphs[index].lang));
+            if profile.has_own_tokens() || quality::may_have_flaw(&paragraph.text, tokens, profile) {
+                self.words.cut(&paragraph.text, profile);
+                paragraphs[index].flaw = quality::flaw(&paragraph.text, &self.words, profile, keep_lists);
+            }
+            if profile.has_own_tokens() {
+                note(index, &self.words);
+            }
         }
     }
 
-    fn find_flaw(&mut self, paragraph: &mut Paragraph, keep_lists: bool, is_cut_right: bool) {
-        let profile = Profile::of(paragraph.lang);
-        if profile.has_own_tokens() && !is_cut_right {
-            self.words.cut(&paragraph.text, profile);
-        }
-        paragraph.flaw = quality::flaw(&paragraph.text, &self.words, profile, keep_lists);
-    }
-
-    fn settle(&mut self, paragraphs: &mut [Paragraph], unclear: &[(usize, Votes)]) {
+    fn settle(&mut self, paragraphs: &mut [Paragraph], unclear: &[(usize, Votes, usize)]) {
         let main = main_language(paragraphs.iter());
-        for (index, votes) in unclear {
+        for (index, votes, _) in unclear {
             let paragraph = &mut paragraphs[*index];
             let leader = votes.leader();
             if main.is_some() && leader.lang == main && leader.margin > 0 && leader.points >= votes.words {
@@ -80,7 +83,7 @@ impl Labeller {
             main => main,
         };
         let neighbours = nearest_languages(paragraphs);
-        for (index, votes) in unclear {
+        for (index, votes, _) in unclear {
             let paragraph = &mut paragraphs[*index];
             if paragraph.lang.is_none() {
                 let candidates = neighbours[*index].into_iter().chain([fallback]).flatten();

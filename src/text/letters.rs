@@ -20,41 +20,23 @@ pub enum Class {
 /// Covers the Latin, Greek, Cyrillic, Armenian, Hebrew and Arabic letters.
 static COMMON: LazyLock<Vec<(Class, char)>> = LazyLock::new(|| ('\0'..'\u{800}').map(look_up).collect());
 
-/// Finds the runs of lower-case letters, which are most of a text and stand for themselves, byte by byte.
-pub struct SmallLetters {
-    /// For each byte that begins a letter of two, a bit of its own; for any other, bit 0.
-    leads: [u16; 256],
-    /// For each byte, the bits of those after which it goes on with a run.
-    follows: [u16; 256],
-}
-
-pub static SMALL_LETTERS: LazyLock<SmallLetters> = LazyLock::new(|| {
-    let mut table = SmallLetters { leads: [1; 256], follows: [0; 256] };
-    // Latin, Greek and Cyrillic.
-    for (bit, lead) in (1..).zip([0xc3, 0xc4, 0xc5, 0xc8, 0xc9, 0xce, 0xcf, 0xd0, 0xd1, 0xd2]) {
-        (table.leads[lead], table.follows[lead]) = (1 << bit, 1);
-    }
-    for c in ('\0'..'\u{800}').filter(|&c| classify(c) == (Class::Letter, c)) {
-        match *c.encode_utf8(&mut [0; 2]).as_bytes() {
-            [lead, byte] => table.follows[usize::from(byte)] |= table.leads[usize::from(lead)] & !1,
-            _ => table.follows[c as usize] = 1,
-        }
-    }
-    table
-});
-
-impl SmallLetters {
-    /// Replaces `marks` with 255 for each byte that goes on with a run, and 0 for the others, and then sixteen of those.
-    /// The first byte of any other letter may be marked too.
-    pub fn mark(&self, text: &[u8], marks: &mut Vec<u8>) {
-        let mark = |before: u8, byte: u8| {
-            255 * u8::from(self.follows[usize::from(byte)] & self.leads[usize::from(before)] != 0)
-        };
-        marks.clear();
-        marks.extend(text.first().map(|&first| mark(b' ', first)));
-        marks.extend(text.iter().zip(text.get(1..).unwrap_or_default()).map(|(&before, &byte)| mark(before, byte)));
-        marks.extend([0; 16]);
-    }
+/// Replaces `marks` with 255 for each byte of a small letter of Europe's Latin alphabets, 0 for the others, and then
+/// sixteen more of those. The first byte of another such letter is marked too.
+pub fn mark_small_letters(text: &[u8], marks: &mut Vec<u8>) {
+    // With no table and no branch, so that the loop is vectorised. From U+0100 on, capital and small alternate.
+    let mark = |before: u8, byte: u8| {
+        let (within, is_odd) = (|low: u8, high: u8| byte.wrapping_sub(low) <= high - low, byte & 1 == 1);
+        let is_small = within(b'a', b'z')
+            | within(0xc3, 0xc5)
+            | (before == 0xc3) & (byte >= 0x9f) & (byte != 0xb7)
+            | (before == 0xc4) & (is_odd == (byte <= 0xb7))
+            | (before == 0xc5) & (is_odd == within(0x89, 0xb8));
+        255 * u8::from(is_small)
+    };
+    marks.clear();
+    marks.extend(text.first().map(|&first| mark(b' ', first)));
+    marks.extend(text.iter().zip(text.get(1..).unwrap_or_default()).map(|(&before, &byte)| mark(before, byte)));
+    marks.extend([0; 16]);
 }
 
 /// A character's class, and what stands for it in a word form.
@@ -104,5 +86,23 @@ fn plain(letter: char) -> char {
         'đ' => 'd',
         'ı' => 'i',
         _ => DecomposingNormalizerBorrowed::new_nfd().normalize_iter([letter].into_iter()).next().unwrap_or(letter),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_marked_letter_is_its_own_lower_case() {
+        let (mut marks, mut marked) = (Vec::new(), String::new());
+        for c in '\0'..'\u{3000}' {
+            mark_small_letters(c.to_string().as_bytes(), &mut marks);
+            if marks[c.len_utf8() - 1] != 0 {
+                assert!(classify(c) == (Class::Letter, c), "{c}");
+                marked.push(c);
+            }
+        }
+        assert!("aąćęłńóśźżzßığ".chars().all(|c| marked.contains(c)));
     }
 }

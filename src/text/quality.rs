@@ -24,6 +24,11 @@ static UTF8_TAILS: LazyLock<String> = LazyLock::new(|| {
 /// What Central European letters look like in a Western code page, or in each other's.
 const STRAY_SIGNS: &str = "±³¶¼¿¹¦¯¬£¥¡";
 
+/// Most short paragraphs can have none, and need not be cut again.
+pub fn may_have_flaw(text: &str, tokens: usize, profile: &Profile) -> bool {
+    tokens >= LIST_WORDS || damaged_places(text, profile) > 0
+}
+
 pub fn flaw(text: &str, words: &Words, profile: &Profile, keep_lists: bool) -> Option<Reason> {
     let damage = damaged_places(text, profile);
     if damage > 0 && damage * WORDS_PER_DAMAGE >= words.tokens().len() {
@@ -98,7 +103,7 @@ fn is_keyword_list(text: &str, words: &Words, profile: &Profile) -> bool {
     if words.tokens().len() < LIST_WORDS {
         return false;
     }
-    let count = words.words().count();
+    let count = words.tokens().iter().filter(|token| token.is_word).count();
     let enough = count / 12 + 1;
     let stop_words = words.words().filter(|word| profile.is_stop_word(word)).take(enough).count();
     if count < LIST_WORDS || stop_words == enough {

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use super::prefetch;
+
 #[derive(Debug, Clone, Default)]
 pub struct Strings {
     pub text: String,
@@ -22,6 +24,22 @@ impl Strings {
         write(&mut self.text);
         self.ends.push(self.text.len() as u32);
         self.ends.len() as u32 - 1
+    }
+
+    /// Those at these places, which may lie anywhere.
+    pub fn picked(&self, places: &[u32]) -> Self {
+        const AHEAD: usize = 12;
+        let mut picked = Self { text: String::with_capacity(self.text.len()), ends: Vec::with_capacity(places.len()) };
+        let end_before = |at: usize| places.get(at).map(|&place| &self.ends[place.saturating_sub(1) as usize]);
+        for (at, &place) in places.iter().enumerate() {
+            end_before(at + 2 * AHEAD).into_iter().for_each(prefetch);
+            end_before(at + AHEAD)
+                .and_then(|&start| self.text.as_bytes().get(start as usize))
+                .into_iter()
+                .for_each(prefetch);
+            picked.push(self.get(place as usize));
+        }
+        picked
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::addresses::{self, Found};
-use super::letters::{Class, SMALL_LETTERS, classify};
+use super::letters::{Class, classify, mark_small_letters};
 use super::profile::Profile;
 
 /// A longer run of letters is no word in any language.
@@ -90,7 +90,7 @@ impl Words {
     pub fn cut(&mut self, text: &str, profile: &Profile) {
         self.tokens.clear();
         self.forms.clear();
-        SMALL_LETTERS.mark(text.as_bytes(), &mut self.small);
+        mark_small_letters(text.as_bytes(), &mut self.small);
         let (mut start, mut no_address_before, bytes) = (0, 0, text.as_bytes());
         loop {
             start = self.cut_small_words(text, start);
@@ -138,13 +138,16 @@ impl Words {
             let end = self.end_of_small(text, start);
             let is_alone = |next: &[u8]| matches!(next, [b' ' | b',', ..] | [b'.'] | [b'.', b' ', ..]);
             if end == start || !is_alone(&bytes[end..]) {
-                self.forms.push_str(&text[from..start]);
+                if start > from {
+                    self.forms.push_str(&text[from..start]);
+                }
                 return start;
             }
             self.tokens.push(Token::new(start..end, start.wrapping_add(offset)..end.wrapping_add(offset), true, true));
             start = end + 1;
             if bytes[end] != b' ' {
-                self.forms.extend([&text[from..end], " "]);
+                self.forms.push_str(&text[from..end]);
+                self.forms.push(' ');
                 return start;
             }
         }
@@ -165,8 +168,9 @@ impl Words {
         let (mut at, mut is_word) = (start, true);
         loop {
             let end = self.end_of_small(text, at);
-            self.forms.push_str(&text[at..end]);
-            at = end;
+            if end > at {
+                self.forms.push_str(&text[std::mem::replace(&mut at, end)..end]);
+            }
             let mut chars = text[at..].chars();
             let Some(c) = chars.next() else { break };
             let (class, mut lower) = classify(c);

@@ -70,9 +70,9 @@ impl Analyser {
             (self.heads, self.round) = (Strings::default(), self.round + 1);
         }
         self.words.cut(text, Profile::of(lang));
-        find_settings(text, &self.words, &mut self.settings);
         let (lexicon, known) = (self.lexicons.of(lang), self.known.entry(lang).or_default());
         known.prefetch(&self.words, self.words.tokens().iter());
+        find_settings(text, &self.words, &mut self.settings);
         self.current.clear();
         self.current.extend(self.words.tokens().iter().map(|token| {
             let (known, lexicon) =
@@ -85,8 +85,6 @@ impl Analyser {
     }
 
     fn choose_lemmas(&mut self) {
-        let symbols = self.current.iter().map(|known| Symbol::from_le_bytes(known.entry.symbol));
-        self.line.fill(self.settings.iter().map(|setting| setting.joint).zip(symbols));
         let (plain, polish) = (chance_of_plain_typing(self.words.joined(), self.current.len()), &*POLISH);
         // Which words have several lemmas cannot be foreseen, so they are picked out with no branch.
         let mut count = 0;
@@ -95,6 +93,9 @@ impl Analyser {
             self.ambiguous[count] = at;
             count += usize::from(known.entry.has(Entry::IS_AMBIGUOUS));
         }
+        self.ambiguous[..count].iter().for_each(|&at| polish.prefetch_readings(&self.current[at].entry));
+        let symbols = self.current.iter().map(|known| Symbol::from_le_bytes(known.entry.symbol));
+        self.line.fill(self.settings.iter().map(|setting| setting.joint).zip(symbols));
         for &at in &self.ambiguous[..count] {
             self.current[at].head += polish.choose(&self.current[at].entry, &self.line, at, self.settings[at], plain);
         }

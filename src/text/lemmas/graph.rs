@@ -16,29 +16,40 @@ pub const TARGET_SHIFT: u32 = 9;
 pub struct Graph(pub &'static [Arc]);
 
 #[derive(Clone, Copy)]
-pub struct State(usize);
+pub struct State(u32);
 
 impl Graph {
     pub fn start(self) -> State {
-        State((u32::from_le_bytes(self.0[0]) >> TARGET_SHIFT) as usize)
+        State(u32::from_le_bytes(self.0[0]) >> TARGET_SHIFT)
     }
 
-    fn follow(self, state: State, label: u8) -> Option<usize> {
-        let mut arcs = self.0[state.0..].iter().map(|&arc| u32::from_le_bytes(arc));
+    fn follow(self, state: State, label: u8) -> Option<u32> {
+        let mut arcs = self.0[state.0 as usize..].iter().map(|&arc| u32::from_le_bytes(arc));
         let arc = arcs.find(|&arc| arc as u8 == label || arc & IS_LAST != 0)?;
-        (arc as u8 == label).then_some((arc >> TARGET_SHIFT) as usize)
+        (arc as u8 == label).then_some(arc >> TARGET_SHIFT)
     }
 
-    pub fn walk(self, from: State, letters: &str) -> Option<State> {
-        letters.bytes().try_fold(from, |state, byte| self.follow(state, byte).filter(|_| byte != END).map(State))
+    pub fn walk(self, from: State, letters: &[u8]) -> Option<State> {
+        letters.iter().try_fold(from, |state, &byte| self.follow(state, byte).filter(|_| byte != END).map(State))
+    }
+
+    /// For each pair of bytes, the first the higher.
+    pub fn after_two_bytes(self) -> Vec<Option<State>> {
+        let mut states = vec![None; 1 << 16];
+        for (first, row) in (0..=u8::MAX).zip(states.chunks_mut(256)) {
+            if let Some(from) = self.walk(self.start(), &[first]) {
+                (0..=u8::MAX).zip(row).for_each(|(second, state)| *state = self.walk(from, &[second]));
+            }
+        }
+        states
     }
 
     /// The number of the word that has led to `state`.
     pub fn number(self, state: State) -> Option<usize> {
-        self.follow(state, END)
+        self.follow(state, END).map(|number| number as usize)
     }
 
     pub fn get(self, word: &str) -> Option<usize> {
-        self.number(self.walk(self.start(), word)?)
+        self.number(self.walk(self.start(), word.as_bytes())?)
     }
 }

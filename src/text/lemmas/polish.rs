@@ -10,6 +10,7 @@ use super::format::{
     CLASSES, Entry, LONGEST_ENDING, PARTS_OF_SPEECH, PER_NAT, RARITY_PER_NAT, Reading, SECTIONS, Section,
 };
 use super::graph::{Graph, State};
+use crate::text::prefetch;
 use crate::text::setting::Setting;
 
 pub static POLISH: LazyLock<Polish> = LazyLock::new(|| {
@@ -22,6 +23,8 @@ const DIACRITICS: [(char, &str); 8] =
 
 pub struct Polish {
     forms: Graph,
+    /// Where its first two bytes lead each form. Those states have by far the most arcs.
+    openings: Vec<Option<State>>,
     endings: Graph,
     entries: &'static [Entry],
     readings: &'static [Reading],
@@ -46,8 +49,10 @@ impl Polish {
             (*section, file) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
         }
         let section = |section: Section| sections[section as usize];
+        let forms = Graph(section(Section::Forms).as_chunks().0);
         Some(Self {
-            forms: Graph(section(Section::Forms).as_chunks().0),
+            forms,
+            openings: forms.after_two_bytes(),
             endings: Graph(section(Section::Endings).as_chunks().0),
             entries: bytemuck::try_cast_slice(section(Section::Entries)).ok()?,
             readings: bytemuck::try_cast_slice(section(Section::Readings)).ok()?,
@@ -77,7 +82,13 @@ impl Polish {
     }
 
     fn own(&self, form: &str) -> Option<Entry> {
-        Some(self.entries[self.forms.get(form)?])
+        let number = match form.as_bytes().split_first_chunk() {
+            Some((&pair, rest)) => {
+                self.forms.number(self.forms.walk(self.openings[usize::from(u16::from_be_bytes(pair))]?, rest)?)
+            }
+            None => self.forms.get(form),
+        };
+        Some(self.entries[number?])
     }
 
     /// The longest listed ending that leaves two letters before it. The empty ending changes nothing.
@@ -114,7 +125,7 @@ impl Polish {
         };
         let marked = DIACRITICS.iter().find(|letter| letter.0 == typed).map_or("", |letter| letter.1);
         for letter in [typed].into_iter().chain(marked.chars()) {
-            if let Some(next) = self.forms.walk(state, letter.encode_utf8(&mut [0; 4])) {
+            if let Some(next) = self.forms.walk(state, letter.encode_utf8(&mut [0; 4]).as_bytes()) {
                 spelling.push(letter);
                 self.add_diacritics(&rest[typed.len_utf8()..], next, spelling, found);
                 spelling.pop();
@@ -132,6 +143,11 @@ impl Polish {
         let kept = spelling.get(reading.front.into()..spelling.len().saturating_sub(reading.back.into()));
         let letters = &self.letters[u32::from_le_bytes(reading.letters_start) as usize..][..reading.letters.into()];
         [kept.unwrap_or_default(), str::from_utf8(letters).unwrap_or_default()]
+    }
+
+    #[inline]
+    pub fn prefetch_readings(&self, entry: &Entry) {
+        self.readings(entry).first().inspect(|&first| prefetch(first));
     }
 
     /// Which of the entry's lemmas is the likeliest for a line's token.
