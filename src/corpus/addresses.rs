@@ -79,9 +79,12 @@ impl Store {
 impl Writer {
     /// The address of a file, or of a row in `file`.
     pub fn local_address(&self, url: &str, file: Option<&str>) -> Result<AddressId> {
-        let sql = "INSERT INTO addresses (url, state, file) VALUES (?1, 'taken', ?2)
-                   ON CONFLICT DO UPDATE SET file = ?2, host = NULL RETURNING id";
-        self.row(sql, (url, file), |row| row.get(0))
+        if self.run("INSERT OR IGNORE INTO addresses (url, state, file) VALUES (?, 'taken', ?)", (url, file))? == 1 {
+            return Ok(self.db.last_insert_rowid());
+        }
+        self.row("UPDATE addresses SET file = ?2, host = NULL WHERE url = ?1 RETURNING id", (url, file), |row| {
+            row.get(0)
+        })
     }
 
     /// Stores what was read at an address, in place of what it held. Returns the words that count.

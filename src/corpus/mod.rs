@@ -133,7 +133,7 @@ impl Store {
         self.row("PRAGMA data_version", [], |row| row.get(0))
     }
 
-    /// Moves what it can of the write-ahead log into the database, which is mostly waiting for the disk.
+    /// Moves what it can of the write-ahead log into the database, and waits until the disk has both.
     pub fn settle_log(&self) -> Result<()> {
         self.row("PRAGMA wal_checkpoint(PASSIVE)", [], |_| Ok(()))
     }

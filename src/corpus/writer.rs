@@ -39,7 +39,7 @@ impl Writer {
         )?;
         let is_new = store.format()?.is_none();
         store.db.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536;
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536;
              PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 64000; BEGIN IMMEDIATE",
         )?;
         let mut writer = Self { store, change: 0, pending: Pending::default(), _lock: lock };
@@ -58,7 +58,8 @@ impl Writer {
         Ok(writer)
     }
 
-    /// Makes all that was written durable and visible, and begins the next transaction.
+    /// Makes all that was written visible and safe from a crash, and begins the next transaction. It is safe from a
+    /// power cut once the log is [settled](Store::settle_log).
     pub fn commit(&mut self) -> Result<()> {
         self.settle()?;
         if self.version()?.change != self.change {

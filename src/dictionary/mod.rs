@@ -25,6 +25,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use rayon::prelude::*;
+
 pub use article::{Article, SourceCount, WordCount, WordOptions, article};
 pub use collocations::{Collocation, reflexive_verbs};
 pub use entry::{Entry, columns};
@@ -33,11 +35,11 @@ pub use listing::Listing;
 pub use options::{Sort, TopOptions, Unit};
 pub use suggest::{SuggestOptions, Suggestion, correction, suggest};
 
-use crate::corpus::DocumentId;
+use crate::corpus::{Described, DocumentId};
 use crate::document::Lang;
 use crate::error::{Failure, Result};
-use crate::index::{Arrays, Cache, Census, Running, Snapshot};
-use crate::text::Alphabetical;
+use crate::index::{Arrays, Cache, Census, Running, Segments, Snapshot};
+use crate::text::{Alphabetical, Lexicons};
 use table::Table;
 use text::{Part, Text};
 use vocabulary::{Reading, Vocabulary};
@@ -84,11 +86,12 @@ fn cache_name(lang: Lang) -> String {
 impl Dictionaries {
     /// The languages that have words, the largest first.
     pub fn sizes(&self, snapshot: &Snapshot) -> Result<Vec<Size>> {
-        let mut sizes = Vec::new();
-        for lang in snapshot.languages() {
-            let cached = Cache::open(snapshot, &cache_name(lang)).and_then(|cache| cache.array(SIZE)?.try_into().ok());
-            let [words, distinct_words] =
-                cached.map_or_else(|| self.of(snapshot, lang).map(|all| all.forms.size()), Ok)?;
+        let cached = |lang| Cache::open(&snapshot.segments, &cache_name(lang))?.array(SIZE)?.try_into().ok();
+        let known = Vec::from_iter(snapshot.languages().into_iter().map(|lang| (lang, cached(lang))));
+        let missing = Vec::from_iter(known.iter().filter(|known| known.1.is_none()).map(|known| known.0));
+        let (made, mut sizes) = (self.of_all(snapshot, &missing)?, Vec::new());
+        for (lang, size) in known {
+            let [words, distinct_words] = size.unwrap_or_else(|| made[&lang].forms.size());
             sizes.extend((words > 0).then_some(Size { lang, words, distinct_words }));
         }
         sizes.sort_by_key(|size| (Reverse(size.words), size.lang));
@@ -125,12 +128,26 @@ impl Dictionaries {
     }
 
     pub fn of(&self, snapshot: &Snapshot, lang: Lang) -> Result<Arc<Dictionary>> {
+        Ok(self.of_all(snapshot, &[lang])?[&lang].clone())
+    }
+
+    /// Returns all that are loaded, which include these.
+    fn of_all(&self, snapshot: &Snapshot, languages: &[Lang]) -> Result<BTreeMap<Lang, Arc<Dictionary>>> {
+        let (Snapshot { segments, lexicons, .. }, mut missing) = (snapshot, Vec::new());
         let mut loaded = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(dictionary) = loaded.get(&lang) {
-            return Ok(dictionary.clone());
+        for &lang in languages {
+            match loaded.get(&lang).cloned().or_else(|| Dictionary::load(segments, lang).map(Arc::new)) {
+                Some(dictionary) => drop(loaded.insert(lang, dictionary)),
+                None => missing.push(lang),
+            }
         }
-        let dictionary = Dictionary::load(snapshot, lang).map_or_else(|| Dictionary::compute(snapshot, lang), Ok)?;
-        Ok(loaded.entry(lang).or_insert(Arc::new(dictionary)).clone())
+        if !missing.is_empty() {
+            let in_order = snapshot.store.documents_in_order()?;
+            let compute =
+                |&lang: &Lang| Ok((lang, Arc::new(Dictionary::compute(segments, &in_order, lang, lexicons)?)));
+            loaded.extend(missing.par_iter().with_max_len(1).map(compute).collect::<Result<Vec<_>>>()?);
+        }
+        Ok(loaded.clone())
     }
 }
 
@@ -145,11 +162,10 @@ impl Words {
 }
 
 impl Dictionary {
-    fn compute(snapshot: &Snapshot, lang: Lang) -> Result<Self> {
-        let Census { terms, uses, symbols, runs, running } = Census::of(snapshot, lang)?;
-        let text = Text::new(&snapshot.store, running, runs)?;
-        let (readings, [forms, lemmas]) =
-            vocabulary::gather(&terms, &symbols, &uses, lang, snapshot.lexicons.of(Some(lang)));
+    fn compute(segments: &Arc<Segments>, in_order: &[Described], lang: Lang, lexicons: &Lexicons) -> Result<Self> {
+        let Census { terms, uses, symbols, runs, running } = Census::of(segments, lang)?;
+        let text = Text::new(in_order, running, runs);
+        let (readings, [forms, lemmas]) = vocabulary::gather(&terms, &symbols, &uses, lang, lexicons.of(Some(lang)));
         drop((terms, uses, symbols));
         let words = |vocabulary: Vocabulary, item: fn(&Reading) -> u32| {
             if vocabulary.words.len() == 0 {
@@ -162,11 +178,11 @@ impl Dictionary {
         let (forms, lemmas) =
             rayon::join(|| words(forms, |reading| reading.form), || words(lemmas, |reading| reading.lemma));
         let dictionary = Self { lang, forms: forms?, lemmas: lemmas?, readings, text };
-        dictionary.store(snapshot);
+        dictionary.store(segments);
         Ok(dictionary)
     }
 
-    fn store(&self, snapshot: &Snapshot) {
+    fn store(&self, segments: &Segments) {
         let (size, mut arrays) = (self.forms.size(), Arrays::default());
         arrays.add(&size);
         arrays.add(&self.text.parts);
@@ -177,11 +193,11 @@ impl Dictionary {
             words.vocabulary.store(&mut arrays);
             words.table.store(&mut arrays);
         }
-        arrays.store(snapshot, &cache_name(self.lang));
+        arrays.store(segments, &cache_name(self.lang));
     }
 
-    fn load(snapshot: &Snapshot, lang: Lang) -> Option<Self> {
-        let cache = Cache::open(snapshot, &cache_name(lang))?;
+    fn load(segments: &Arc<Segments>, lang: Lang) -> Option<Self> {
+        let cache = Cache::open(segments, &cache_name(lang))?;
         let words = |first| {
             let (vocabulary, table) =
                 rayon::join(|| Vocabulary::load(&cache, first), || Table::load(&cache, first + Vocabulary::ARRAYS));
@@ -192,7 +208,7 @@ impl Dictionary {
         let text = Text {
             parts: cache.array(PARTS)?,
             sources: cache.strings(SOURCES)?,
-            running: Running::new(snapshot, symbols?),
+            running: Running::new(segments, symbols?),
         };
         Some(Self { lang, forms: forms?, lemmas: lemmas?, readings: readings?, text })
     }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 
 use super::measures::{Place, Whole};
-use crate::corpus::{Described, DocumentId, Store};
+use crate::corpus::{Described, DocumentId};
 use crate::error::Result;
 pub use crate::index::BREAK;
 use crate::index::{Run, Running};
@@ -27,15 +27,15 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn new(store: &Store, running: Running, runs: Vec<Run>) -> Result<Self> {
+    pub fn new(in_order: &[Described], running: Running, runs: Vec<Run>) -> Self {
         let runs: HashMap<DocumentId, Run> = runs.into_iter().map(|run| (run.id, run)).collect();
         let (mut parts, mut sources) = (Vec::<Part>::new(), Strings::default());
-        for Described { id, source, .. } in store.documents_in_order()? {
-            let Some(&run) = runs.get(&id) else { continue };
+        for Described { id, source, .. } in in_order {
+            let Some(&run) = runs.get(id) else { continue };
             let same = parts.last().map(|last| last.source).filter(|&last| sources.get(last as usize) == source);
-            parts.push(Part { run, source: same.unwrap_or_else(|| sources.push(&source)) });
+            parts.push(Part { run, source: same.unwrap_or_else(|| sources.push(source)) });
         }
-        Ok(Self { running, parts, sources })
+        Self { running, parts, sources }
     }
 
     pub fn whole(&self, parts: &[Part]) -> Whole {

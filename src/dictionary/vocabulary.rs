@@ -104,9 +104,9 @@ pub fn gather(
     lang: Lang,
     lexicon: Lexicon<'_>,
 ) -> (Vec<Reading>, [Vocabulary; 2]) {
-    let used = terms.iter().zip(symbols).zip(uses).filter(|(_, uses)| uses.count > 0);
-    let used: Vec<Used<'_>> =
-        used.map(|((term, &symbol), uses)| Used { term: Term::parse(term), uses, symbol }).collect();
+    let used = |at: usize| Used { term: Term::parse(terms.get(at)), uses: &uses[at], symbol: symbols[at] };
+    let occurring = Vec::from_iter((0..terms.len()).filter(|&at| uses[at].count > 0));
+    let used: Vec<Used<'_>> = occurring.into_par_iter().map(used).collect();
     let (profile, alphabet) = (Profile::of(Some(lang)), Alphabetical::new(lang));
     let of_lemmas = || {
         let groups = Vec::from_iter(used.chunk_by(|a, b| a.term.head == b.term.head).filter(|_| lexicon.has_lemmas()));
@@ -121,7 +121,7 @@ pub fn gather(
     };
     let by_form = || {
         let order = alphabet.order(&Vec::from_iter(used.iter().map(|used| used.term.form)));
-        Vec::from_iter(order.into_iter().map(|place| used[place as usize]))
+        order.into_par_iter().map(|place| used[place as usize]).collect::<Vec<_>>()
     };
     let ((mut readings, lemmas), used) = rayon::join(of_lemmas, by_form);
     let groups = Vec::from_iter(used.chunk_by(|a, b| a.term.form == b.term.form));

@@ -59,6 +59,7 @@ pub fn is_binary(bytes: &[u8], declared: Option<&str>) -> bool {
         return false;
     }
     let head = &bytes[..bytes.len().min(4096)];
-    let controls = head.iter().filter(|byte| matches!(byte, 0..=8 | 0x0e..=0x19 | 0x1c..=0x1f)).count();
+    let is_control = |&byte: &u8| (byte < 0x20) & !(9..=0x0d).contains(&byte) & !(0x1a..=0x1b).contains(&byte);
+    let controls = usize::from(head.iter().map(is_control).map(u16::from).sum::<u16>());
     head.starts_with(b"%PDF-") || 50 * controls > head.len()
 }

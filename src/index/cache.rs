@@ -3,15 +3,15 @@
 //! It is a line with the snapshot's key and the sizes of the arrays, and then each array, compressed.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Pod;
 use rayon::prelude::*;
 
-use super::Snapshot;
+use super::Segments;
 use crate::corpus::CACHE;
-use crate::files::beside;
+use crate::files::write_derived;
 use crate::text::Strings;
 
 /// Raise it with any change to what the file holds.
@@ -31,8 +31,8 @@ pub struct Cache {
 #[derive(Default)]
 pub struct Arrays<'a>(Vec<&'a [u8]>);
 
-fn key(snapshot: &Snapshot) -> String {
-    format!("{LAYOUT} {}:", snapshot.key)
+fn key(segments: &Segments) -> String {
+    format!("{LAYOUT} {}:", segments.key)
 }
 
 impl<'a> Arrays<'a> {
@@ -45,31 +45,25 @@ impl<'a> Arrays<'a> {
         self.add(&strings.ends);
     }
 
-    /// A read-only folder or a full disk only makes the next reader slower. So does a file that a power cut damages.
-    pub fn store(self, snapshot: &Snapshot, name: &str) {
-        let path = snapshot.store.dir().join(CACHE).join(name);
-        let Ok(mut file) = beside(&path) else { return };
-        let write = || {
-            let pack =
-                |array: &&[u8]| array.par_chunks(FRAME).with_max_len(1).map(pack).collect::<io::Result<Vec<_>>>();
-            let packed = self.0.par_iter().with_max_len(1).map(pack).collect::<io::Result<Vec<_>>>()?;
-            let sizes = |(array, frames): (&&[u8], &Vec<Vec<u8>>)| {
-                format!(" {} {}", array.len(), frames.iter().map(Vec::len).sum::<usize>())
-            };
-            writeln!(file, "{}{}", key(snapshot), String::from_iter(self.0.iter().zip(&packed).map(sizes)))?;
-            packed.iter().flatten().try_for_each(|frame| file.write_all(frame))?;
-            file.persist(&path).map_err(io::Error::from)
+    /// A read-only folder or a full disk only makes the next reader slower.
+    pub fn store(self, segments: &Segments, name: &str) {
+        let pack = |array: &&[u8]| array.par_chunks(FRAME).with_max_len(1).map(pack).collect::<io::Result<Vec<_>>>();
+        let Ok(packed) = self.0.par_iter().with_max_len(1).map(pack).collect::<io::Result<Vec<_>>>() else { return };
+        let sizes = |(array, frames): (&&[u8], &Vec<Vec<u8>>)| {
+            format!(" {} {}", array.len(), frames.iter().map(Vec::len).sum::<usize>())
         };
-        let _ = write();
+        let line = format!("{}{}\n", key(segments), String::from_iter(self.0.iter().zip(&packed).map(sizes)));
+        let frames = packed.iter().flatten().map(Vec::as_slice);
+        let _ = write_derived(&segments.cache.join(name), [line.as_bytes()].into_iter().chain(frames));
     }
 }
 
 impl Cache {
     /// The file stored under `name` for this very snapshot.
-    pub fn open(snapshot: &Snapshot, name: &str) -> Option<Self> {
-        let (file, mut line) = (File::open(snapshot.store.dir().join(CACHE).join(name)).ok()?, String::new());
+    pub fn open(segments: &Segments, name: &str) -> Option<Self> {
+        let (file, mut line) = (File::open(segments.cache.join(name)).ok()?, String::new());
         let mut borders = vec![BufReader::new((&file).take(4096)).read_line(&mut line).ok()? as u64];
-        let numbers = line.strip_prefix(&key(snapshot))?.split_whitespace().map(|number| number.parse().ok());
+        let numbers = line.strip_prefix(&key(segments))?.split_whitespace().map(|number| number.parse().ok());
         let (numbers, mut sizes) = (numbers.collect::<Option<Vec<u64>>>()?, Vec::new());
         for &[size, packed] in numbers.as_chunks().0 {
             sizes.push(usize::try_from(size).ok()?);

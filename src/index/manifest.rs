@@ -1,14 +1,13 @@
 //! The one file of the index that changes. Replacing it is a commit.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::corpus::Version;
-use crate::error::{At, Result};
-use crate::files::write_whole;
+use crate::error::Result;
+use crate::files::write_derived;
 
 /// Raise it with any change to what the index's files hold. Each corpus then makes its index again.
 const LAYOUT: u64 = 1;
@@ -54,8 +53,8 @@ impl Manifest {
     }
 
     pub fn write(&self, dir: &Path) -> Result<()> {
-        let (path, json) = (dir.join(NAME), serde_json::json!(self).to_string());
-        write_whole(&path, |out| write!(out, "{}\n{json}", checksum(&json)).at(&path))
+        let json = serde_json::json!(self).to_string();
+        write_derived(&dir.join(NAME), [format!("{}\n{json}", checksum(&json)).as_bytes()])
     }
 
     /// Whether the store's changes lead on from here.

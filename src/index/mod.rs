@@ -26,7 +26,7 @@ pub use cache::{Arrays, Cache};
 pub use indexer::{Indexer, SEGMENT_WORDS};
 pub use postings::Handle;
 pub use running::{BREAK, Census, Run, Running, Uses};
-pub use snapshot::Snapshot;
+pub use snapshot::{Segments, Snapshot};
 pub use terms::Term;
 pub use tokens::term_of;
 pub use watch::Watch;

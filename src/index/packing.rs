@@ -1,7 +1,6 @@
 //! From a draft to the [`Section`](super::segment::Section)s of a segment.
 
 use std::cmp::Reverse;
-use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
@@ -11,8 +10,8 @@ use super::sealed::seal;
 use super::segment::{BLOCK, Stretch};
 use super::terms::Marks;
 use super::{Zone, varint};
-use crate::error::{At, Result};
-use crate::files::write_whole;
+use crate::error::Result;
+use crate::files::write_derived;
 use crate::text::{Strings, byte_order, prefetch};
 
 /// So many tokens share an entry in the table that leads from a token to its document.
@@ -57,8 +56,7 @@ pub fn write(mut draft: Draft, dir: &Path) -> Result<Listed> {
     }
     let id = uuid::Uuid::new_v4().as_u64_pair().1;
     let listed = Listed { id, borders, symbols: count, languages, gone: Vec::new() };
-    let path = listed.path(dir);
-    write_whole(&path, |out| out.write_all(&bytes).and_then(|()| out.write_all(&seal(&bytes, id))).at(&path))?;
+    write_derived(&listed.path(dir), [&bytes[..], &seal(&bytes, id)])?;
     Ok(listed)
 }
 

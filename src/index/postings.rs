@@ -28,12 +28,13 @@ impl Handle {
 impl Snapshot {
     /// By number; `None` for a document that is gone.
     pub fn numbered(&self) -> impl Iterator<Item = Option<DocumentId>> {
-        self.segments.iter().flat_map(|seen| seen.documents.iter().copied())
+        self.segments.seen.iter().flat_map(|seen| seen.documents.iter().copied())
     }
 
     /// By number, how many tokens each document has in `zone`.
     pub fn lengths(&self, zone: Zone) -> Vec<u32> {
         self.segments
+            .seen
             .iter()
             .flat_map(|seen| &seen.segment.members)
             .map(|member| member.lengths[zone as usize])
@@ -42,7 +43,7 @@ impl Snapshot {
 
     /// Visits each term that begins with `prefix`, once for each segment that has it.
     pub fn each_handle(&self, zone: Zone, prefix: &str, mut visit: impl FnMut(Term<'_>, Handle)) -> Result<()> {
-        for (segment, seen) in self.segments.iter().enumerate() {
+        for (segment, seen) in self.segments.seen.iter().enumerate() {
             let mut terms = seen.segment.terms(zone, prefix)?;
             while terms.advance()? {
                 visit(Term::parse(terms.text()), Handle { segment, zone, posted: terms.posted });
@@ -58,7 +59,7 @@ impl Snapshot {
             handles.extend(form.is_none_or(|form| term.form == form).then_some(handle));
         })?;
         for handle in handles {
-            let seen = &self.segments[handle.segment];
+            let seen = &self.segments.seen[handle.segment];
             let is_used =
                 seen.segment.postings(handle.posted)?.any(|one| seen.documents[one.document as usize].is_some());
             used.extend(is_used.then_some(handle));
@@ -68,7 +69,7 @@ impl Snapshot {
 
     /// Visits the number of each document that has the term, gone or not, with its count there.
     pub fn each_count(&self, handle: &Handle, mut visit: impl FnMut(u32, u32)) -> Result<()> {
-        let seen = &self.segments[handle.segment];
+        let seen = &self.segments.seen[handle.segment];
         seen.segment.postings(handle.posted)?.for_each(|one| visit(seen.first_number + one.document, one.count));
         Ok(())
     }
@@ -76,7 +77,7 @@ impl Snapshot {
     /// Visits each position of the term in the documents with these rising `numbers`, with that
     /// document's place among them.
     pub fn each_position(&self, handle: &Handle, numbers: &[u32], mut visit: impl FnMut(usize, u32)) -> Result<()> {
-        let seen = &self.segments[handle.segment];
+        let seen = &self.segments.seen[handle.segment];
         let place = |document: u32| numbers.partition_point(|&number| number < seen.first_number + document);
         let (mut at, end) = (place(0), place(seen.documents.len() as u32));
         if at == end {
@@ -105,7 +106,7 @@ impl Snapshot {
     ) -> Result<HashMap<DocumentId, Vec<u32>>> {
         let mut places: HashMap<DocumentId, Vec<u32>> = HashMap::default();
         for handle in terms {
-            let seen = &self.segments[handle.segment];
+            let seen = &self.segments.seen[handle.segment];
             for posting in seen.segment.postings(handle.posted)? {
                 if let Some(document) = seen.documents[posting.document as usize].filter(|&document| wanted(document)) {
                     places.entry(document).or_default().extend(posting.positions());

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::segment::{Section, Stretch};
 use super::snapshot::Seen;
 use super::terms::Marks;
-use super::{Snapshot, Term, Zone, varint};
+use super::{Segments, Term, Zone, varint};
 use crate::corpus::DocumentId;
 use crate::document::Lang;
 use crate::error::Result;
@@ -54,20 +54,20 @@ pub struct Census {
 
 #[derive(Default)]
 pub struct Running {
-    segments: Arc<[Seen]>,
+    segments: Arc<Segments>,
     /// For each segment in turn, what its own symbols stand for.
     pub symbols: Vec<u32>,
     starts: Vec<usize>,
 }
 
 impl Running {
-    pub fn new(snapshot: &Snapshot, symbols: Vec<u32>) -> Self {
+    pub fn new(segments: &Arc<Segments>, symbols: Vec<u32>) -> Self {
         let mut starts = vec![0];
-        snapshot
-            .segments
+        segments
+            .seen
             .iter()
             .for_each(|seen| starts.push(starts[starts.len() - 1] + seen.segment.listed.symbols as usize));
-        Self { segments: snapshot.segments.clone(), symbols, starts }
+        Self { segments: segments.clone(), symbols, starts }
     }
 
     fn of_segment(&self, segment: usize) -> &[u32] {
@@ -76,7 +76,8 @@ impl Running {
 
     /// Replaces `symbols` with those of the run, which begin with a [`BREAK`].
     pub fn read(&self, run: &Run, symbols: &mut Vec<u32>) -> Result<()> {
-        let (segment, meanings) = (&self.segments[run.segment as usize].segment, self.of_segment(run.segment as usize));
+        let (segment, meanings) =
+            (&self.segments.seen[run.segment as usize].segment, self.of_segment(run.segment as usize));
         varint::take_all(segment.read(Section::Text, run.start..run.end)?, symbols);
         let mut kept = 0;
         for at in 0..symbols.len() {
@@ -90,11 +91,11 @@ impl Running {
 }
 
 impl Census {
-    pub fn of(snapshot: &Snapshot, lang: Lang) -> Result<Self> {
+    pub fn of(segments: &Arc<Segments>, lang: Lang) -> Result<Self> {
         // Until the terms are counted, a term's symbol is its number plus one.
-        let (terms, mut running) = merged_terms(snapshot, lang)?;
+        let (terms, mut running) = merged_terms(segments, lang)?;
         let uses = Mutex::new(vec![Uses::default(); terms.len()]);
-        let runs = snapshot.segments.par_iter().enumerate().map(|(segment, seen)| {
+        let runs = segments.seen.par_iter().enumerate().map(|(segment, seen)| {
             let (runs, own) = count(seen, segment as u32, lang)?;
             let mut uses = uses.lock().unwrap_or_else(PoisonError::into_inner);
             for (own, &symbol) in own.iter().zip(running.of_segment(segment)).filter(|(_, symbol)| **symbol != BREAK) {
@@ -116,11 +117,11 @@ impl Census {
     }
 }
 
-fn merged_terms(snapshot: &Snapshot, lang: Lang) -> Result<(Strings, Running)> {
-    let all = snapshot.segments.iter().map(|seen| seen.segment.listed.symbols as usize).sum();
-    let (mut running, label) = (Running::new(snapshot, vec![BREAK; all]), Term::label(Some(lang)));
+fn merged_terms(segments: &Arc<Segments>, lang: Lang) -> Result<(Strings, Running)> {
+    let all = segments.seen.iter().map(|seen| seen.segment.listed.symbols as usize).sum();
+    let (mut running, label) = (Running::new(segments, vec![BREAK; all]), Term::label(Some(lang)));
     let (mut terms, mut cursors, mut next) = (Strings::default(), Vec::new(), BinaryHeap::new());
-    for (segment, seen) in snapshot.segments.iter().enumerate() {
+    for (segment, seen) in segments.seen.iter().enumerate() {
         cursors.push(seen.segment.terms(Zone::Text, &label)?);
         if cursors[segment].advance()? {
             next.push(Reverse((cursors[segment].bytes().to_owned(), segment)));

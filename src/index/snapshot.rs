@@ -1,6 +1,6 @@
 //! A corpus and its index at one instant, for reading.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::Indexer;
 use super::manifest::Manifest;
 use super::segment::Segment;
-use crate::corpus::{DocumentId, INDEX, RULES, Store, Writer};
+use crate::corpus::{CACHE, DocumentId, INDEX, RULES, Store, Writer};
 use crate::document::Lang;
 use crate::error::{At, Failure, Result};
 use crate::text::Lexicons;
@@ -26,12 +26,20 @@ pub(super) struct Seen {
     pub documents: Vec<Option<DocumentId>>,
 }
 
-pub struct Snapshot {
-    pub store: Store,
+/// The part of a snapshot that threads can share.
+#[derive(Default)]
+pub struct Segments {
     /// Equal for two snapshots only if they hold the same postings, under the same numbers.
     pub key: String,
+    /// The folder for what is derived from them.
+    pub(super) cache: PathBuf,
+    pub(super) seen: Vec<Seen>,
+}
+
+pub struct Snapshot {
+    pub store: Store,
     pub lexicons: Lexicons,
-    pub(super) segments: Arc<[Seen]>,
+    pub segments: Arc<Segments>,
     is_behind: bool,
 }
 
@@ -86,9 +94,10 @@ impl Snapshot {
             next_number += segment.members.len() as u32;
             Some(Seen { segment, first_number, documents })
         };
-        let Some(segments) = manifest.segments.into_iter().map(seen).collect() else { return Ok(None) };
+        let Some(seen) = manifest.segments.into_iter().map(seen).collect() else { return Ok(None) };
         let (key, is_behind) = (format!("{state} {}", removed.len()), manifest.change < version.change);
-        Ok(Some(Self { segments, key, is_behind, lexicons: store.lexicons()?, store }))
+        let segments = Arc::new(Segments { key, cache: dir.join(CACHE), seen });
+        Ok(Some(Self { segments, is_behind, lexicons: store.lexicons()?, store }))
     }
 
     /// Whether the store has changes that a running build has not yet indexed.
@@ -98,7 +107,7 @@ impl Snapshot {
 
     /// The languages that have, or had, counted words.
     pub fn languages(&self) -> Vec<Lang> {
-        let codes = self.segments.iter().flat_map(|seen| &seen.segment.listed.languages);
+        let codes = self.segments.seen.iter().flat_map(|seen| &seen.segment.listed.languages);
         let mut languages = Vec::from_iter(codes.filter_map(|code| Lang::from_stored(code)));
         languages.sort();
         languages.dedup();
@@ -107,6 +116,6 @@ impl Snapshot {
 
     /// Reads all of the index, and fails if any of it is damaged.
     pub fn verify(&self) -> Result<()> {
-        self.segments.iter().try_for_each(|seen| seen.segment.file.verify())
+        self.segments.seen.iter().try_for_each(|seen| seen.segment.file.verify())
     }
 }

@@ -17,9 +17,12 @@ pub struct Term<'a> {
 
 impl<'a> Term<'a> {
     pub fn parse(term: &'a str) -> Self {
-        let (counted_as, rest) = term.split_once(':').unwrap_or_default();
-        let (head, rest) = rest.split_once(' ').unwrap_or_default();
-        let (form, spelling) = rest.split_once(' ').unwrap_or((rest, ""));
+        // Terms are too short for `split_once`, which is quick only on long text.
+        let split =
+            |text: &'a str, sign| text.bytes().position(|byte| byte == sign).map(|at| (&text[..at], &text[at + 1..]));
+        let (counted_as, rest) = split(term, b':').unwrap_or_default();
+        let (head, rest) = split(rest, b' ').unwrap_or_default();
+        let (form, spelling) = split(rest, b' ').unwrap_or((rest, ""));
         Self { counted_as, head, form: if form.is_empty() { head } else { form }, spelling }
     }
 

@@ -72,11 +72,11 @@ impl Catalogue {
         arrays.add_strings(&self.anchor_heads);
         arrays.add(&self.anchor_ends);
         arrays.add(&self.anchor_counts);
-        arrays.store(snapshot, CACHE_NAME);
+        arrays.store(&snapshot.segments, CACHE_NAME);
     }
 
     fn load(snapshot: &Snapshot) -> Option<Self> {
-        let cache = Cache::open(snapshot, CACHE_NAME)?;
+        let cache = Cache::open(&snapshot.segments, CACHE_NAME)?;
         Some(Self {
             cards: cache.array(0)?,
             names: cache.strings(1)?,

@@ -75,10 +75,10 @@ impl Shelf {
     fn open(&self) -> Result<Corpus, Problem> {
         let mut corpus = Corpus::open(&self.dir)?;
         let shared = &mut lock(&self.stock).dictionaries;
-        if shared.0 == corpus.snapshot.key {
+        if shared.0 == corpus.snapshot.segments.key {
             corpus.dictionaries = shared.1.clone();
         } else {
-            *shared = (corpus.snapshot.key.clone(), corpus.dictionaries.clone());
+            *shared = (corpus.snapshot.segments.key.clone(), corpus.dictionaries.clone());
         }
         Ok(corpus)
     }

@@ -85,7 +85,11 @@ static MATCHER: LazyLock<(AhoCorasick, Vec<(Cues, bool)>)> = LazyLock::new(|| {
         meanings.extend(spellings.iter().map(|_| (cue, written.starts_with('^'))));
         patterns.extend(spellings);
     }
-    let matcher = AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(patterns);
+    let matcher = AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .prefilter(false)
+        .kind(Some(AhoCorasickKind::DFA))
+        .build(patterns);
     (matcher.expect("a few hundred short patterns fit"), meanings)
 });
 

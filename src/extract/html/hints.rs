@@ -112,7 +112,11 @@ static MATCHER: LazyLock<(AhoCorasick, Vec<Word>)> = LazyLock::new(|| {
         (word.trim_matches(['^', '$']), Word { hints, opens: word.starts_with('^'), closes: word.ends_with('$') })
     };
     let (patterns, words): (Vec<&str>, Vec<Word>) = all.map(describe).unzip();
-    let matcher = AhoCorasick::builder().ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).build(patterns);
+    let matcher = AhoCorasick::builder()
+        .ascii_case_insensitive(true)
+        .prefilter(false)
+        .kind(Some(AhoCorasickKind::DFA))
+        .build(patterns);
     (matcher.expect("a few hundred short patterns fit"), words)
 });
 

@@ -10,7 +10,7 @@ use crate::document::{Reason, Skip};
 const MAX_ELEMENTS: usize = 1_000_000;
 
 pub fn parse(html: &str) -> Result<(Page, Head), Skip> {
-    let (mut tokens, mut tree, mut head) = (Tokens::new(html), Tree::new(), Head::default());
+    let (mut tokens, mut tree, mut head) = (Tokens::new(html), Tree::new(html.len()), Head::default());
     let (mut elements, mut last_opened) = (0, Tag::Root);
     while let Some(token) = tokens.next() {
         match token {

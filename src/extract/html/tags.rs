@@ -64,8 +64,14 @@ impl Name {
     pub fn new(markup: &[u8], length: usize) -> Self {
         let padded = || std::array::from_fn(|at| markup.get(at).copied().unwrap_or(0));
         let bytes: [u8; 16] = markup.first_chunk().copied().unwrap_or_else(padded);
-        let lower = u128::from_le_bytes(bytes.map(|byte| byte.to_ascii_lowercase()));
-        Self((lower & u128::MAX >> (8 * 16_usize.saturating_sub(length))).to_le_bytes())
+        let name = u128::from_le_bytes(bytes) & u128::MAX >> (8 * 16_usize.saturating_sub(length));
+        // Of the bytes from `@` up, capitals lack this bit, and nearly no name has any.
+        let may_have_capitals = name >> 1 & !name & u128::from_le_bytes([0x20; 16]) != 0;
+        Self(if may_have_capitals {
+            name.to_le_bytes().map(|byte| byte.to_ascii_lowercase())
+        } else {
+            name.to_le_bytes()
+        })
     }
 
     pub fn is_void(&self) -> bool {

@@ -82,17 +82,13 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn new() -> Self {
+    /// For a page of so many bytes.
+    pub fn new(size: usize) -> Self {
         let root = Node { parent: 0, tag: Tag::Root, hints: 0, style: 0, blocks: 0..0 };
         let open = Open { name: Name::NONE, tag: Tag::Root, node: 0, holder: 0, own: 0, marks: 0, link: None };
-        Self {
-            page: Page { nodes: vec![root], blocks: Vec::new() },
-            stack: vec![open],
-            flattened: 0,
-            text: String::new(),
-            block: Block::default(),
-            lowest: 0,
-        }
+        let mut page = Page { nodes: Vec::with_capacity(size / 64), blocks: Vec::with_capacity(size / 256) };
+        page.nodes.push(root);
+        Self { page, stack: vec![open], flattened: 0, text: String::new(), block: Block::default(), lowest: 0 }
     }
 
     fn top(&self) -> &Open {
