@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::ops::ControlFlow;
 
-use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
+use crossbeam_channel::{Receiver, Sender, bounded, never, select_biased};
 use foldhash::HashSet;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -12,7 +12,7 @@ use super::run::{Run, TICK};
 use crate::corpus::{LocalJob, NewDocument, Reading, Settings, State, Store};
 use crate::document::{Body, RawDocument, Reason, Skip};
 use crate::error::Result;
-use crate::input::{Files, Found, Item, url_hash};
+use crate::input::{Files, Found, url_hash};
 
 /// The places between two stages. A large document takes many, so that a queue holds a bounded number of bytes.
 const QUEUE: usize = 512;
@@ -32,7 +32,10 @@ enum Outcome {
 /// Returns whether the job was done to its end.
 pub fn import(run: &mut Run<'_>, job: &LocalJob, settings: &Settings, threads: usize) -> Result<bool> {
     let files = Files::open(job, Some(run.writer.dir()))?;
-    let stores = (0..threads).map(|_| Store::open(run.writer.dir())).collect::<Result<Vec<_>>>()?;
+    // The writer is one of the threads: it reads whenever it has nothing to store.
+    let stores = (1..threads).map(|_| Store::open(run.writer.dir())).collect::<Result<Vec<_>>>()?;
+    let manner = serde_json::json!([job.reading, settings.languages]).to_string();
+    let reader = &Reader { reading: &job.reading, settings, manner };
     let ((to_workers, found), (to_writer, outcomes)) = (bounded(QUEUE), bounded(QUEUE));
     // When the writer stops listening, each stage before it fails to send and ends.
     std::thread::scope(|scope| {
@@ -45,49 +48,49 @@ pub fn import(run: &mut Run<'_>, job: &LocalJob, settings: &Settings, threads: u
         });
         for store in stores {
             let (found, to_writer) = (found.clone(), to_writer.clone());
-            scope.spawn(move || work(&store, &found, &to_writer, &job.reading, settings));
+            scope.spawn(move || reader.work(&store, &found, &to_writer));
         }
-        drop((found, to_writer));
-        write(run, outcomes)
+        drop(to_writer);
+        write(run, outcomes, found, reader)
     })
 }
 
-fn work(
-    store: &Store,
-    found: &Receiver<Option<Found>>,
-    to_writer: &Sender<Option<Result<Outcome>>>,
-    reading: &Reading,
-    settings: &Settings,
-) {
-    // What else decides what is stored of a document.
-    let manner = serde_json::json!([reading, settings.languages]).to_string();
-    for found in found.iter().flatten() {
-        let outcome = match found {
-            Found::Item(item) => prepare(store, item, &manner, reading, settings),
-            Found::EndOfRows { file, rows } => Ok(Outcome::EndOfRows { file, rows }),
-        };
-        let bytes = match &outcome {
-            Ok(Outcome::Read { document, .. }) => document.as_ref().as_ref().map_or(0, NewDocument::size),
-            _ => 0,
-        };
-        if send(to_writer, outcome, bytes).is_break() {
-            break;
-        }
-    }
+struct Reader<'a> {
+    reading: &'a Reading,
+    settings: &'a Settings,
+    /// What decides what is stored of a document, beside its bytes.
+    manner: String,
 }
 
-fn prepare(store: &Store, item: Item, manner: &str, reading: &Reading, settings: &Settings) -> Result<Outcome> {
-    let (url, file) = (item.origin.url.clone(), item.file.clone());
-    let raw = item.load(reading);
-    let stamp = stamp(&raw, file.as_deref(), manner);
-    if stamp.is_some() && store.stamp_at(&url)? == stamp {
-        return Ok(Outcome::Unchanged);
+impl Reader<'_> {
+    fn work(&self, store: &Store, found: &Receiver<Option<Found>>, to_writer: &Sender<Option<Result<Outcome>>>) {
+        let _ = found.iter().flatten().try_for_each(|found| {
+            let outcome = self.prepare(store, found);
+            let bytes = match &outcome {
+                Ok(Outcome::Read { document, .. }) => document.as_ref().as_ref().map_or(0, NewDocument::size),
+                _ => 0,
+            };
+            send(to_writer, outcome, bytes)
+        });
     }
-    let document = raw.and_then(|raw| {
-        let (document, digests) = read(&raw, reading)?;
-        NewDocument::new(raw.origin, &document, &digests, false, settings).0
-    });
-    Ok(Outcome::Read { url, file, stamp, document: Box::new(document) })
+
+    fn prepare(&self, store: &Store, found: Found) -> Result<Outcome> {
+        let item = match found {
+            Found::Item(item) => item,
+            Found::EndOfRows { file, rows } => return Ok(Outcome::EndOfRows { file, rows }),
+        };
+        let (url, file) = (item.origin.url.clone(), item.file.clone());
+        let raw = item.load(self.reading);
+        let stamp = stamp(&raw, file.as_deref(), &self.manner);
+        if stamp.is_some() && store.stamp_at(&url)? == stamp {
+            return Ok(Outcome::Unchanged);
+        }
+        let document = raw.and_then(|raw| {
+            let (document, digests) = read(&raw, self.reading)?;
+            NewDocument::new(raw.origin, &document, &digests, false, self.settings).0
+        });
+        Ok(Outcome::Read { url, file, stamp, document: Box::new(document) })
+    }
 }
 
 fn stamp(raw: &Result<RawDocument, Skip>, file: Option<&str>, manner: &str) -> Option<i64> {
@@ -110,19 +113,30 @@ fn stamp(raw: &Result<RawDocument, Skip>, file: Option<&str>, manner: &str) -> O
     Some(hash.finish() as i64)
 }
 
-fn write(run: &mut Run<'_>, outcomes: Receiver<Option<Result<Outcome>>>) -> Result<bool> {
-    loop {
-        match outcomes.recv_timeout(TICK) {
-            Ok(Some(outcome)) => match outcome? {
-                Outcome::Read { .. }
-                    if run.options.max_pages.is_some_and(|max| run.progress.pages - run.progress.unchanged >= max) =>
-                {
-                    return Ok(false);
-                }
-                outcome => store(run, outcome)?,
+fn write(
+    run: &mut Run<'_>,
+    outcomes: Receiver<Option<Result<Outcome>>>,
+    found: Receiver<Option<Found>>,
+    reader: &Reader<'_>,
+) -> Result<bool> {
+    let (mut outcomes, mut found) = (Some(outcomes), Some(found));
+    while outcomes.is_some() || found.is_some() {
+        let (no_outcomes, none_found) = (never(), never());
+        // Each queue is given up when it has ended.
+        let (next, ended) = select_biased! {
+            recv(outcomes.as_ref().unwrap_or(&no_outcomes)) -> next => next.map_or((None, [true, false]), |next| (next, [false; 2])),
+            recv(found.as_ref().unwrap_or(&none_found)) -> next => match next {
+                Ok(next) => (next.map(|found| reader.prepare(run.writer, found)), [false; 2]),
+                Err(_) => (None, [false, true]),
             },
-            Ok(None) | Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => return Ok(true),
+            default(TICK) => (None, [false; 2]),
+        };
+        (outcomes, found) = (outcomes.filter(|_| !ended[0]), found.filter(|_| !ended[1]));
+        let is_spent = run.options.max_pages.is_some_and(|max| run.progress.pages - run.progress.unchanged >= max);
+        match next.transpose()? {
+            Some(Outcome::Read { .. }) if is_spent => return Ok(false),
+            Some(outcome) => store(run, outcome)?,
+            None => {}
         }
         if run.must_stop() {
             return Ok(false);
@@ -131,6 +145,7 @@ fn write(run: &mut Run<'_>, outcomes: Receiver<Option<Result<Outcome>>>) -> Resu
             run.commit()?;
         }
     }
+    Ok(true)
 }
 
 fn store(run: &mut Run<'_>, outcome: Outcome) -> Result<()> {

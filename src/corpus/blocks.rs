@@ -16,12 +16,12 @@ use crate::error::{Failure, Result};
 const BLOCK_BYTES: usize = 32 << 10;
 
 thread_local! {
-    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::new(compressor().expect("level 1 with a checksum is valid"));
+    static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::new(compressor().expect("level 2 with a checksum is valid"));
     static DECOMPRESSOR: RefCell<Decompressor<'static>> = RefCell::default();
 }
 
 fn compressor() -> std::io::Result<Compressor<'static>> {
-    let mut compressor = Compressor::new(1)?;
+    let mut compressor = Compressor::new(2)?;
     compressor.include_checksum(true)?;
     Ok(compressor)
 }

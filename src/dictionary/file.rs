@@ -9,7 +9,7 @@ use polars::prelude::{DataFrame, DataType, ParquetReader, PolarsResult, SerReade
 use super::measures::Figures;
 use super::table::Table;
 use super::text::Text;
-use super::vocabulary::{Vocabulary, gather};
+use super::vocabulary::{Numbered, Vocabulary};
 use super::{Dictionary, Sort, TopOptions, Unit, Words};
 use crate::document::Lang;
 use crate::error::{At, Failure, Result};
@@ -74,8 +74,9 @@ fn dictionary(rows: &HashMap<&str, [f64; 8]>, lang: Lang, unit: Unit) -> Diction
     let mut terms = Vec::from_iter(rows.iter().map(term));
     terms.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     let (symbols, uses) = (Vec::from_iter(1..=terms.len() as u32), Vec::from_iter(terms.iter().map(|term| term.1)));
-    let (readings, [forms, lemmas]) =
-        gather(&terms.iter().map(|term| &term.0).collect(), &symbols, &uses, lang, lexicon);
+    let terms = terms.iter().map(|term| &term.0).collect();
+    let numbered = Numbered::new(&terms, &symbols, &uses, lang, lexicon);
+    let (forms, lemmas, readings) = (numbered.forms(), numbered.lemmas(), numbered.into_readings());
     let measured = |vocabulary: Vocabulary| Words {
         table: table(vocabulary.words.iter().map(|word| rows[word]).collect()),
         vocabulary,

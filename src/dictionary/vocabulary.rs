@@ -1,5 +1,7 @@
 //! The forms and lemmas of a corpus, and what its casing and the lexicon say of each.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -85,7 +87,9 @@ impl Vocabulary {
 /// One term, and how the text uses it.
 #[derive(Clone, Copy)]
 struct Used<'a> {
-    term: Term<'a>,
+    head: &'a str,
+    form: &'a str,
+    spelling: &'a str,
     uses: &'a Uses,
     symbol: u32,
 }
@@ -96,44 +100,79 @@ struct Described {
     traits: Traits,
 }
 
-/// Returns the readings by symbol, the forms and the lemmas. Without a lexicon, each form is its own lemma.
-pub fn gather(
-    terms: &Strings,
-    symbols: &[u32],
-    uses: &[Uses],
+/// Terms whose forms and lemmas have been numbered, and are still to be described.
+pub struct Numbered<'a> {
+    /// By symbol. Without a lexicon, no lemma is numbered.
+    pub readings: Vec<Reading>,
+    by_head: Vec<Used<'a>>,
+    /// Each lemma's part of those.
+    lemmas: Vec<Range<u32>>,
+    by_form: Vec<Used<'a>>,
     lang: Lang,
-    lexicon: Lexicon<'_>,
-) -> (Vec<Reading>, [Vocabulary; 2]) {
-    let used = |at: usize| Used { term: Term::parse(terms.get(at)), uses: &uses[at], symbol: symbols[at] };
-    let occurring = Vec::from_iter((0..terms.len()).filter(|&at| uses[at].count > 0));
-    let used: Vec<Used<'_>> = occurring.into_par_iter().map(used).collect();
-    let (profile, alphabet) = (Profile::of(Some(lang)), Alphabetical::new(lang));
-    let of_lemmas = || {
-        let groups = Vec::from_iter(used.chunk_by(|a, b| a.term.head == b.term.head).filter(|_| lexicon.has_lemmas()));
-        let order = alphabet.order(&Vec::from_iter(groups.iter().map(|group| group[0].term.head)));
-        let mut readings = vec![Reading::default(); symbols.len() + 1];
-        for (number, &group) in (0..).zip(&order) {
-            groups[group as usize].iter().for_each(|used| readings[used.symbol as usize].lemma = number);
+    lexicon: Lexicon<'a>,
+}
+
+impl<'a> Numbered<'a> {
+    pub fn new(terms: &'a Strings, symbols: &[u32], uses: &'a [Uses], lang: Lang, lexicon: Lexicon<'a>) -> Self {
+        let used = |at: usize| {
+            let Term { head, form, spelling, .. } = Term::parse(terms.get(at));
+            Used { head, form, spelling, uses: &uses[at], symbol: symbols[at] }
+        };
+        let occurring = Vec::from_iter((0..terms.len()).filter(|&at| uses[at].count > 0));
+        let (by_head, alphabet): (Vec<Used<'_>>, _) =
+            (occurring.into_par_iter().map(used).collect(), Alphabetical::new(lang));
+        let number_lemmas = || {
+            let (mut groups, mut heads, mut end) = (Vec::new(), Vec::new(), 0);
+            for group in by_head.chunk_by(|a, b| a.head == b.head).filter(|_| lexicon.has_lemmas()) {
+                heads.push(group[0].head);
+                groups.push(end..end + group.len() as u32);
+                end += group.len() as u32;
+            }
+            let lemmas = Vec::from_iter(alphabet.order(&heads).into_iter().map(|place| groups[place as usize].clone()));
+            let mut readings = vec![Reading::default(); symbols.len() + 1];
+            for (number, group) in (0..).zip(&lemmas) {
+                group.clone().for_each(|at| readings[by_head[at as usize].symbol as usize].lemma = number);
+            }
+            (readings, lemmas)
+        };
+        let sort_forms = || {
+            let order = alphabet.order(&Vec::from_iter(by_head.iter().map(|used| used.form)));
+            order.into_par_iter().map(|place| by_head[place as usize]).collect::<Vec<_>>()
+        };
+        let ((mut readings, lemmas), by_form) = rayon::join(number_lemmas, sort_forms);
+        for (number, group) in (0..).zip(by_form.chunk_by(|a, b| a.form == b.form)) {
+            for used in group {
+                let reading = &mut readings[used.symbol as usize];
+                (reading.form, reading.count) = (number, used.uses.count);
+            }
         }
-        let groups = Vec::from_iter(order.iter().map(|&group| groups[group as usize]));
-        let described = groups.par_iter().map(|group| describe_lemma(group, profile, lexicon)).collect();
-        (readings, vocabulary(groups.iter().map(|group| group[0].term.head).collect(), described))
-    };
-    let by_form = || {
-        let order = alphabet.order(&Vec::from_iter(used.iter().map(|used| used.term.form)));
-        order.into_par_iter().map(|place| used[place as usize]).collect::<Vec<_>>()
-    };
-    let ((mut readings, lemmas), used) = rayon::join(of_lemmas, by_form);
-    let groups = Vec::from_iter(used.chunk_by(|a, b| a.term.form == b.term.form));
-    for (number, used) in (0..).zip(&groups).flat_map(|(number, group)| group.iter().map(move |used| (number, used))) {
-        (readings[used.symbol as usize].form, readings[used.symbol as usize].count) = (number, used.uses.count);
+        Self { readings, by_head, lemmas, by_form, lang, lexicon }
     }
-    let (mut described, words): (Vec<Described>, _) = rayon::join(
-        || groups.par_iter().map(|group| describe_form(group, &readings, profile, lexicon)).collect(),
-        || groups.iter().map(|group| group[0].term.form).collect(),
-    );
-    find_variants(&groups, &mut described);
-    (readings, [vocabulary(words, described), lemmas])
+
+    pub fn into_readings(self) -> Vec<Reading> {
+        self.readings
+    }
+
+    /// The number of forms, and that of lemmas.
+    pub fn sizes(&self) -> [usize; 2] {
+        [self.by_form.last().map_or(0, |last| self.readings[last.symbol as usize].form as usize + 1), self.lemmas.len()]
+    }
+
+    pub fn forms(&self) -> Vocabulary {
+        let (groups, profile) =
+            (Vec::from_iter(self.by_form.chunk_by(|a, b| a.form == b.form)), Profile::of(Some(self.lang)));
+        let mut described: Vec<Described> =
+            groups.par_iter().map(|group| describe_form(group, &self.readings, profile, self.lexicon)).collect();
+        find_variants(&groups, &mut described);
+        vocabulary(groups.iter().map(|group| group[0].form).collect(), described)
+    }
+
+    pub fn lemmas(&self) -> Vocabulary {
+        let (group, profile) =
+            (|at: &Range<u32>| &self.by_head[at.start as usize..at.end as usize], Profile::of(Some(self.lang)));
+        let described = self.lemmas.par_iter().map(|at| describe_lemma(group(at), profile, self.lexicon)).collect();
+        vocabulary(self.lemmas.iter().map(|at| group(at)[0].head).collect(), described)
+    }
 }
 
 fn vocabulary(words: Strings, described: Vec<Described>) -> Vocabulary {
@@ -151,22 +190,22 @@ fn count(group: &[Used<'_>]) -> u64 {
 
 /// The first of the largest runs of terms that have one form and one lemma.
 fn commonest<'a, 'b>(group: &'a [Used<'b>], is_wanted: impl Fn(&Used<'b>) -> bool) -> &'a Used<'b> {
-    let runs = group.chunk_by(|a, b| (a.term.head, a.term.form) == (b.term.head, b.term.form));
+    let runs = group.chunk_by(|a, b| (a.head, a.form) == (b.head, b.form));
     runs.rev().max_by_key(|run| (is_wanted(&run[0]), count(run))).map_or(&group[0], |run| &run[0])
 }
 
 fn describe_form(group: &[Used<'_>], readings: &[Reading], profile: &Profile, lexicon: Lexicon<'_>) -> Described {
-    let Used { term, symbol, .. } = commonest(group, |_| true);
-    let facts = lexicon.facts(term.form, term.head);
-    let (case, traits) = casing(term.form, group, &facts, profile);
+    let Used { head, form, symbol, .. } = commonest(group, |_| true);
+    let facts = lexicon.facts(form, head);
+    let (case, traits) = casing(form, group, &facts, profile);
     let traits = Traits { lemma: readings[*symbol as usize].lemma, ..traits };
     Described { case, note: facts.variant_of.unwrap_or_default(), traits }
 }
 
 /// A lemma is described by its commonest form that is no abbreviation.
 fn describe_lemma(group: &[Used<'_>], profile: &Profile, lexicon: Lexicon<'_>) -> Described {
-    let lemma = group[0].term.head;
-    let form = commonest(group, |used| used.term.form.len() + 1 >= lemma.len()).term.form;
+    let lemma = group[0].head;
+    let form = commonest(group, |used| used.form.len() + 1 >= lemma.len()).form;
     let mut facts = lexicon.facts(form, lemma);
     facts.is_listed = facts.is_listed || lexicon.facts(lemma, lemma).is_listed;
     let (case, traits) = casing(lemma, group, &facts, profile);
@@ -179,9 +218,9 @@ fn casing(word: &str, group: &[Used<'_>], facts: &Facts<'_>, profile: &Profile) 
         group.iter().fold((0, 0), |sum, used| (sum.0 + used.uses.telling, sum.1 + used.uses.capitals));
     let mut spellings: Vec<(&str, u64)> = Vec::new();
     for used in group.iter().filter(|used| used.uses.capitals > 0) {
-        match spellings.iter_mut().find(|spelling| spelling.0 == used.term.spelling) {
+        match spellings.iter_mut().find(|spelling| spelling.0 == used.spelling) {
             Some(spelling) => spelling.1 += used.uses.capitals,
-            None => spellings.push((used.term.spelling, used.uses.capitals)),
+            None => spellings.push((used.spelling, used.uses.capitals)),
         }
     }
     let is_name = facts.is_name_with(capitals, telling);
@@ -211,9 +250,9 @@ fn respelled(word: &str, spelling: &str, profile: &Profile) -> String {
 /// Links the spellings without diacritics that the lexicon does not know, and unlinks those that are far
 /// too common for slips, as `tedy` is in old books.
 fn find_variants(groups: &[&[Used<'_>]], described: &mut [Described]) {
-    let marked = groups.iter().filter(|group| !group[0].term.form.is_ascii());
+    let marked = groups.iter().filter(|group| !group[0].form.is_ascii());
     let mut counts: HashMap<&str, u64> = HashMap::with_capacity_and_hasher(groups.len() / 2, Default::default());
-    counts.extend(marked.map(|group| (group[0].term.form, count(group))));
+    counts.extend(marked.map(|group| (group[0].form, count(group))));
     let mut commonest: HashMap<String, (u64, &str)> = HashMap::default();
     for (&form, &count) in counts.iter().filter(|(_, count)| **count >= VARIANT) {
         let best = commonest.entry(without_diacritics(form)).or_default();
@@ -224,7 +263,7 @@ fn find_variants(groups: &[&[Used<'_>]], described: &mut [Described]) {
     let (plain, marked) =
         variants.fold((1.0, 1.0), |sum, (group, word)| (sum.0 + count(group) as f64, sum.1 + of_origin(word)));
     for (group, word) in groups.iter().zip(described) {
-        let (form, count) = (group[0].term.form, count(group));
+        let (form, count) = (group[0].form, count(group));
         if word.note.is_empty() && !word.traits.in_lexicon() {
             let origin = commonest.get(form).filter(|best| best.0 >= VARIANT * count);
             word.note.push_str(origin.map_or("", |best| best.1));

@@ -2,6 +2,7 @@
 //!
 //! It is a line with the snapshot's key and the sizes of the arrays, and then each array, compressed.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::sync::{Mutex, PoisonError};
@@ -29,7 +30,12 @@ pub struct Cache {
 
 /// The arrays to be stored, in the order in which they will be asked for.
 #[derive(Default)]
-pub struct Arrays<'a>(Vec<&'a [u8]>);
+pub struct Arrays<'a>(Vec<Cow<'a, [u8]>>);
+
+/// Numbers of four bytes are stored as all their first bytes, then all their second, and so on, which compresses better.
+fn has_planes<T>() -> bool {
+    size_of::<T>() == 4
+}
 
 fn key(segments: &Segments) -> String {
     format!("{LAYOUT} {}:", segments.key)
@@ -37,7 +43,9 @@ fn key(segments: &Segments) -> String {
 
 impl<'a> Arrays<'a> {
     pub fn add<T: Pod>(&mut self, array: &'a [T]) {
-        self.0.push(bytemuck::cast_slice(array));
+        let bytes: &[u8] = bytemuck::cast_slice(array);
+        let plane = |at: usize| Vec::from_iter(bytes.as_chunks::<4>().0.iter().map(|number| number[at]));
+        self.0.push(if has_planes::<T>() { [0, 1, 2, 3].map(plane).concat().into() } else { bytes.into() });
     }
 
     pub fn add_strings(&mut self, strings: &'a Strings) {
@@ -47,9 +55,10 @@ impl<'a> Arrays<'a> {
 
     /// A read-only folder or a full disk only makes the next reader slower.
     pub fn store(self, segments: &Segments, name: &str) {
-        let pack = |array: &&[u8]| array.par_chunks(FRAME).with_max_len(1).map(pack).collect::<io::Result<Vec<_>>>();
+        let pack =
+            |array: &Cow<'_, [u8]>| array.par_chunks(FRAME).with_max_len(1).map(pack).collect::<io::Result<Vec<_>>>();
         let Ok(packed) = self.0.par_iter().with_max_len(1).map(pack).collect::<io::Result<Vec<_>>>() else { return };
-        let sizes = |(array, frames): (&&[u8], &Vec<Vec<u8>>)| {
+        let sizes = |(array, frames): (&Cow<'_, [u8]>, &Vec<Vec<u8>>)| {
             format!(" {} {}", array.len(), frames.iter().map(Vec::len).sum::<usize>())
         };
         let line = format!("{}{}\n", key(segments), String::from_iter(self.0.iter().zip(&packed).map(sizes)));
@@ -86,6 +95,15 @@ impl Cache {
         drop(file);
         let mut array = bytemuck::try_zeroed_vec(self.sizes[number] / size_of::<T>()).ok()?;
         let size = zstd::bulk::decompress_to_buffer(&frame, bytemuck::cast_slice_mut(&mut array)).ok()?;
+        if has_planes::<T>() {
+            let planes: Vec<u8> = bytemuck::cast_slice(&array).to_vec();
+            let [a, b, c, d] = [0, 1, 2, 3].map(|at| &planes[at * array.len()..][..array.len()]);
+            let numbers = a.iter().zip(b).zip(c).zip(d).map(|(((&a, &b), &c), &d)| [a, b, c, d]);
+            bytemuck::cast_slice_mut(&mut array)
+                .iter_mut()
+                .zip(numbers)
+                .for_each(|(slot, number): (&mut [u8; 4], _)| *slot = number);
+        }
         (size == self.sizes[number]).then_some(array)
     }
 

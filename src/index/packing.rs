@@ -125,9 +125,9 @@ fn write_postings(
             }
             let own = rest.iter().position(|&place| place >= starts[zone + 1]).unwrap_or(rest.len());
             let (own, document) = (rest.split_off(..own).unwrap_or_default(), (zone / Zone::ALL.len()) as u32);
-            varint::push(bytes, (document - last_document) << 1 | u32::from(own.len() == 1));
+            varint::push(bytes, (document - last_document) << 2 | if own.len() < 4 { own.len() as u32 } else { 0 });
             let steps = || own.windows(2).map(|pair| pair[1] - pair[0]);
-            if own.len() > 1 {
+            if own.len() >= 4 {
                 varint::push(bytes, own.len() as u32);
                 let length = varint::length(first - starts[zone]) + steps().map(varint::length).sum::<usize>();
                 varint::push(bytes, length as u32);

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use memmap2::Mmap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -11,6 +11,8 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::error::{Failure, Result};
 
 const PAGE: usize = 4096;
+/// What a scan of the file may keep in the memory of the process.
+const KEPT_BYTES: usize = 4 << 20;
 
 pub struct Sealed {
     path: PathBuf,
@@ -18,6 +20,7 @@ pub struct Sealed {
     seed: u64,
     length: usize,
     verified: Vec<AtomicBool>,
+    scanned: AtomicUsize,
 }
 
 fn checksum(page: &[u8], seed: u64) -> [u8; 4] {
@@ -38,7 +41,7 @@ impl Sealed {
             return Err(Failure::Index(format!("{} has the wrong size", path.display())));
         }
         let verified = (0..length.div_ceil(PAGE)).map(|_| AtomicBool::new(false)).collect();
-        Ok(Self { path: path.to_owned(), map, seed, length, verified })
+        Ok(Self { path: path.to_owned(), map, seed, length, verified, scanned: AtomicUsize::new(0) })
     }
 
     pub fn read(&self, range: Range<usize>) -> Result<&[u8]> {
@@ -55,7 +58,20 @@ impl Sealed {
         Ok(&bytes[range])
     }
 
+    /// For a reader that goes on through much of the file.
+    pub fn scan(&self, range: Range<usize>) -> Result<&[u8]> {
+        if self.scanned.fetch_add(range.len(), Ordering::Relaxed) > KEPT_BYTES {
+            self.scanned.store(0, Ordering::Relaxed);
+            #[cfg(unix)]
+            // SAFETY: the map is shared and read-only, so its pages come back from the file as they were.
+            let _ = unsafe { self.map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+        }
+        self.read(range)
+    }
+
     pub fn verify(&self) -> Result<()> {
-        self.read(0..self.length).map(drop)
+        (0..self.length)
+            .step_by(KEPT_BYTES)
+            .try_for_each(|start| self.scan(start..self.length.min(start + KEPT_BYTES)).map(drop))
     }
 }

@@ -17,8 +17,8 @@ pub const BLOCK: usize = 32;
 /// Unless it says otherwise, a section holds [`varint`]s.
 #[derive(Clone, Copy)]
 pub enum Section {
-    /// For each term and each document that has it: twice the step from the last document, plus one if
-    /// it has the term once; if not, the count and the bytes of the positions; and the positions' steps.
+    /// For each term and each document that has it: four times the step from the last document, plus
+    /// the count if that is under four; if not, the count and the bytes of the positions; and the positions' steps.
     Postings,
     /// Blocks of terms in byte order. Each begins with the offset of its postings. For each term follow the
     /// bytes that it shares with the last, its other bytes with their number before them, its documents,
@@ -97,7 +97,8 @@ impl Segment {
 
     pub fn read(&self, section: Section, range: Range<u32>) -> Result<&[u8]> {
         let start = self.listed.borders[section as usize];
-        self.file.read(start + range.start as usize..start + range.end as usize)
+        let range = start + range.start as usize..start + range.end as usize;
+        if matches!(section, Section::Text) { self.file.scan(range) } else { self.file.read(range) }
     }
 
     pub fn all<T: Pod>(&self, section: Section) -> Result<Vec<T>> {
@@ -115,13 +116,14 @@ impl Segment {
         let (mut rest, mut document) = (self.read(Section::Postings, posted.start..posted.end)?, 0);
         Ok((0..posted.documents).map(move |_| {
             let head = varint::take(&mut rest);
-            document += head >> 1;
-            let count = if head & 1 == 1 { 1 } else { varint::take(&mut rest) };
-            let (steps, number) = (rest, varint::take(&mut rest));
-            if count == 1 {
+            document += head >> 2;
+            if let count @ 1.. = head & 3 {
+                let steps = rest;
+                (0..count).for_each(|_| _ = varint::take(&mut rest));
                 return Posting { document, count, steps };
             }
-            Posting { document, count, steps: rest.split_off(..number as usize).unwrap_or_default() }
+            let (count, length) = (varint::take(&mut rest), varint::take(&mut rest));
+            Posting { document, count, steps: rest.split_off(..length as usize).unwrap_or_default() }
         }))
     }
 

@@ -93,7 +93,7 @@ impl Words {
         mark_small_letters(text.as_bytes(), &mut self.small);
         let (mut start, mut no_address_before, bytes) = (0, 0, text.as_bytes());
         loop {
-            start = self.cut_small_words(text, start);
+            start = self.cut_plain_words(text, start, profile);
             let Some(c) = text[start..].chars().next() else { break };
             let opens = matches!(classify(c).0, Class::Letter | Class::Digit);
             if !opens && c != char::REPLACEMENT_CHARACTER {
@@ -125,32 +125,41 @@ impl Words {
         self.forms.push_str(PADDING);
     }
 
-    /// Most of a text is words in lower case with a space after each, and is its own forms. Returns the end of that.
+    /// Most of a text is plain words with a space after each, which is nearly their forms. Returns the end of that.
     #[inline]
-    fn cut_small_words(&mut self, text: &str, mut from: usize) -> usize {
+    fn cut_plain_words(&mut self, text: &str, mut from: usize, profile: &Profile) -> usize {
         let bytes = text.as_bytes();
         from += usize::from(bytes.get(from) == Some(&b' '));
         if addresses::may_begin(bytes, from, bytes.len()) {
             return from;
         }
-        let (mut start, offset) = (from, self.forms.len().wrapping_sub(from));
-        loop {
-            let end = self.end_of_small(text, start);
-            let is_alone = |next: &[u8]| matches!(next, [b' ' | b',', ..] | [b'.'] | [b'.', b' ', ..]);
-            if end == start || !is_alone(&bytes[end..]) {
-                if start > from {
-                    self.forms.push_str(&text[from..start]);
-                }
-                return start;
+        let (mut start, first_form) = (from, self.forms.len());
+        let is_capital = |&byte: &u8| byte.is_ascii_uppercase() & !(profile.has_dotless_i & (byte == b'I'));
+        let (end, next) = loop {
+            let has_capital = bytes.get(start).is_some_and(is_capital);
+            let end = self.end_of_small(text, start + usize::from(has_capital));
+            if end == start
+                || !matches!(bytes[end..], [b' ' | b',' | b'!' | b'?' | b';', ..] | [b'.'] | [b'.', b' ', ..])
+            {
+                break (start.max(from + 1) - 1, start);
             }
-            self.tokens.push(Token::new(start..end, start.wrapping_add(offset)..end.wrapping_add(offset), true, true));
+            self.tokens.push(Token::new(
+                start..end,
+                start - from + first_form..end - from + first_form,
+                true,
+                !has_capital,
+            ));
             start = end + 1;
             if bytes[end] != b' ' {
-                self.forms.push_str(&text[from..end]);
-                self.forms.push(' ');
-                return start;
+                break (end, start);
             }
+        };
+        if next > from {
+            self.forms.push_str(&text[from..end]);
+            self.forms.push(' ');
+            self.forms[first_form..].make_ascii_lowercase();
         }
+        next
     }
 
     /// The end of the small letters at `start`, or of their first sixteen bytes.

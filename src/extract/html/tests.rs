@@ -1,6 +1,6 @@
 use encoding_rs::{ISO_8859_2, UTF_8, WINDOWS_1250};
 
-use super::{judge, read, stream};
+use super::read;
 use crate::document::{Body, Document, Encoded, Origin, RawDocument, Reason, Skip};
 use crate::extract::{TextScope, extract};
 use crate::text::{Profile, Words};

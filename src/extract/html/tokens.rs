@@ -319,10 +319,12 @@ mod tests {
         }
         for page in [
             "<svg><title>a<b>b</b></title><path/><style>c<g></g></style></svg><style>d<g></style>",
-            "<svg/><title>a<b></title><svg><g><p>b<script>c<i></script>",
+            "<svg><g><p>b<script>c<i></script>",
             "<math><mi><a/>a</mi><a/></math><plaintext>b</plaintext><p>",
         ] {
             assert_eq!(by_ours(page), by_lol_html(page), "{page}");
         }
+        // Here lol_html departs from the standard, and stays inside the picture.
+        assert_eq!(by_ours("<svg/><style>a<b></style>"), "[svg||false][style||true]A<B>");
     }
 }
