@@ -20,7 +20,7 @@ function request()
     repeat
         local some = {}
         -- Ranks are drawn by Zipf's law, as the words of a text are.
-        for at = 1, math.random(3) do some[at] = words[math.floor(#words ^ math.random())] end
+        for at = 1, math.random(3) do some[at] = words[math.floor((#words) ^ math.random())] end
         query = table.concat(some, "+")
     until not asked[query]
     asked[query] = true
@@ -30,5 +30,5 @@ LUA
 
 "$freqdict" serve --port 0 >"$scratch/log" 2>&1 &
 for _ in $(seq 100); do address=$(grep -o -m1 'http://127.0.0.1:[0-9]*' "$scratch/log") && break || sleep 0.1; done
-[ $# -lt 2 ] || "$freqdict" build --quiet "$2" >/dev/null &
+if [ $# -ge 2 ]; then "$freqdict" build --quiet "$2" >/dev/null & fi
 wrk --threads 1 --connections 8 --duration 20s --timeout 10s --latency --script "$scratch/searches.lua" "$address"

@@ -27,6 +27,7 @@ pub fn merge(dir: &Path, others: &[PathBuf]) -> Result<MergeReport> {
     let others = others.iter().map(|other| open(dir, other)).collect::<Result<Vec<_>>>()?;
     let mut writer = Writer::open(dir, PATIENCE)?;
     let settings = adopt(&mut writer, &others)?;
+    let mut indexer = Indexer::of(&writer, crate::cores())?;
     let (mut report, mut committed) = (MergeReport::default(), Instant::now());
     for other in &others {
         other.each_url(|url| {
@@ -43,7 +44,7 @@ pub fn merge(dir: &Path, others: &[PathBuf]) -> Result<MergeReport> {
             Ok(())
         })?;
     }
-    Indexer::of(&writer, crate::cores())?.catch_up(&mut writer)?;
+    indexer.catch_up(&mut writer)?;
     // Links may have changed with no document.
     Cache::remove(dir, crate::search::CACHE_NAME);
     Ok(report)

@@ -34,8 +34,9 @@ pub fn remove(dir: &Path, removal: &Removal) -> Result<u64> {
         return Err(Failure::Usage("say what to remove, with --source, --url-prefix or --older-than".into()));
     }
     let mut writer = existing(dir)?;
+    let mut indexer = Indexer::of(&writer, crate::cores())?;
     let removed = writer.remove(removal)?;
-    Indexer::of(&writer, crate::cores())?.catch_up(&mut writer)?;
+    indexer.catch_up(&mut writer)?;
     Ok(removed)
 }
 

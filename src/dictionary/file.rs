@@ -75,8 +75,7 @@ fn dictionary(rows: &HashMap<&str, [f64; 8]>, lang: Lang, unit: Unit) -> Diction
     terms.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     let (symbols, uses) = (Vec::from_iter(1..=terms.len() as u32), Vec::from_iter(terms.iter().map(|term| term.1)));
     let terms = terms.iter().map(|term| &term.0).collect();
-    let numbered = Numbered::new(&terms, &symbols, &uses, lang, lexicon);
-    let (forms, lemmas, readings) = (numbered.forms(), numbered.lemmas(), numbered.into_readings());
+    let (readings, [forms, lemmas]) = Numbered::new(&terms, &symbols, &uses, lang, lexicon).describe();
     let measured = |vocabulary: Vocabulary| Words {
         table: table(vocabulary.words.iter().map(|word| rows[word]).collect()),
         vocabulary,

@@ -165,27 +165,20 @@ impl Dictionary {
     fn compute(segments: &Arc<Segments>, in_order: &[Described], lang: Lang, lexicons: &Lexicons) -> Result<Self> {
         let Census { terms, uses, symbols, runs, running } = Census::of(segments, lang)?;
         let text = Text::new(in_order, running, runs);
-        let numbered = Numbered::new(&terms, &symbols, &uses, lang, lexicons.of(Some(lang)));
-        let words = |size: usize, item: fn(&Reading) -> u32, describe: &(dyn Fn() -> Vocabulary + Sync)| {
-            let measure = || {
-                let (items, mut counts) = (Vec::from_iter(numbered.readings.iter().map(item)), vec![0; size]);
-                numbered
-                    .readings
-                    .iter()
-                    .zip(&items)
-                    .for_each(|(reading, &item)| counts[item as usize] += reading.count);
-                Table::of_counts(&text, &text.parts, &items, &counts)
-            };
-            // The measures take one thread each, so they start first.
-            let (table, vocabulary) = rayon::join(|| if size > 0 { measure() } else { Ok(Table::default()) }, describe);
-            table.map(|table| Words { vocabulary, table })
-        };
-        let (forms, lemmas) = rayon::join(
-            || words(numbered.sizes()[0], |reading| reading.form, &|| numbered.forms()),
-            || words(numbered.sizes()[1], |reading| reading.lemma, &|| numbered.lemmas()),
-        );
-        let dictionary = Self { lang, forms: forms?, lemmas: lemmas?, readings: numbered.into_readings(), text };
+        let (readings, [forms, lemmas]) =
+            Numbered::new(&terms, &symbols, &uses, lang, lexicons.of(Some(lang))).describe();
         drop((terms, uses, symbols));
+        let words = |vocabulary: Vocabulary, item: fn(&Reading) -> u32| {
+            if vocabulary.words.len() == 0 {
+                return Ok(Words { vocabulary, table: Table::default() });
+            }
+            let (items, mut counts) = (Vec::from_iter(readings.iter().map(item)), vec![0; vocabulary.words.len()]);
+            readings.iter().zip(&items).for_each(|(reading, &item)| counts[item as usize] += reading.count);
+            Table::of_counts(&text, &text.parts, &items, &counts).map(|table| Words { vocabulary, table })
+        };
+        let (forms, lemmas) =
+            rayon::join(|| words(forms, |reading| reading.form), || words(lemmas, |reading| reading.lemma));
+        let dictionary = Self { lang, forms: forms?, lemmas: lemmas?, readings, text };
         dictionary.store(segments);
         Ok(dictionary)
     }

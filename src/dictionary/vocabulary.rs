@@ -103,7 +103,7 @@ struct Described {
 /// Terms whose forms and lemmas have been numbered, and are still to be described.
 pub struct Numbered<'a> {
     /// By symbol. Without a lexicon, no lemma is numbered.
-    pub readings: Vec<Reading>,
+    readings: Vec<Reading>,
     by_head: Vec<Used<'a>>,
     /// Each lemma's part of those.
     lemmas: Vec<Range<u32>>,
@@ -149,16 +149,13 @@ impl<'a> Numbered<'a> {
         Self { readings, by_head, lemmas, by_form, lang, lexicon }
     }
 
-    pub fn into_readings(self) -> Vec<Reading> {
-        self.readings
+    /// Returns the readings by symbol, the forms and the lemmas.
+    pub fn describe(self) -> (Vec<Reading>, [Vocabulary; 2]) {
+        let vocabularies = rayon::join(|| self.forms(), || self.lemmas());
+        (self.readings, vocabularies.into())
     }
 
-    /// The number of forms, and that of lemmas.
-    pub fn sizes(&self) -> [usize; 2] {
-        [self.by_form.last().map_or(0, |last| self.readings[last.symbol as usize].form as usize + 1), self.lemmas.len()]
-    }
-
-    pub fn forms(&self) -> Vocabulary {
+    fn forms(&self) -> Vocabulary {
         let (groups, profile) =
             (Vec::from_iter(self.by_form.chunk_by(|a, b| a.form == b.form)), Profile::of(Some(self.lang)));
         let mut described: Vec<Described> =
@@ -167,7 +164,7 @@ impl<'a> Numbered<'a> {
         vocabulary(groups.iter().map(|group| group[0].form).collect(), described)
     }
 
-    pub fn lemmas(&self) -> Vocabulary {
+    fn lemmas(&self) -> Vocabulary {
         let (group, profile) =
             (|at: &Range<u32>| &self.by_head[at.start as usize..at.end as usize], Profile::of(Some(self.lang)));
         let described = self.lemmas.par_iter().map(|at| describe_lemma(group(at), profile, self.lexicon)).collect();

@@ -43,7 +43,8 @@ pub struct Indexer {
 }
 
 impl Indexer {
-    /// An index that cannot be read, or is not this corpus's, is started again.
+    /// An index that cannot be read, or is not this corpus's, is started again. Open it before any document changes:
+    /// after a power cut it may be ahead of the store.
     pub fn open(store: &Store, dir: &Path, threads: usize) -> Result<Self> {
         let (version, lexicons) = (store.version()?, store.lexicons()?);
         let usable = Manifest::read(dir).filter(|found| found.0.fits(version)).and_then(|(manifest, _)| {

@@ -58,13 +58,14 @@ impl Snapshot {
                     Indexer::of(&corpus, crate::cores())?.catch_up(&mut corpus)?;
                     return Self::as_it_is(dir, &dir.join(INDEX))?.ok_or(Failure::Mismatch);
                 }
-                (Err(Failure::Busy(_)), Some(snapshot)) => return Ok(snapshot),
+                // A build is running, or the folder is read-only.
+                (Err(_), Some(snapshot)) => return Ok(snapshot),
                 // A running build may also have removed a segment just as it was being opened.
                 (Err(Failure::Busy(_)), None) if started.elapsed() < PATIENCE => {
                     std::thread::sleep(Duration::from_millis(10));
                 }
                 (Err(busy @ Failure::Busy(_)), None) => return Err(busy),
-                (Err(error), _) => return Self::of_read_only(dir)?.ok_or(error),
+                (Err(error), None) => return Self::of_read_only(dir)?.ok_or(error),
             }
         }
     }
