@@ -7,14 +7,15 @@ use crate::document::Paragraph;
 use crate::error::{Failure, Result};
 use crate::text::{Profile, Token, Words};
 
-/// Reads one document forwards, unpacking only the blocks that are asked for.
+/// Reads one document, unpacking only the blocks that are asked for.
 pub struct Passages<'a> {
     store: &'a Store,
     document: DocumentId,
     blocks: Vec<Range<u32>>,
     block: Option<usize>,
-    rest: std::vec::IntoIter<Paragraph>,
-    text: String,
+    paragraphs: Vec<Paragraph>,
+    /// The number of the current paragraph, from 1.
+    current: usize,
     words: Words,
     /// The positions of the current paragraph, with the gap after it.
     positions: Range<u32>,
@@ -31,27 +32,32 @@ pub struct Passage<'a> {
 impl<'a> Passages<'a> {
     pub fn new(store: &'a Store, document: DocumentId) -> Result<Self> {
         let blocks = store.block_spans(document)?;
-        let (rest, text, words) = Default::default();
-        Ok(Self { store, document, blocks, block: None, rest, text, words, positions: 0..0 })
+        let (paragraphs, words) = Default::default();
+        Ok(Self { store, document, blocks, block: None, paragraphs, current: 0, words, positions: 0..0 })
     }
 
     pub fn at(&mut self, position: u32) -> Result<Passage<'_>> {
         let mismatch = || Failure::Mismatch;
         let block = self.blocks.partition_point(|span| span.end <= position);
-        if self.block != Some(block) || position < self.positions.start {
-            let start = self.blocks.get(block).ok_or_else(mismatch)?.start;
-            (self.block, self.positions) = (Some(block), start..start);
-            self.rest = self.store.block(self.document, block)?.into_iter();
+        if self.block != Some(block) {
+            let span = self.blocks.get(block).ok_or_else(mismatch)?;
+            (self.block, self.paragraphs) = (Some(block), self.store.block(self.document, block)?);
+            // Paragraphs are cut from the nearer end, to find their positions.
+            let is_late = position > span.start.midpoint(span.end);
+            let (edge, current) = if is_late { (span.end, self.paragraphs.len() + 1) } else { (span.start, 0) };
+            (self.positions, self.current) = (edge..edge, current);
         }
-        while position >= self.positions.end {
-            let paragraph = self.rest.next().ok_or_else(mismatch)?;
+        while !self.positions.contains(&position) {
+            let Range { start, end } = self.positions;
+            self.current = if position < start { self.current - 1 } else { self.current + 1 };
+            let paragraph = self.paragraphs.get(self.current.wrapping_sub(1)).ok_or_else(mismatch)?;
             self.words.cut(&paragraph.text, Profile::of(paragraph.lang));
-            self.text = paragraph.text;
-            self.positions = self.positions.end..self.positions.end + self.words.tokens().len() as u32 + 1;
+            let length = self.words.tokens().len() as u32 + 1;
+            self.positions = if position < start { start.saturating_sub(length)..start } else { end..end + length };
         }
         let (tokens, at) = (self.words.tokens(), (position - self.positions.start) as usize);
         if at < tokens.len() {
-            Ok(Passage { text: &self.text, words: &self.words, tokens, at })
+            Ok(Passage { text: &self.paragraphs[self.current - 1].text, words: &self.words, tokens, at })
         } else {
             Err(mismatch())
         }

@@ -77,6 +77,12 @@ impl Selector<'_> {
         let terms = |word: usize| {
             self.words[word].terms.iter().filter(move |term| term.0.zone == zone && (term.2 || !as_typed))
         };
+        if let [word] = *words {
+            let mut has_it = vec![false; self.catalogue.cards.len()];
+            terms(word)
+                .try_for_each(|term| self.snapshot.each_count(&term.0, |number, _| has_it[number as usize] = true))?;
+            return Ok(numbers.iter().copied().filter(|&number| has_it[number as usize]).collect());
+        }
         let mut rarest_first: Vec<(u32, usize)> = (0..).zip(words.iter().copied()).collect();
         rarest_first
             .sort_by_cached_key(|&(_, word)| terms(word).map(|term| u64::from(term.0.documents())).sum::<u64>());

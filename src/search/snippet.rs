@@ -6,7 +6,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::matching::Matches;
-use crate::concordance::Passages;
+use crate::concordance::{MAX_QUERY_WORDS, Passages};
 use crate::corpus::{DocumentId, Store};
 use crate::error::Result;
 use crate::index::{Snapshot, Zone};
@@ -31,17 +31,32 @@ pub fn places<'a>(
             snapshot.each_position(handle, &numbers, |at, position| places[at].push((position, word)))?;
         }
     }
-    places.iter_mut().for_each(|places| places.sort_unstable());
+    // Each term's are in order already, which this sort makes use of.
+    places.iter_mut().for_each(|places| places.sort_by_key(|place| place.0));
     Ok(numbers.into_iter().zip(places).collect())
+}
+
+/// The first of the places that begin a passage with the most different words, and then with the most matches.
+fn richest(places: &[Place]) -> Option<usize> {
+    let (mut counts, mut variety, mut end) = ([0_u32; MAX_QUERY_WORDS], 0, 0);
+    let worth = |(first, &(position, word)): (usize, &Place)| {
+        while let Some(&(_, later)) = places.get(end).filter(|later| later.0 <= position + AFTER as u32) {
+            variety += u32::from(counts[later] == 0);
+            (counts[later], end) = (counts[later] + 1, end + 1);
+        }
+        let worth = (variety, end - first, Reverse(first));
+        counts[word] -= 1;
+        variety -= u32::from(counts[word] == 0);
+        worth
+    };
+    places.iter().enumerate().map(worth).max().map(|(.., Reverse(first))| first)
 }
 
 /// The text, and the bytes of it that match. A document that matches by its title shows its start.
 pub fn best(store: &Store, document: DocumentId, places: &[Place]) -> Result<(String, Vec<Range<usize>>)> {
     let window =
         |first: usize| places[first..].iter().take_while(move |place| place.0 <= places[first].0 + AFTER as u32);
-    let variety = |first: usize| window(first).fold(0u128, |seen, place| seen | 1 << place.1).count_ones();
-    let Some(first) = (0..places.len()).max_by_key(|&first| (variety(first), window(first).count(), Reverse(first)))
-    else {
+    let Some(first) = richest(places) else {
         let start = store.block(document, 0)?.into_iter().next().unwrap_or_default().text;
         return Ok((start.split(' ').take(BEFORE + AFTER).collect::<Vec<_>>().join(" "), Vec::new()));
     };
