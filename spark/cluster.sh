@@ -12,7 +12,7 @@ dir=$(realpath -m "${2:?$usage}")
 stop() {
     for file in "$dir"/*.pid; do
         # After a restart the number may be another program's.
-        if [ -f "$file" ] && ps -o args= -p "$(cat "$file")" | grep -q org.apache.spark.deploy; then
+        if [ -f "$file" ] && ps -ww -o args= -p "$(cat "$file")" | grep -q org.apache.spark.deploy; then
             kill -- "-$(cat "$file")"
         fi
         rm -f "$file"

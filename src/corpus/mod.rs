@@ -63,7 +63,7 @@ impl Store {
         }
         let open = |name: &Path, flags| {
             let store = Self::connect(dir, name, flags)?;
-            store.db.pragma_update(None, "query_only", true)?;
+            store.db.execute_batch("PRAGMA query_only = true; PRAGMA cache_size = -16384")?;
             store.format()?.map(|_| store).ok_or_else(|| Failure::NoCorpus(dir.to_owned()))
         };
         // Read-write, where allowed, so that the last connection clears the write-ahead log away.

@@ -90,21 +90,19 @@ impl Selector<'_> {
         for (offset, word) in rarest_first {
             let mut found = Vec::new();
             for (handle, ..) in terms(word) {
+                let mut earlier = starts.as_ref().map(|starts| starts.iter().peekable());
                 self.snapshot.each_position(handle, &numbers, |at, position| {
-                    found.extend(
-                        position.checked_sub(offset).map(|start| u64::from(numbers[at]) << 32 | u64::from(start)),
-                    );
+                    let Some(start) = position.checked_sub(offset) else { return };
+                    let start = u64::from(numbers[at]) << 32 | u64::from(start);
+                    let goes_on = earlier.as_mut().is_none_or(|earlier| {
+                        while earlier.next_if(|&&other| other < start).is_some() {}
+                        earlier.peek() == Some(&&start)
+                    });
+                    found.extend(goes_on.then_some(start));
                 })?;
             }
             // Each term's are in order already, which this sort makes use of.
             found.sort();
-            if let Some(starts) = &starts {
-                let mut earlier = starts.iter().peekable();
-                found.retain(|start| {
-                    while earlier.next_if(|&other| other < start).is_some() {}
-                    earlier.peek() == Some(&start)
-                });
-            }
             numbers = found.iter().map(|start| (start >> 32) as u32).collect();
             numbers.dedup();
             starts = Some(found);

@@ -1,12 +1,11 @@
 //! The passage of a document that has the most of a query's words.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use foldhash::HashMap;
 
 use super::matching::Matches;
-use crate::concordance::{MAX_QUERY_WORDS, Passages};
+use crate::concordance::Passages;
 use crate::corpus::{DocumentId, Store};
 use crate::error::Result;
 use crate::index::{Snapshot, Zone};
@@ -16,7 +15,7 @@ const BEFORE: usize = 8;
 const AFTER: usize = 24;
 
 /// A position, and the number of the query's word that stands there.
-pub type Place = (u32, usize);
+pub type Place = (u32, u8);
 
 /// The places of all matches in the documents with these numbers, in order.
 pub fn places<'a>(
@@ -26,7 +25,7 @@ pub fn places<'a>(
 ) -> Result<HashMap<u32, Vec<Place>>> {
     numbers.sort_unstable();
     let mut places = vec![Vec::new(); numbers.len()];
-    for (word, matches) in words.enumerate() {
+    for (word, matches) in (0..).zip(words) {
         for (handle, ..) in matches.terms.iter().filter(|term| term.0.zone == Zone::Text) {
             snapshot.each_position(handle, &numbers, |at, position| places[at].push((position, word)))?;
         }
@@ -38,18 +37,21 @@ pub fn places<'a>(
 
 /// The first of the places that begin a passage with the most different words, and then with the most matches.
 fn richest(places: &[Place]) -> Option<usize> {
-    let (mut counts, mut variety, mut end) = ([0_u32; MAX_QUERY_WORDS], 0, 0);
-    let worth = |(first, &(position, word)): (usize, &Place)| {
+    let (mut counts, mut variety, mut end, mut best) = ([0_u32; 256], 0, 0, (0, None));
+    for (first, &(position, word)) in places.iter().enumerate() {
         while let Some(&(_, later)) = places.get(end).filter(|later| later.0 <= position + AFTER as u32) {
-            variety += u32::from(counts[later] == 0);
-            (counts[later], end) = (counts[later] + 1, end + 1);
+            variety += u64::from(counts[usize::from(later)] == 0);
+            counts[usize::from(later)] += 1;
+            end += 1;
         }
-        let worth = (variety, end - first, Reverse(first));
-        counts[word] -= 1;
-        variety -= u32::from(counts[word] == 0);
-        worth
-    };
-    places.iter().enumerate().map(worth).max().map(|(.., Reverse(first))| first)
+        let worth = variety << 32 | (end - first) as u64;
+        if worth > best.0 {
+            best = (worth, Some(first));
+        }
+        counts[usize::from(word)] -= 1;
+        variety -= u64::from(counts[usize::from(word)] == 0);
+    }
+    best.1
 }
 
 /// The text, and the bytes of it that match. A document that matches by its title shows its start.
