@@ -1,19 +1,19 @@
-"""Each stated limit of a file or a query, under caps on memory and on the processor's time.
-
-Those of a crawl are tried in tests/cli/faults.rs, and those of the server in tests/cli/web.rs.
-"""
+"""Each stated limit of a file, a crawl or a query, under caps on memory and on the processor's time."""
 
 import bz2
+import contextlib
 import gzip
+import http.server
 import io
 import json
 import resource
 import subprocess
+import threading
 import zipfile
 import zlib
 
 import pytest
-from support import FREQDICT, ROOT, run
+from support import FREQDICT, ROOT, rows, run
 
 MB = 1 << 20
 MEMORY = 2048 * MB
@@ -108,3 +108,33 @@ def test_a_query_or_a_list_over_a_limit_is_refused(tmp_path):
     ]:
         done = capped(*arguments, "--corpus", tmp_path)
         assert done.returncode in [1, 2] and limit in done.stderr, done.stderr[:500]
+
+
+def test_a_crawl_refuses_what_would_unpack_to_gigabytes(tmp_path):
+    bomb = gzip.compress(b" " * 64 * MB)
+    answers = {
+        "/": ("text/html", f"<a href=page>a</a> <a href=map.xml>b</a> <a href=map.xml.gz>c</a><p>{TEXT}".encode()),
+        "/robots.txt": ("text/plain", deflated(1024)),
+        "/page": ("text/html", deflated(1024)),
+        "/map.xml": ("application/xml", deflated(1024)),
+        "/map.xml.gz": ("application/gzip", bomb * 100),
+    }
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            kind, body = answers.get(self.path, ("text/plain", b""))
+            self.send_response(200)
+            self.send_header("Content-Type", kind)
+            if self.path in ["/robots.txt", "/page", "/map.xml"]:
+                self.send_header("Content-Encoding", "deflate")
+            self.end_headers()
+            with contextlib.suppress(ConnectionError):
+                self.wfile.write(body)
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        done = capped("build", f"http://127.0.0.1:{server.server_port}/", "--delay", "0", "--corpus", tmp_path)
+        server.shutdown()
+    assert done.returncode == 0, done.stderr
+    refused = {row["url"].split("/")[-1]: row["detail"] for row in rows("urls", "--corpus", tmp_path) if row["reason"]}
+    assert refused == {"page": "over 32 MB", "map.xml": "over 50 MB", "map.xml.gz": "over 50 MB"}
