@@ -14,7 +14,7 @@ use super::run::TICK;
 use crate::corpus::{CrawlSettings, LocalJob, Reading, Writer};
 use crate::crawl::{Crawler, Mission, Outlinks, Topic};
 use crate::dedup::{Dedup, Digests, Fingerprint, Print, Role};
-use crate::document::{Body, Document, Format, Origin, Paragraph, RawDocument, Reason, Skip};
+use crate::document::{Body, Format, Origin, Paragraph, RawDocument, Reason, Skip};
 use crate::error::{At, Failure, Result};
 use crate::extract::{html, page_text};
 use crate::input::{Files, Found, Item};
@@ -112,8 +112,8 @@ pub struct Block {
     pub text: String,
 }
 
-/// A document without its words, and the paragraphs that they are in.
-type Described = (Extracted, Vec<Paragraph>);
+/// A document without its words, the paragraphs that they are in, and the digests of those.
+type Described = (Extracted, Vec<Paragraph>, Digests);
 type Show<'a> = &'a mut dyn FnMut(Described) -> ControlFlow<()>;
 
 pub fn preview(options: &ExtractOptions, show: &mut dyn FnMut(Extracted) -> ControlFlow<()>) -> Result<()> {
@@ -124,11 +124,11 @@ pub fn preview(options: &ExtractOptions, show: &mut dyn FnMut(Extracted) -> Cont
         lexicons.given.insert(lang, Arc::new(read_lexicon(path, lang)?.0));
     }
     let mut analyser = Analyser::new(lexicons);
-    let show = &mut |(mut extracted, paragraphs): Described| {
+    let show = &mut |(mut extracted, paragraphs, digests): Described| {
         let sound = paragraphs.iter().filter(|paragraph| paragraph.flaw.is_none());
         extracted.words = options.words.then(|| sound.flat_map(|paragraph| words(paragraph, &mut analyser)).collect());
         if options.paragraphs {
-            (extracted.paragraphs, extracted.text) = (Some(keyed(&paragraphs, &mut analyser)), String::new());
+            (extracted.paragraphs, extracted.text) = (Some(keyed(&paragraphs, &digests, &mut analyser)), String::new());
         }
         show(extracted)
     };
@@ -145,9 +145,9 @@ fn files(job: &LocalJob, options: &ExtractOptions, threads: usize, show: Show<'_
     let mut flush = |batch: &mut Vec<Item>| {
         let describe = |mut item: Item| {
             let place = item.place.take();
-            let (extracted, paragraphs) =
+            let (extracted, paragraphs, digests) =
                 describe(item.origin.clone(), &item.load(&job.reading), &job.reading, options);
-            (Extracted { place, ..extracted }, paragraphs)
+            (Extracted { place, ..extracted }, paragraphs, digests)
         };
         pool.install(|| batch.par_drain(..).map(describe).collect::<Vec<_>>()).into_iter().try_for_each(&mut *show)
     };
@@ -202,15 +202,16 @@ fn pages(inputs: Inputs, options: &ExtractOptions, show: Show<'_>) -> Result<()>
                     ..Extracted::default()
                 },
                 Vec::new(),
+                Digests::default(),
             ))
             .is_continue()
     })
 }
 
 fn describe(origin: Origin, raw: &Result<RawDocument, Skip>, reading: &Reading, options: &ExtractOptions) -> Described {
-    let (document, skip) = match raw.as_ref().map_err(Skip::clone).and_then(|raw| read(raw, reading)) {
-        Ok((document, _)) => (document, None),
-        Err(skip) => (Document::default(), Some(skip)),
+    let ((document, digests), skip) = match raw.as_ref().map_err(Skip::clone).and_then(|raw| read(raw, reading)) {
+        Ok(read) => (read, None),
+        Err(skip) => (Default::default(), Some(skip)),
     };
     let paragraphs = &document.paragraphs;
     let sound = || paragraphs.iter().filter(|paragraph| paragraph.flaw.is_none());
@@ -232,7 +233,7 @@ fn describe(origin: Origin, raw: &Result<RawDocument, Skip>, reading: &Reading, 
         title: document.title,
         date: document.date,
     };
-    (extracted, document.paragraphs)
+    (extracted, document.paragraphs, digests)
 }
 
 fn words(paragraph: &Paragraph, analyser: &mut Analyser) -> Vec<Word> {
@@ -247,8 +248,8 @@ fn words(paragraph: &Paragraph, analyser: &mut Analyser) -> Vec<Word> {
     counted.map(|(at, token)| Word { form: words.form(token).to_owned(), lemma: lemma(at) }).collect()
 }
 
-fn keyed(paragraphs: &[Paragraph], analyser: &mut Analyser) -> Vec<ParagraphWords> {
-    let prints = Fingerprint::new(paragraphs, &Digests::of(paragraphs), None, Dedup::Exact, |_| true).prints;
+fn keyed(paragraphs: &[Paragraph], digests: &Digests, analyser: &mut Analyser) -> Vec<ParagraphWords> {
+    let prints = Fingerprint::new(paragraphs, digests, None, Dedup::Exact, |_| true).prints;
     let countable =
         paragraphs.iter().zip(prints).filter(|(_, print)| print.words > 0 && !matches!(print.role, Role::Out(_)));
     let keyed = |(paragraph, print): (&Paragraph, Print)| {

@@ -13,7 +13,7 @@ use crate::files::write_derived;
 const LAYOUT: u64 = 1;
 pub const NAME: &str = "manifest";
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Manifest {
     pub epoch: i64,
     /// The store's last change that the index holds.
