@@ -1,6 +1,7 @@
 //! Brings the index up to the corpus: new documents become new segments.
 //!
-//! There is no merging. A segment that is small or half empty is given up, and its documents are indexed again.
+//! There is no merging. A segment that is small, or has lost over a third of its words, is given up, and its
+//! documents are indexed again.
 
 use std::fs;
 use std::path::{Path, PathBuf};
