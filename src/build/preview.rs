@@ -16,7 +16,7 @@ use crate::crawl::{Crawler, Mission, Outlinks, Topic};
 use crate::dedup::{Dedup, Digests, Fingerprint, Print, Role};
 use crate::document::{Body, Format, Origin, Paragraph, RawDocument, Reason, Skip};
 use crate::error::{At, Failure, Result};
-use crate::extract::{html, page_text};
+use crate::extract::{html, read_page};
 use crate::input::{Files, Found, Item};
 use crate::lists::read_lexicon;
 use crate::text::{Analyser, Lexicons, is_unspaced, main_language};
@@ -274,10 +274,10 @@ fn blocks(raw: Option<&RawDocument>, paragraphs: &[Paragraph], reading: &Reading
         lang: paragraph.lang.map(|lang| lang.to_string()),
         text: paragraph.text.clone(),
     };
-    let Some(Body::File(Format::Html, page)) = raw.map(|raw| &raw.body) else {
+    let Some(Body::File(format @ (Format::Html | Format::Xhtml), page)) = raw.map(|raw| &raw.body) else {
         return paragraphs.iter().map(|paragraph| main(paragraph, "text")).collect();
     };
-    let Ok(page) = page_text(page).and_then(|text| html::read(&text, reading.text_scope)) else { return Vec::new() };
+    let Ok(page) = read_page(*format, page, reading.text_scope) else { return Vec::new() };
     let mut paragraphs = paragraphs.iter();
     let block = |(text, part, is_kept): (&str, html::Part, bool)| match is_kept.then(|| paragraphs.next()).flatten() {
         Some(paragraph) => main(paragraph, part.name()),

@@ -46,6 +46,8 @@ pub enum Body {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Html,
+    /// HTML in XML's syntax.
+    Xhtml,
     Text,
     Markdown,
     Subtitles,

@@ -25,7 +25,8 @@ pub fn looks_like_html(bytes: &[u8]) -> bool {
 impl Format {
     pub fn by_extension(extension: &str) -> Option<Self> {
         Some(match extension {
-            "html" | "htm" | "xhtml" | "shtml" => Self::Html,
+            "html" | "htm" | "shtml" => Self::Html,
+            "xhtml" | "xht" => Self::Xhtml,
             "txt" | "text" => Self::Text,
             "md" | "markdown" => Self::Markdown,
             "srt" | "vtt" => Self::Subtitles,
@@ -74,8 +75,11 @@ impl ContentType {
             ["openxmlformats-officedocument", "opendocument", "epub+zip"].iter().any(|name| kind.contains(name))
         };
         Format::by_signature(bytes).or_else(|| match self.media_type.as_str() {
+            "application/xhtml+xml" => Some(Format::Xhtml),
             kind if kind.contains("html") || looks_like_html(bytes) => Some(Format::Html),
-            "" | "text/plain" => named().filter(|&format| format != Format::Html).or(Some(Format::Text)),
+            "" | "text/plain" => {
+                named().filter(|&format| !matches!(format, Format::Html | Format::Xhtml)).or(Some(Format::Text))
+            }
             "text/markdown" | "text/x-markdown" => Some(Format::Markdown),
             "text/vtt" | "application/x-subrip" => Some(Format::Subtitles),
             "application/pdf" | "application/x-pdf" => Some(Format::Pdf),

@@ -2,6 +2,7 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use super::html::Syntax;
 use super::prose::Prose;
 use crate::document::{Document, Skip};
 
@@ -32,7 +33,7 @@ pub fn read(text: &str) -> Result<Document, Skip> {
             Event::SoftBreak | Event::HardBreak => prose.push(" "),
             Event::InlineHtml(tag) if tag.to_ascii_lowercase().starts_with("<br") => prose.push(" "),
             Event::Html(line) => markup.push_str(&line),
-            Event::End(TagEnd::HtmlBlock) => prose.add_html(&std::mem::take(&mut markup))?,
+            Event::End(TagEnd::HtmlBlock) => prose.add_html(&std::mem::take(&mut markup), Syntax::Html)?,
             Event::Start(tag) if !is_inline(tag.to_end()) => {
                 prose.end();
                 prose.is_heading = matches!(tag, Tag::Heading { .. });

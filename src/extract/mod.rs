@@ -51,7 +51,7 @@ pub fn extract(raw: &RawDocument, scope: TextScope) -> Result<Document, Skip> {
     match &raw.body {
         Body::File(_, file) if file.bytes.is_empty() => Err(Reason::Empty.into()),
         Body::File(format, file) => match format {
-            Format::Html => Ok(html::read(&page_text(file)?, scope)?.into_document(url)),
+            Format::Html | Format::Xhtml => Ok(read_page(*format, file, scope)?.into_document(url)),
             Format::Text => {
                 Ok(Document { paragraphs: plain::paragraphs(&file_text(file, MAX_TEXT_BYTES)?), ..Document::default() })
             }
@@ -72,6 +72,12 @@ pub fn extract(raw: &RawDocument, scope: TextScope) -> Result<Document, Skip> {
             ..Document::default()
         }),
     }
+}
+
+/// A web page, with what each of its blocks was taken for.
+pub fn read_page(format: Format, page: &Encoded, scope: TextScope) -> Result<html::Reading, Skip> {
+    let syntax = if format == Format::Xhtml { html::Syntax::Xml } else { html::Syntax::Html };
+    html::read(&page_text(page)?, syntax, scope)
 }
 
 /// A web page as text.

@@ -1,14 +1,13 @@
 //! The documents that are zip files of XML: Office Open XML, OpenDocument and EPUB.
 
 use std::io::{BufRead, BufReader, Cursor, Read, Seek};
-use std::sync::LazyLock;
 
 use calamine::{DataRef, Reader as _, Xlsx};
 use percent_encoding::percent_decode_str;
-use regex::Regex;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
+use super::html::Syntax;
 use super::prose::Prose;
 use super::xml::{Element, Flow, Reader, Role};
 use super::{MAX_PAGE_BYTES, MAX_TEXT_BYTES, check_ratio, page_text, too_large};
@@ -171,10 +170,6 @@ fn workbook(bytes: &[u8], prose: &mut Prose) -> Result<(), Skip> {
 
 /// The chapters of the spine, less the table of contents. Returns the name of the package's description.
 fn epub(zip: &mut Zip<'_>, prose: &mut Prose) -> Result<String, Skip> {
-    // An HTML parser would take all that follows for their content.
-    static EMPTY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"<(?:title|script|style|textarea|iframe)\b[^<>]*/>").expect("the pattern is valid")
-    });
     let root = elements(zip, "META-INF/container.xml", "rootfile")?.first().map(|root| root.attribute("full-path"));
     let root = root.ok_or_else(|| Reason::Damaged.because("the EPUB names no package"))?;
     let resolve = |base: &str, link: &str| {
@@ -198,7 +193,7 @@ fn epub(zip: &mut Zip<'_>, prose: &mut Prose) -> Result<String, Skip> {
         zip.by_name(&name)?.take(MAX_PAGE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
         match page_text(&Encoded { bytes, charset: None }) {
             Err(skip) if skip.reason == Reason::Empty => {}
-            text => prose.add_html(&EMPTY.replace_all(&text?, ""))?,
+            text => prose.add_html(&text?, Syntax::Xml)?,
         }
     }
     Ok(root)

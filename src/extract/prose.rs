@@ -29,9 +29,9 @@ impl Prose {
     }
 
     /// All that it shows.
-    pub fn add_html(&mut self, markup: &str) -> Result<(), Skip> {
+    pub fn add_html(&mut self, markup: &str, syntax: html::Syntax) -> Result<(), Skip> {
         self.end();
-        self.paragraphs.extend(html::read(markup, TextScope::All)?.into_document("").paragraphs);
+        self.paragraphs.extend(html::read(markup, syntax, TextScope::All)?.into_document("").paragraphs);
         Ok(())
     }
 

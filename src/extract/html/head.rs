@@ -2,9 +2,9 @@
 
 use url::Url;
 
+use super::attributes::Attributes;
 use super::hints;
 use super::tags::Tag;
-use super::tokens::Attributes;
 use crate::document::{Link, Pointers};
 use crate::extract::date;
 use crate::text::clean;

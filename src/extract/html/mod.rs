@@ -1,10 +1,11 @@
 //! The main text of a web page.
 //!
-//! One pass ([`stream`]) over its [`tokens`] feeds a light tree with implied end tags
+//! One pass of lol_html ([`stream`]) feeds a light tree with implied end tags
 //! ([`tree`]), which leaves a flat list of text blocks and the elements around them. [`layout`]
 //! measures those, and [`select`] gives each block its [`Part`]: by rules, by the markup of posts
 //! on a [`forum`], and on a cluttered page by a small [`model`].
 
+mod attributes;
 mod cues;
 mod features;
 mod forum;
@@ -17,10 +18,10 @@ mod select;
 mod shape;
 mod stream;
 mod tags;
-mod tokens;
 mod tree;
 
 pub use select::Part;
+pub use stream::Syntax;
 
 use super::TextScope;
 use crate::document::{Document, Paragraph, Skip};
@@ -36,13 +37,13 @@ pub struct Reading {
     scope: TextScope,
 }
 
-pub fn read(html: &str, scope: TextScope) -> Result<Reading, Skip> {
-    let reading = judge(stream::parse(html)?, scope);
+pub fn read(html: &str, syntax: Syntax, scope: TextScope) -> Result<Reading, Skip> {
+    let reading = judge(stream::parse(html, syntax)?, scope);
     if reading.blocks().any(|(_, _, kept)| kept) || reading.head.fallback.len() < MIN_FALLBACK {
         return Ok(reading);
     }
     // Some forums, and pages of frames, have their whole text in `<noscript>` or `<noframes>`.
-    let (page, inner) = stream::parse(&reading.head.fallback)?;
+    let (page, inner) = stream::parse(&reading.head.fallback, syntax)?;
     let mut head = reading.head;
     head.links.extend(inner.links);
     Ok(judge((page, head), scope))
@@ -88,11 +89,11 @@ mod tests;
 #[allow(dead_code, unused_imports, reason = "only `scripts/extraction.rs` calls it")]
 pub mod training {
     pub use super::features::NAMES;
-    use super::{Layout, Part, Skip, features, select, stream};
+    use super::{Layout, Part, Skip, Syntax, features, select, stream};
 
     /// Each block's text, its part by the rules alone, and its features if the model is asked.
     pub fn rows(html: &str) -> Result<Vec<(String, Part, Option<features::Features>)>, Skip> {
-        let (page, head) = stream::parse(html)?;
+        let (page, head) = stream::parse(html, Syntax::Html)?;
         let layout = Layout::new(&page, &head);
         let (parts, asked) = select::by_rules(&layout);
         let context = features::Context::new(&layout, &parts);

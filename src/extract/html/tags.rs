@@ -74,27 +74,23 @@ impl Name {
         })
     }
 
-    pub fn is_void(&self) -> bool {
+    /// The name at the start of `markup`, which follows a tag's `<` or `</`.
+    #[inline]
+    pub fn of_tag(markup: &[u8]) -> Self {
+        let length = markup.iter().position(|&byte| byte.is_ascii_whitespace() || byte == b'/' || byte == b'>');
+        Self::new(markup, length.unwrap_or(markup.len()))
+    }
+
+    /// Whether all up to its end tag is text, whatever tags it seems to hold.
+    pub fn opens_raw_text(&self) -> bool {
         matches!(
             self.as_bytes(),
-            b"area"
-                | b"base"
-                | b"basefont"
-                | b"bgsound"
-                | b"br"
-                | b"col"
-                | b"embed"
-                | b"hr"
-                | b"img"
-                | b"input"
-                | b"keygen"
-                | b"link"
-                | b"meta"
-                | b"param"
-                | b"source"
-                | b"track"
-                | b"wbr"
+            b"script" | b"style" | b"title" | b"textarea" | b"xmp" | b"iframe" | b"noembed" | b"noframes" | b"noscript"
         )
+    }
+
+    pub fn opens_foreign_content(&self) -> bool {
+        matches!(self.as_bytes(), b"svg" | b"math")
     }
 
     /// Whether the standard takes it for HTML even inside `svg` or `math`.
@@ -106,7 +102,10 @@ impl Name {
 
     /// Whether it holds HTML inside `svg` or `math`.
     pub fn holds_html(&self) -> bool {
-        matches!(self.as_bytes(), b"foreignobject" | b"desc" | b"title" | b"mi" | b"mo" | b"mn" | b"ms" | b"mtext")
+        matches!(
+            self.as_bytes(),
+            b"foreignobject" | b"desc" | b"title" | b"mi" | b"mo" | b"mn" | b"ms" | b"mtext" | b"annotation-xml"
+        )
     }
 
     #[inline]
@@ -144,7 +143,9 @@ impl Name {
             b"script" => Tag::Script,
             b"noscript" | b"noframes" => Tag::Fallback,
             b"style" | b"template" | b"svg" | b"math" | b"select" | b"datalist" | b"textarea" | b"button"
-            | b"video" | b"audio" | b"canvas" | b"object" | b"applet" | b"noembed" | b"rt" | b"rp" => Tag::Unseen,
+            | b"video" | b"audio" | b"canvas" | b"object" | b"applet" | b"noembed" | b"rt" | b"rp" | b"slot" => {
+                Tag::Unseen
+            }
             b"code" | b"kbd" | b"samp" | b"tt" => Tag::Code,
             b"time" => Tag::Time,
             b"label" => Tag::Label,

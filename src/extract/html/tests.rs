@@ -1,6 +1,6 @@
 use encoding_rs::{ISO_8859_2, UTF_8, WINDOWS_1250};
 
-use super::read;
+use super::{Syntax, read};
 use crate::document::{Body, Document, Encoded, Origin, RawDocument, Reason, Skip};
 use crate::extract::{TextScope, extract};
 use crate::text::{Profile, Words};
@@ -47,6 +47,62 @@ fn blocks_part_words_and_inline_tags_do_not() {
         words("<main><p>Bóbr buduje tamę.</p><div><p>Wydra łowi ryby.</p></div></main>"),
         "bóbr buduje tamę wydra łowi ryby"
     );
+}
+
+#[test]
+fn a_note_mark_is_no_part_of_a_word() {
+    for (page, expected) in [
+        ("Bóbr<sup>1</sup> tnie", "bóbr 1 tnie"),
+        ("Bóbr<span class=fn>12</span> tnie", "bóbr 12 tnie"),
+        ("Bóbr<a href=#n2>2</a> tnie", "bóbr tnie"),
+        ("Bóbr<sup><a href=notes.html#a>a</a></sup>tnie", "bóbr tnie"),
+        ("Bóbr<a href=#n><span style='vertical-align: super'>b</span></a> tnie", "bóbr tnie"),
+        ("Bóbr<sup>[<a href=/pomoc>potrzebny przypis</a>]</sup> tnie", "bóbr tnie"),
+        ("<sup>3</sup>Bóbr tnie", "3 bóbr tnie"),
+        ("Bó<span epub:type=pagebreak>12</span>br tnie", "bóbr tnie"),
+        (
+            "Gaz CO<sub>2</sub>, M<sup>me</sup> i <a href=#x>dalszy</a> ciąg tego zdania",
+            "gaz co2 mme i dalszy ciąg tego zdania",
+        ),
+    ] {
+        assert_eq!(words(format!("<p>{page} drzewa nad rzeką.")), format!("{expected} drzewa nad rzeką"), "{page}");
+    }
+}
+
+#[test]
+fn an_unclosed_icon_or_button_ends_where_the_text_goes_on() {
+    for opening in [
+        "<svg><title>Ikona</title><path d=M0>",
+        "<svg><svg><g>",
+        "<svg/><script>if (a<b) { ukryte() }</script>",
+        "<div><svg><text>Ikona</div><script>ukryte('<p>kod')</script>",
+        "<math><mi>x</mi>",
+        "<button>Menu",
+        "<button><div>Menu</div></button>",
+        "<button><span>Menu<div>",
+    ] {
+        assert_eq!(
+            words(format!("{opening}<p>Bóbr tnie drzewa.</p><button>Dalej</button>")),
+            "bóbr tnie drzewa",
+            "{opening}"
+        );
+    }
+    assert_eq!(text("<p>Raz<svg></p><p>dwa<button>Dalej</p>trzy", TextScope::All), "Raz\ndwa\ntrzy");
+}
+
+#[test]
+fn a_declarative_shadow_root_is_shown_and_another_template_is_not() {
+    let page = "<x-card><template shadowrootmode=open><p>Bóbr tnie.</p><slot>Brak</slot></template><p>Wydra łowi.</x-card>\
+                <template><p>Wzór.</template>";
+    assert_eq!(words(page), "bóbr tnie wydra łowi");
+}
+
+#[test]
+fn xhtml_has_empty_elements_and_cdata() {
+    let body = "<head><title/><script src='a.js'/></head><body><textarea/><p>Bóbr tnie.</p>";
+    assert_eq!(words(format!("<html xmlns='http://www.w3.org/1999/xhtml'>{body}")), "bóbr tnie");
+    let xml = format!("<?xml version='1.0'?><html>{body}<div hidden=''/><p><![CDATA[Wydra > łowi]]> ryby.</p>");
+    assert_eq!(words(xml), "bóbr tnie wydra łowi ryby");
 }
 
 #[test]
@@ -189,7 +245,7 @@ fn the_same_pass_gives_the_head_and_the_links() {
 fn bad_pages_give_text_or_a_reason() {
     for tag in ["<div>", "<b>", "<table><tr><td>", "<ul><li>"] {
         let page = format!("{}{PROSE}", tag.repeat(100_000));
-        match read(&page, TextScope::Main) {
+        match read(&page, Syntax::Html, TextScope::Main) {
             Ok(reading) => assert!(reading.blocks().any(|block| block.0 == PROSE), "{tag}"),
             Err(skip) => assert_eq!(skip.reason, Reason::TooComplex),
         }

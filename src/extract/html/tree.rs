@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use foldhash::fast::FixedState;
 
+use super::attributes::Attributes;
 use super::head::Head;
 use super::hints::{self, Hints};
 use super::tags::{Name, Tag};
-use super::tokens::Attributes;
 use crate::text::clean;
 
 /// Deeper elements are flattened into their ancestor, as browsers do at the same depth.
@@ -51,13 +51,28 @@ pub struct Page {
     pub blocks: Vec<Block>,
 }
 
-type Marks = u8;
+pub struct StartTag<'a> {
+    pub name: Name,
+    pub tag: Tag,
+    pub attributes: Attributes<'a>,
+    /// False for `<br>` and the other elements that have no end tag.
+    pub has_content: bool,
+    /// Whether it belongs to SVG or MathML.
+    pub is_foreign: bool,
+}
+
+type Marks = u16;
 const UNSEEN: Marks = 1;
 const LINKED: Marks = 1 << 1;
 const BOLD: Marks = 1 << 2;
 const ITALIC: Marks = 1 << 3;
 const CODE: Marks = 1 << 4;
 const PRE: Marks = 1 << 5;
+const BUTTON: Marks = 1 << 6;
+const RAISED: Marks = 1 << 7;
+const LOWERED: Marks = 1 << 8;
+/// A link to a place within a page, as a footnote's mark is.
+const JUMP: Marks = 1 << 9;
 
 struct Open {
     name: Name,
@@ -68,6 +83,11 @@ struct Open {
     /// Its own marks and its ancestors'.
     marks: Marks,
     link: Option<usize>,
+    /// Whether the elements inside it belong to SVG or MathML.
+    holds_foreign: bool,
+    /// Where its text starts: the number of blocks before it, and the offset in the pending block.
+    first_block: usize,
+    text_start: usize,
 }
 
 pub struct Tree {
@@ -79,28 +99,63 @@ pub struct Tree {
     block: Block,
     /// The lowest that the stack has been since the block's first text.
     lowest: usize,
+    /// Whether a note's mark has just ended, which the next word must not touch.
+    follows_note_mark: bool,
 }
 
 impl Tree {
     /// For a page of so many bytes.
     pub fn new(size: usize) -> Self {
         let root = Node { parent: 0, tag: Tag::Root, hints: 0, style: 0, blocks: 0..0 };
-        let open = Open { name: Name::NONE, tag: Tag::Root, node: 0, holder: 0, own: 0, marks: 0, link: None };
+        let open = Open {
+            name: Name::NONE,
+            tag: Tag::Root,
+            node: 0,
+            holder: 0,
+            own: 0,
+            marks: 0,
+            link: None,
+            holds_foreign: false,
+            first_block: 0,
+            text_start: 0,
+        };
         let mut page = Page { nodes: Vec::with_capacity(size / 64), blocks: Vec::with_capacity(size / 256) };
         page.nodes.push(root);
-        Self { page, stack: vec![open], flattened: 0, text: String::new(), block: Block::default(), lowest: 0 }
+        Self {
+            page,
+            stack: vec![open],
+            flattened: 0,
+            text: String::new(),
+            block: Block::default(),
+            lowest: 0,
+            follows_note_mark: false,
+        }
     }
 
     fn top(&self) -> &Open {
         &self.stack[self.stack.len() - 1]
     }
 
-    pub fn open(&mut self, name: Name, tag: Tag, attributes: &Attributes<'_>, has_content: bool, head: &mut Head) {
+    pub fn is_in_button(&self) -> bool {
+        self.top().marks & BUTTON != 0
+    }
+
+    pub fn is_in_foreign_content(&self) -> bool {
+        self.top().holds_foreign
+    }
+
+    /// Closes the `svg` or `math` that an HTML tag cannot stand in.
+    pub fn leave_foreign_content(&mut self) {
+        self.pop_to(self.stack.iter().rposition(|open| !open.holds_foreign).unwrap_or(0) + 1);
+    }
+
+    pub fn open(&mut self, start: &StartTag<'_>, head: &mut Head) {
+        let &StartTag { name, tag, ref attributes, has_content, is_foreign } = start;
         if tag == Tag::Root {
             return;
         }
         self.close_implied(tag);
-        let is_hidden = attributes.hidden || hides(attributes.style);
+        let is_hidden = attributes.hides();
         if tag.is_block() && !is_hidden {
             self.end_block(head);
         }
@@ -128,19 +183,21 @@ impl Tree {
         let names = [attributes.class, attributes.id, attributes.role, attributes.itemprop];
         let named = names.iter().filter(|names| !names.is_empty()).map(|names| hints::of_names(names));
         let hints = named.fold(hints::of_tag(tag), |all, one| all | one);
-        let own = match tag {
-            _ if is_hidden || (hints & hints::HIDDEN != 0 && !tag.is_block()) => UNSEEN,
-            Tag::Unseen => UNSEEN,
-            Tag::Anchor if attributes.address.is_some() => LINKED,
-            Tag::Bold => BOLD,
-            Tag::Italic => ITALIC,
-            Tag::Code => CODE,
-            Tag::Pre => PRE,
-            _ => 0,
-        };
+        let own = if is_hidden || (hints & hints::HIDDEN != 0 && !tag.is_block()) { UNSEEN } else { marks_of(start) };
         let (node, top, at) = (self.page.nodes.len(), self.top(), self.page.blocks.len());
         let holder = if tag.is_block() { node } else { top.holder };
-        let open = Open { name, tag, node, holder, own, marks: top.marks | own, link: link.or(top.link) };
+        let open = Open {
+            name,
+            tag,
+            node,
+            holder,
+            own,
+            marks: top.marks | own,
+            link: link.or(top.link),
+            holds_foreign: is_foreign && !name.holds_html(),
+            first_block: at,
+            text_start: self.text.len(),
+        };
         let style = style(name, if attributes.class.is_empty() { attributes.id } else { attributes.class });
         self.page.nodes.push(Node { parent: top.node, tag, hints, style, blocks: at..at });
         self.stack.push(open);
@@ -174,6 +231,9 @@ impl Tree {
         if tag == Tag::Root {
             return;
         }
+        if matches!(tag, Tag::Paragraph | Tag::Break) && self.is_in_foreign_content() {
+            self.leave_foreign_content();
+        }
         let open = match tag {
             _ if self.flattened > 0 => {
                 self.flattened -= 1;
@@ -184,6 +244,9 @@ impl Tree {
             _ => self.find(|open| open.name == name, Tag::is_table_part),
         };
         if tag.is_block() && open.is_none_or(|at| self.stack[at].own != UNSEEN) {
+            // An `svg` or a button that was left open ends here, and must not keep the block from ending.
+            let unseen = open.and_then(|at| (at..self.stack.len()).find(|&inner| self.stack[inner].own & UNSEEN != 0));
+            unseen.into_iter().for_each(|inner| self.pop_to(inner));
             self.end_block(head);
         }
         match open {
@@ -202,6 +265,9 @@ impl Tree {
     /// In `<b><p>one</b> two`, the bold ends and the paragraph goes on.
     fn close_inline(&mut self, at: usize) {
         if !self.stack[at..].iter().any(|open| open.tag.is_block()) {
+            if self.stack[at].own & (RAISED | JUMP) != 0 {
+                self.end_note_mark(at);
+            }
             return self.pop_to(at);
         }
         let ended = &mut self.stack[at];
@@ -213,12 +279,33 @@ impl Tree {
         }
     }
 
+    /// Takes out the text of a raised element or a link that has just ended, if it only points to a note.
+    fn end_note_mark(&mut self, at: usize) {
+        let &Open { marks, first_block, text_start, .. } = &self.stack[at];
+        let Some((before, mark)) = self.text.split_at_checked(text_start) else { return };
+        let (mark, is_raised, is_jump) = (mark.trim(), marks & RAISED != 0, marks & JUMP != 0);
+        let is_bracketed = mark.starts_with('[') && mark.ends_with(']');
+        let has_letters = mark.contains(char::is_alphabetic);
+        let touches_text = before.ends_with(|c: char| !c.is_whitespace());
+        let is_note_mark = match (is_raised, is_jump) {
+            (true, true) => is_bracketed || !has_letters || mark.chars().count() == 1,
+            (true, false) => is_bracketed,
+            _ => touches_text && (is_bracketed || !has_letters),
+        };
+        if first_block == self.page.blocks.len() && !mark.is_empty() {
+            self.follows_note_mark = is_note_mark || !has_letters;
+            if is_note_mark {
+                self.text.truncate(text_start);
+            }
+        }
+    }
+
     fn pop_to(&mut self, height: usize) {
         // A pending block that these elements hold whole is theirs too.
         let end = self.page.blocks.len();
         let is_pending = self.block.size > 0;
         for open in self.stack.drain(height..) {
-            let holds_pending = is_pending && open.tag.is_block() && open.own != UNSEEN;
+            let holds_pending = is_pending && open.tag.is_block() && open.own & UNSEEN == 0;
             self.page.nodes[open.node].blocks.end = end + usize::from(holds_pending);
         }
         self.lowest = self.lowest.min(height);
@@ -242,6 +329,15 @@ impl Tree {
                 self.end_block(head);
             }
             return;
+        }
+        // A number in an element of its own is no part of the word that it touches, unless it is an index, as in CO₂.
+        let is_number = size <= 4 && marks & LOWERED == 0 && text.starts_with(|c: char| c.is_ascii_digit());
+        let stands_apart = is_number && (marks & RAISED != 0 || self.text.ends_with(char::is_lowercase));
+        if (std::mem::take(&mut self.follows_note_mark) || stands_apart)
+            && text.starts_with(char::is_alphanumeric)
+            && self.text.ends_with(char::is_alphanumeric)
+        {
+            self.text.push(' ');
         }
         self.text.push_str(text);
         if self.block.size == 0 {
@@ -289,13 +385,25 @@ impl Tree {
     }
 }
 
-fn hides(style: &str) -> bool {
-    !style.is_empty()
-        && style.split(';').filter_map(|declaration| declaration.split_once(':')).any(|(property, value)| {
-            let value = value.split('!').next().unwrap_or_default().trim();
-            let is = |a: &str, b: &str| property.trim().eq_ignore_ascii_case(a) && value.eq_ignore_ascii_case(b);
-            is("display", "none") || is("visibility", "hidden")
-        })
+/// What an element that is not hidden does to the text inside it.
+fn marks_of(start: &StartTag<'_>) -> Marks {
+    let attributes = &start.attributes;
+    match (start.tag, attributes.address) {
+        (Tag::Unseen, _) if start.name.as_bytes() == b"button" => UNSEEN | BUTTON,
+        (Tag::Unseen, _) => UNSEEN,
+        (Tag::Inline | Tag::Anchor, _) if attributes.marks_page_break() => UNSEEN,
+        (Tag::Anchor, Some(address)) if address.contains('#') => LINKED | JUMP,
+        (Tag::Anchor, Some(_)) => LINKED,
+        (Tag::Bold, _) => BOLD,
+        (Tag::Italic, _) => ITALIC,
+        (Tag::Code, _) => CODE,
+        (Tag::Pre, _) => PRE,
+        (Tag::Inline, _) if start.name.as_bytes() == b"sub" => LOWERED,
+        (Tag::Inline, _) if start.name.as_bytes() == b"sup" || attributes.has_style("vertical-align", "super") => {
+            RAISED
+        }
+        _ => 0,
+    }
 }
 
 fn style(name: Name, classes: &str) -> u32 {

@@ -12,6 +12,7 @@ use regex::{NoExpand, Regex};
 pub use flow::{Flow, Role};
 pub use reader::{Element, MAX_DEPTH, Reader, too_deep};
 
+use super::html::Syntax;
 use super::prose::Prose;
 use crate::document::{Body, Document, Reason, Skip};
 
@@ -121,7 +122,7 @@ fn plain(reader: &mut Reader<impl BufRead>) -> (Document, Result<(), Skip>) {
     // Feeds and blogs' exports hold HTML as text.
     for paragraph in std::mem::take(&mut prose.paragraphs) {
         let has_tags = ["</", "<br", "<p>", "<img "].iter().any(|tag| paragraph.text.contains(tag));
-        if !has_tags || prose.add_html(&paragraph.text).is_err() {
+        if !has_tags || prose.add_html(&paragraph.text, Syntax::Html).is_err() {
             prose.paragraphs.push(paragraph);
         }
     }
