@@ -17,8 +17,8 @@ use std::error::Error;
 use std::time::Instant;
 
 use document::{Body, Encoded, Origin, RawDocument};
-use extract::TextScope;
-use extract::html::training;
+use extract::html::{Syntax, training};
+use extract::{Preferences, TextScope};
 use serde_json::json;
 
 #[global_allocator]
@@ -41,7 +41,7 @@ fn read(path: &str) -> std::io::Result<Encoded> {
 fn features(paths: &[String]) -> Result<(), Box<dyn Error>> {
     println!("{}", json!(training::NAMES));
     for path in paths {
-        let rows = extract::page_text(&read(path)?).and_then(|html| training::rows(&html));
+        let rows = extract::page_text(&read(path)?, Syntax::Html, None).and_then(|html| training::rows(&html));
         let blocks = rows.unwrap_or_default().into_iter().map(|(text, part, features)| {
             let kept = part.is_kept(TextScope::Main);
             json!({"text": text, "part": part.name(), "kept": kept, "features": features.map(Vec::from)})
@@ -63,7 +63,7 @@ fn speed(paths: &[String]) -> Result<(), Box<dyn Error>> {
     let (mut best, mut paragraphs) = (f64::MAX, 0);
     for _ in 0..10 {
         let start = Instant::now();
-        let documents = pages.iter().filter_map(|page| extract::extract(page, TextScope::Main).ok());
+        let documents = pages.iter().filter_map(|page| extract::extract(page, Preferences::default()).ok());
         paragraphs = documents.map(|document| document.paragraphs.len()).sum();
         best = best.min(start.elapsed().as_secs_f64());
     }

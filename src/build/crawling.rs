@@ -79,7 +79,7 @@ pub fn crawl(run: &mut Run<'_>, settings: &Settings, mission: Mission, threads: 
 }
 
 fn prepare(visit: Visit, raw: RawDocument, settings: &Settings, topic: &Topic) -> Page {
-    let (mut document, digests) = match read(&raw, &settings.crawl.reading) {
+    let (mut document, digests) = match read(&raw, &settings.crawl.reading, &settings.languages) {
         Ok(read) => read,
         Err(skip) => return Page { visit, document: Err(skip), wording: 0, links: Outlinks::default() },
     };

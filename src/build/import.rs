@@ -31,7 +31,8 @@ enum Outcome {
 
 /// Returns whether the job was done to its end.
 pub fn import(run: &mut Run<'_>, job: &LocalJob, settings: &Settings, threads: usize) -> Result<bool> {
-    let files = Files::open(job, Some(run.writer.dir()))?;
+    let expected_lang = job.reading.preferences(&settings.languages).expected_lang;
+    let files = Files::open(job, Some(run.writer.dir()), expected_lang)?;
     // The writer is one of the threads: it reads whenever it has nothing to store.
     let stores = (1..threads).map(|_| Store::open(run.writer.dir())).collect::<Result<Vec<_>>>()?;
     let manner = serde_json::json!([job.reading, settings.languages]).to_string();
@@ -86,7 +87,7 @@ impl Reader<'_> {
             return Ok(Outcome::Unchanged);
         }
         let document = raw.and_then(|raw| {
-            let (document, digests) = read(&raw, self.reading)?;
+            let (document, digests) = read(&raw, self.reading, &self.settings.languages)?;
             NewDocument::new(raw.origin, &document, &digests, false, self.settings).0
         });
         Ok(Outcome::Read { url, file, stamp, document: Box::new(document) })

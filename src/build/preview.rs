@@ -11,7 +11,7 @@ use super::ReadOptions;
 use super::plan::{Inputs, apply_reading, lexicon_language};
 use super::read::{read, workers};
 use super::run::TICK;
-use crate::corpus::{CrawlSettings, LocalJob, Reading, Writer};
+use crate::corpus::{CrawlSettings, Languages, LocalJob, Reading, Writer};
 use crate::crawl::{Crawler, Mission, Outlinks, Topic};
 use crate::dedup::{Dedup, Digests, Fingerprint, Print, Role};
 use crate::document::{Body, Format, Origin, Paragraph, RawDocument, Reason, Skip};
@@ -151,7 +151,7 @@ fn files(job: &LocalJob, options: &ExtractOptions, threads: usize, show: Show<'_
         };
         pool.install(|| batch.par_drain(..).map(describe).collect::<Vec<_>>()).into_iter().try_for_each(&mut *show)
     };
-    let flow = Files::open(job, None)?.each(|found| {
+    let flow = Files::open(job, None, job.reading.assumed_lang())?.each(|found| {
         if let Found::Item(item) = found {
             batch.push(item);
         }
@@ -209,10 +209,11 @@ fn pages(inputs: Inputs, options: &ExtractOptions, show: Show<'_>) -> Result<()>
 }
 
 fn describe(origin: Origin, raw: &Result<RawDocument, Skip>, reading: &Reading, options: &ExtractOptions) -> Described {
-    let ((document, digests), skip) = match raw.as_ref().map_err(Skip::clone).and_then(|raw| read(raw, reading)) {
-        Ok(read) => (read, None),
-        Err(skip) => (Default::default(), Some(skip)),
-    };
+    let ((document, digests), skip) =
+        match raw.as_ref().map_err(Skip::clone).and_then(|raw| read(raw, reading, &Languages::default())) {
+            Ok(read) => (read, None),
+            Err(skip) => (Default::default(), Some(skip)),
+        };
     let paragraphs = &document.paragraphs;
     let sound = || paragraphs.iter().filter(|paragraph| paragraph.flaw.is_none());
     let text = sound().map(|paragraph| paragraph.text.as_str()).collect::<Vec<_>>().join("\n");
@@ -277,7 +278,7 @@ fn blocks(raw: Option<&RawDocument>, paragraphs: &[Paragraph], reading: &Reading
     let Some(Body::File(format @ (Format::Html | Format::Xhtml), page)) = raw.map(|raw| &raw.body) else {
         return paragraphs.iter().map(|paragraph| main(paragraph, "text")).collect();
     };
-    let Ok(page) = read_page(*format, page, reading.text_scope) else { return Vec::new() };
+    let Ok(page) = read_page(*format, page, reading.preferences(&Languages::default())) else { return Vec::new() };
     let mut paragraphs = paragraphs.iter();
     let block = |(text, part, is_kept): (&str, html::Part, bool)| match is_kept.then(|| paragraphs.next()).flatten() {
         Some(paragraph) => main(paragraph, part.name()),

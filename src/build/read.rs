@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::corpus::Reading;
+use crate::corpus::{Languages, Reading};
 use crate::dedup::Digests;
-use crate::document::{Document, Lang, RawDocument, Reason, Skip};
+use crate::document::{Document, RawDocument, Reason, Skip};
 use crate::error::{Failure, Result};
 use crate::extract::{TextScope, extract};
 use crate::text::Labeller;
@@ -20,10 +20,10 @@ pub fn workers(threads: usize) -> Result<rayon::ThreadPool> {
 }
 
 /// The document's paragraphs, with their languages and digests. One bad document must not end a build.
-pub fn read(raw: &RawDocument, reading: &Reading) -> Result<(Document, Digests), Skip> {
-    let assumed = reading.assume_lang.as_deref().and_then(Lang::from_stored);
+pub fn read(raw: &RawDocument, reading: &Reading, kept: &Languages) -> Result<(Document, Digests), Skip> {
+    let assumed = reading.assumed_lang();
     let read = catch_unwind(AssertUnwindSafe(|| {
-        let mut document = extract(raw, reading.text_scope)?;
+        let mut document = extract(raw, reading.preferences(kept))?;
         let keeps_lists = reading.text_scope == TextScope::All;
         let mut digests = Digests::default();
         let note = |index, words: &_| digests.note(index, words);

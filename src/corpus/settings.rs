@@ -10,7 +10,7 @@ use super::{Store, Writer};
 use crate::dedup::Dedup;
 use crate::document::Lang;
 use crate::error::{At, Failure, Result};
-use crate::extract::TextScope;
+use crate::extract::{Preferences, TextScope};
 use crate::text::{Given, Lexicons};
 
 /// With a language's code, the key of the lexicon that the user gave for it, as a Zstandard frame.
@@ -60,6 +60,11 @@ impl Languages {
         self.0.contains(lang.as_str()) || self.0.contains(Self::ALL)
     }
 
+    /// The language, if just one is kept.
+    pub fn only(&self) -> Option<Lang> {
+        self.0.first().filter(|&code| self.0.len() == 1 && code != Self::ALL).and_then(|code| Lang::from_stored(code))
+    }
+
     pub fn list(&self) -> String {
         self.0.iter().cloned().collect::<Vec<_>>().join(",")
     }
@@ -74,6 +79,17 @@ pub struct Reading {
     pub source: Option<String>,
     pub encoding: Option<String>,
     pub text_field: Option<String>,
+}
+
+impl Reading {
+    pub fn assumed_lang(&self) -> Option<Lang> {
+        self.assume_lang.as_deref().and_then(Lang::from_stored)
+    }
+
+    /// For a corpus that keeps these languages.
+    pub fn preferences(&self, kept: &Languages) -> Preferences {
+        Preferences { scope: self.text_scope, expected_lang: self.assumed_lang().or(kept.only()) }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,61 +5,129 @@ use std::sync::LazyLock;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use lol_html::html_content::Element;
+use lol_html::{ElementContentHandlers, HtmlRewriter, Selector, Settings};
 use regex::bytes::Regex;
+
+use super::ContentType;
+use crate::document::Lang;
 
 /// Browsers look at 1,024 bytes first, and then start over if they meet a later declaration.
 const DECLARATION_WITHIN: usize = 64 << 10;
 
 /// Decodes by the byte order mark, else by the declared encoding, else by chardetng's answer.
 pub fn decode<'a>(bytes: &'a [u8], declared: Option<&str>) -> Cow<'a, str> {
-    encoding_of(bytes, declared, true).decode(bytes).0
+    encoding_of(bytes, declared, None, true).decode(bytes).0
 }
 
-/// For the decoder of a stream, which heeds a byte order mark itself, `bytes` need not be whole.
-pub fn encoding_of(bytes: &[u8], declared: Option<&str>, is_whole: bool) -> &'static Encoding {
-    let declared = declared.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-    declared.unwrap_or_else(|| {
+/// The declared encoding, or else the detected one. A few words fit several code pages, and then the `expected`
+/// language decides. For the decoder of a stream, which heeds a byte order mark itself, `bytes` need not be whole.
+pub fn encoding_of(bytes: &[u8], declared: Option<&str>, expected: Option<Lang>, is_whole: bool) -> &'static Encoding {
+    declared.and_then(named).unwrap_or_else(|| {
         // chardetng gives this answer too, a hundred times slower.
         if Encoding::utf8_valid_up_to(bytes) == bytes.len() {
             return UTF_8;
         }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(bytes, is_whole);
-        detector.guess(None, Utf8Detection::Allow)
+        detector.guess(expected.as_ref().and_then(domain_of), Utf8Detection::Allow)
     })
 }
 
-pub fn is_encoding(label: &str) -> bool {
-    Encoding::for_label_no_replacement(label.as_bytes()).is_some()
+/// chardetng takes its hint as the top-level domain of a country where the language is written.
+fn domain_of(lang: &Lang) -> Option<&[u8]> {
+    match lang.as_str() {
+        "cs" => Some(b"cz"),
+        "sl" => Some(b"si"),
+        "uk" => Some(b"ua"),
+        "el" => Some(b"gr"),
+        "he" => Some(b"il"),
+        code @ ("pl" | "sk" | "hu" | "hr" | "ro" | "ru" | "bg" | "tr" | "az" | "lt" | "lv" | "de" | "fr" | "es") => {
+            Some(code.as_bytes())
+        }
+        _ => None,
+    }
 }
 
-/// The encoding that a page's `<meta>` or XML declaration names.
-pub fn declared_in_markup(page: &[u8]) -> Option<&'static str> {
+fn named(label: &str) -> Option<&'static Encoding> {
+    Encoding::for_label_no_replacement(label.as_bytes())
+}
+
+pub fn is_encoding(label: &str) -> bool {
+    named(label).is_some()
+}
+
+/// The encoding that an XML declaration names, which must open the file.
+pub fn declared_in_xml(file: &[u8]) -> Option<&'static str> {
     static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r#"(?is-u)<!--.*?-->|<(?:meta\s[^>]*?charset|(\?)xml\s[^>]*?encoding)\s*=\s*["']?\s*([\w:.-]+)"#;
-        Regex::new(pattern).expect("the pattern is valid")
+        Regex::new(r#"(?-u)^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w:.-]+)"#).expect("the pattern is valid")
     });
+    readable_as_ascii(str::from_utf8(DECLARATION.captures(file)?.get(1)?.as_bytes()).ok()?)
+}
+
+/// The encoding that a page's first `<meta charset>` or `<meta http-equiv="Content-Type">` names.
+pub fn declared_in_meta(page: &[u8]) -> Option<&'static str> {
+    static META: LazyLock<Selector> = LazyLock::new(|| "meta".parse().expect("`meta` is a selector"));
     let mut found = None;
-    for declaration in DECLARATION.captures_iter(&page[..page.len().min(DECLARATION_WITHIN)]) {
-        let encoding = declaration.get(2).and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-        found = encoding.or(found);
-        if encoding.is_some() && declaration.get(1).is_none() {
-            break;
-        }
-    }
-    // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-    found.map(|encoding| encoding.output_encoding().name())
+    let handler = ElementContentHandlers::default().element(|meta: &mut Element<'_, '_>| {
+        let in_content_type = || {
+            meta.get_attribute("http-equiv").filter(|name| name.trim().eq_ignore_ascii_case("content-type"))?;
+            ContentType::parse(meta.get_attribute("content")?.as_bytes()).charset
+        };
+        found = meta.get_attribute("charset").or_else(in_content_type).as_deref().and_then(readable_as_ascii);
+        // An error is the only way to stop lol_html.
+        if found.is_some() { Err("found".into()) } else { Ok(()) }
+    });
+    let settings = Settings::new().append_element_content_handler((Cow::Borrowed(&*META), handler)).with_strict(false);
+    let _ = HtmlRewriter::new(settings, |_: &[u8]| {}).write(&page[..page.len().min(DECLARATION_WITHIN)]);
+    found
+}
+
+/// A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+fn readable_as_ascii(label: &str) -> Option<&'static str> {
+    named(label).map(|encoding| encoding.output_encoding().name())
 }
 
 /// After the WHATWG's rule for sniffing, but a stray control character does not condemn a text.
 pub fn is_binary(bytes: &[u8], declared: Option<&str>) -> bool {
-    let declared = declared.and_then(|label| Encoding::for_label(label.as_bytes()));
-    let encoding = Encoding::for_bom(bytes).map(|bom| bom.0).or(declared);
+    let encoding = Encoding::for_bom(bytes).map(|bom| bom.0).or(declared.and_then(named));
     if encoding == Some(UTF_16LE) || encoding == Some(UTF_16BE) {
         return false;
     }
     let head = &bytes[..bytes.len().min(4096)];
     let is_control = |&byte: &u8| (byte < 0x20) & !(9..=0x0d).contains(&byte) & !(0x1a..=0x1b).contains(&byte);
     let controls = usize::from(head.iter().map(is_control).map(u16::from).sum::<u16>());
-    head.starts_with(b"%PDF-") || 50 * controls > head.len()
+    head.starts_with(b"%PDF-") || (controls > 1 && 50 * controls > head.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_real_declaration_names_the_encoding() {
+        for decoy in [
+            "<meta name=description content='Co znaczy charset=koi8-r'>",
+            "<!-- <meta charset=koi8-r> -->",
+            "<script>write('<meta charset=koi8-r>')</script>",
+            "<a title='<meta charset=koi8-r>'>",
+            "<meta data-charset=koi8-r><meta charset=nonsense>",
+        ] {
+            for real in
+                ["<META CHARSET=latin2>", "<meta content='text/html; charset = iso-8859-2' http-equiv=Content-Type>"]
+            {
+                assert_eq!(declared_in_meta(format!("{decoy}{real}").as_bytes()), Some("ISO-8859-2"), "{decoy}{real}");
+            }
+        }
+        assert_eq!(declared_in_xml(b"<?xml version='1.0' encoding='latin2'?>"), Some("ISO-8859-2"));
+        assert_eq!(declared_in_xml(b"<pre><?xml version='1.0' encoding='latin2'?>"), None);
+    }
+
+    #[test]
+    fn the_expected_language_settles_a_few_words() {
+        for text in ["miesiąc;60\nksiążka;59\npieniądze;58\n", "ręka", "być może"] {
+            let bytes = encoding_rs::WINDOWS_1250.encode(text).0;
+            assert_eq!(encoding_of(&bytes, None, Some(Lang::PL), true).decode(&bytes).0, text);
+        }
+    }
 }

@@ -61,7 +61,8 @@ pub struct ContentType {
 impl ContentType {
     pub fn parse(value: &[u8]) -> Self {
         let value = String::from_utf8_lossy(value).to_ascii_lowercase();
-        let charset = value.split_once("charset=").and_then(|(_, rest)| rest.split(';').next());
+        let charset =
+            value.split_once("charset").and_then(|(_, rest)| rest.trim_start().strip_prefix('=')?.split(';').next());
         Self {
             media_type: value.split([';', ',']).next().unwrap_or_default().trim().to_owned(),
             charset: charset.map(|charset| charset.trim_matches([' ', '"', '\'']).to_owned()),

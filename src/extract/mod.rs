@@ -14,12 +14,15 @@ mod subtitles;
 mod wikitext;
 pub mod xml;
 
+use std::borrow::Cow;
+
+use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 
-pub use decode::{declared_in_markup, decode, encoding_of, is_binary, is_encoding};
+pub use decode::{declared_in_xml, decode, encoding_of, is_binary, is_encoding};
 pub use format::{ContentType, extension, looks_like_html};
 
-use crate::document::{Body, Document, Encoded, Format, RawDocument, Reason, Skip};
+use crate::document::{Body, Document, Encoded, Format, Lang, RawDocument, Reason, Skip};
 use crate::text::clean;
 
 /// Real pages stay under 10 MB; the one-page HTML standard has 15.
@@ -45,19 +48,28 @@ pub enum TextScope {
     All,
 }
 
+/// What the user has said that bears on reading a document.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Preferences {
+    pub scope: TextScope,
+    /// The one language that is wanted, if there is just one. It helps to tell an undeclared encoding.
+    pub expected_lang: Option<Lang>,
+}
+
 /// The paragraphs come without a language.
-pub fn extract(raw: &RawDocument, scope: TextScope) -> Result<Document, Skip> {
-    let url = &raw.origin.url;
+pub fn extract(raw: &RawDocument, preferences: Preferences) -> Result<Document, Skip> {
+    let text = |file, declared, limit| Ok::<_, Skip>(text_of(file, declared, preferences.expected_lang, limit)?.0);
     match &raw.body {
         Body::File(_, file) if file.bytes.is_empty() => Err(Reason::Empty.into()),
         Body::File(format, file) => match format {
-            Format::Html | Format::Xhtml => Ok(read_page(*format, file, scope)?.into_document(url)),
-            Format::Text => {
-                Ok(Document { paragraphs: plain::paragraphs(&file_text(file, MAX_TEXT_BYTES)?), ..Document::default() })
-            }
-            Format::Markdown => markdown::read(&file_text(file, MAX_PAGE_BYTES)?),
-            Format::Subtitles => Ok(subtitles::read(&file_text(file, MAX_PAGE_BYTES)?)),
-            Format::Tei => xml::read_tei(&page_text(file)?),
+            Format::Html | Format::Xhtml => Ok(read_page(*format, file, preferences)?.into_document(&raw.origin.url)),
+            Format::Text => Ok(Document {
+                paragraphs: plain::paragraphs(&text(file, None, MAX_TEXT_BYTES)?),
+                ..Document::default()
+            }),
+            Format::Markdown => markdown::read(&text(file, None, MAX_PAGE_BYTES)?),
+            Format::Subtitles => Ok(subtitles::read(&text(file, None, MAX_PAGE_BYTES)?)),
+            Format::Tei => xml::read_tei(&text(file, declared_in_xml(&file.bytes), MAX_PAGE_BYTES)?),
             Format::Pdf => pdf::read(&file.bytes),
             Format::Rtf => rtf::read(&file.bytes),
             Format::Package => package::read(&file.bytes),
@@ -75,19 +87,18 @@ pub fn extract(raw: &RawDocument, scope: TextScope) -> Result<Document, Skip> {
 }
 
 /// A web page, with what each of its blocks was taken for.
-pub fn read_page(format: Format, page: &Encoded, scope: TextScope) -> Result<html::Reading, Skip> {
+pub fn read_page(format: Format, page: &Encoded, preferences: Preferences) -> Result<html::Reading, Skip> {
     let syntax = if format == Format::Xhtml { html::Syntax::Xml } else { html::Syntax::Html };
-    html::read(&page_text(page)?, syntax, scope)
+    html::read(&page_text(page, syntax, preferences.expected_lang)?, syntax, preferences.scope)
 }
 
-/// A web page as text.
-pub fn page_text(page: &Encoded) -> Result<std::borrow::Cow<'_, str>, Skip> {
-    checked_text(page, MAX_PAGE_BYTES, decode::declared_in_markup(&page.bytes))
-}
-
-/// A file of up to `limit` bytes as text.
-pub fn file_text(file: &Encoded, limit: usize) -> Result<std::borrow::Cow<'_, str>, Skip> {
-    checked_text(file, limit, None)
+/// A web page as text. It may declare its encoding in two ways, and its syntax says which holds.
+pub fn page_text(page: &Encoded, syntax: html::Syntax, expected_lang: Option<Lang>) -> Result<Cow<'_, str>, Skip> {
+    let declared = match syntax {
+        html::Syntax::Html => decode::declared_in_meta(&page.bytes).or_else(|| declared_in_xml(&page.bytes)),
+        html::Syntax::Xml => declared_in_xml(&page.bytes).or_else(|| decode::declared_in_meta(&page.bytes)),
+    };
+    Ok(text_of(page, declared, expected_lang, MAX_PAGE_BYTES)?.0)
 }
 
 pub fn too_large(limit: usize) -> Skip {
@@ -102,18 +113,21 @@ pub fn check_ratio(packed: u64, unpacked: u64) -> Result<(), Skip> {
     }
 }
 
-fn checked_text<'a>(
-    input: &'a Encoded,
+/// A file of up to `limit` bytes as text, and the encoding in which it was read. What the user or the server named
+/// overrules what the file has `declared`.
+pub fn text_of<'a>(
+    file: &'a Encoded,
+    declared: Option<&str>,
+    expected_lang: Option<Lang>,
     limit: usize,
-    in_markup: Option<&'static str>,
-) -> Result<std::borrow::Cow<'a, str>, Skip> {
-    if input.bytes.len() > limit {
+) -> Result<(Cow<'a, str>, &'static Encoding), Skip> {
+    if file.bytes.len() > limit {
         return Err(too_large(limit));
     }
-    if decode::is_binary(&input.bytes, input.charset.as_deref()) {
+    if is_binary(&file.bytes, file.charset.as_deref()) {
         return Err(Reason::Binary.into());
     }
-    let charset = input.charset.as_deref().filter(|label| is_encoding(label)).or(in_markup);
-    let text = decode(&input.bytes, charset);
-    if text.trim_start().is_empty() { Err(Reason::Empty.into()) } else { Ok(text) }
+    let label = file.charset.as_deref().filter(|label| is_encoding(label)).or(declared);
+    let (text, encoding, _) = encoding_of(&file.bytes, label, expected_lang, true).decode(&file.bytes);
+    if text.trim_start().is_empty() { Err(Reason::Empty.into()) } else { Ok((text, encoding)) }
 }

@@ -191,7 +191,7 @@ fn epub(zip: &mut Zip<'_>, prose: &mut Prose) -> Result<String, Skip> {
         }
         let mut bytes = Vec::new();
         zip.by_name(&name)?.take(MAX_PAGE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-        match page_text(&Encoded { bytes, charset: None }) {
+        match page_text(&Encoded { bytes, charset: None }, Syntax::Xml, None) {
             Err(skip) if skip.reason == Reason::Empty => {}
             text => prose.add_html(&text?, Syntax::Xml)?,
         }

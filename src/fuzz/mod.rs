@@ -15,7 +15,7 @@ use fastrand::Rng;
 use crate::corpus::LocalJob;
 use crate::crawl::{lists, robots::Robots};
 use crate::document::{Body, Encoded, Lang, Origin, RawDocument};
-use crate::extract::{TextScope, extract};
+use crate::extract::{Preferences, extract};
 use crate::input::{Files, Found};
 use crate::lists::{ListReader, Synonyms, read_lexicon};
 use crate::text::{Analyser, Labeller, clean};
@@ -46,7 +46,7 @@ fn fuzz<L, S: AsRef<[u8]>>(rounds: u64, samples: &[(L, S)], mut parse: impl FnMu
 
 /// Returns whether it has any text.
 fn read(raw: &RawDocument, labeller: &mut Labeller, analyser: &mut Analyser) -> bool {
-    let Ok(mut document) = extract(raw, TextScope::Main) else { return false };
+    let Ok(mut document) = extract(raw, Preferences::default()) else { return false };
     labeller.label(&mut document.paragraphs, None, false, |_, _| ());
     for paragraph in &document.paragraphs {
         // The store and the index rely on it.
@@ -81,7 +81,7 @@ fn word_lists() {
     fuzz(1000, &samples::LISTS, |name, bytes, _| {
         let path = folder.path().join(name);
         std::fs::write(&path, bytes).unwrap();
-        let _ = (read_lexicon(&path, Lang::PL), Synonyms::read(&path));
+        let _ = (read_lexicon(&path, Lang::PL), Synonyms::read(&path, Lang::PL));
         ListReader::new(Lang::PL).read(&path).inspect(|list| assert!(list.sum().is_finite())).is_ok()
     });
 }
@@ -125,7 +125,7 @@ fn containers() {
         let job = LocalJob { paths: vec![folder.path().join(name)], ..LocalJob::default() };
         std::fs::write(&job.paths[0], bytes).unwrap();
         let mut has_text = false;
-        let _ = Files::open(&job, None).unwrap().each(|found| {
+        let _ = Files::open(&job, None, None).unwrap().each(|found| {
             if let Found::Item(item) = found {
                 has_text |= item.load(&job.reading).is_ok_and(|raw| read(&raw, &mut labeller, &mut analyser));
             }

@@ -27,7 +27,7 @@ pub use paths::{is_stream, resolve};
 
 use crate::corpus::LocalJob;
 use crate::crawl::Filters;
-use crate::document::Reason;
+use crate::document::{Lang, Reason};
 use crate::error::{At, Failure, Result};
 use walk::{Place, Walk};
 
@@ -35,26 +35,34 @@ pub struct Files<'a> {
     job: &'a LocalJob,
     filters: Filters,
     corpus: Option<PathBuf>,
+    expected_lang: Option<Lang>,
     /// Copies of the streams, with the address of each.
     spools: Vec<(NamedTempFile, String)>,
 }
 
 impl<'a> Files<'a> {
-    /// The folder of the `corpus` is never read as input.
-    pub fn open(job: &'a LocalJob, corpus: Option<&Path>) -> Result<Self> {
+    /// The folder of the `corpus` is never read as input. The language helps to tell undeclared encodings.
+    pub fn open(job: &'a LocalJob, corpus: Option<&Path>, expected_lang: Option<Lang>) -> Result<Self> {
         let streams = job.paths.iter().filter(|path| is_stream(path));
         Ok(Self {
             job,
             filters: Filters::new(&job.include, &job.exclude)?,
             corpus: corpus.and_then(|dir| fs::canonicalize(dir).ok()),
+            expected_lang,
             spools: streams.map(|path| paths::spool(path).at(path)).collect::<Result<_>>()?,
         })
     }
 
     pub fn each(&self, mut visit: impl FnMut(Found) -> ControlFlow<()>) -> ControlFlow<()> {
         let reading = &self.job.reading;
-        let mut walk =
-            Walk { reading, filters: &self.filters, seen: HashSet::default(), root: None, visit: &mut visit };
+        let mut walk = Walk {
+            reading,
+            expected_lang: self.expected_lang,
+            filters: &self.filters,
+            seen: HashSet::default(),
+            root: None,
+            visit: &mut visit,
+        };
         for (copy, url) in &self.spools {
             walk.file(&Place::new(url.clone(), "", "stdin", reading), Ok(copy.path()))?;
         }

@@ -14,7 +14,7 @@ use super::item::{self, Content, Found, Item, url_hash};
 use super::kind::Kind;
 use crate::corpus::Reading;
 use crate::crawl::Filters;
-use crate::document::{Format, Origin, Reason, Skip};
+use crate::document::{Format, Lang, Origin, Reason, Skip};
 use crate::extract::{self, MAX_TEXT_BYTES, too_large, xml};
 
 /// Enough to tell a file's kind.
@@ -67,6 +67,7 @@ pub struct Root {
 /// What the walk has met so far, and who is told.
 pub struct Walk<'a> {
     pub reading: &'a Reading,
+    pub expected_lang: Option<Lang>,
     pub filters: &'a Filters,
     pub seen: HashSet<u64>,
     pub root: Option<Root>,
@@ -174,7 +175,7 @@ impl Walk<'_> {
             Kind::Document(format) => self.document(place, format, &head, &mut stream),
             Kind::JsonLines => self.json_lines(place, &mut self.text(stream, Some("utf-8"))?),
             Kind::Csv => self.csv(place, &mut self.text(stream, None)?),
-            Kind::Xml => self.xml(place, self.text(stream, extract::declared_in_markup(&head))?),
+            Kind::Xml => self.xml(place, self.text(stream, extract::declared_in_xml(&head))?),
             Kind::Warc => self.warc(place, &mut BufReader::with_capacity(1 << 16, stream)),
             Kind::Parquet => self.parquet(place, bytes::Bytes::from(whole(&mut stream)?)),
             Kind::Zip => self.zip(place, Cursor::new(whole(&mut stream)?)),
@@ -205,8 +206,8 @@ impl Walk<'_> {
         if extract::is_binary(&sample, label) {
             return Err(Reason::Binary.into());
         }
-        let encoding =
-            Some(extract::encoding_of(&sample, label.or(declared), false)).filter(|&found| found != encoding_rs::UTF_8);
+        let encoding = Some(extract::encoding_of(&sample, label.or(declared), self.expected_lang, false))
+            .filter(|&found| found != encoding_rs::UTF_8);
         let mut decoder = DecodeReaderBytesBuilder::new();
         decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
         Ok(BufReader::with_capacity(1 << 16, decoder.build(stream)))

@@ -16,7 +16,7 @@ const TAG_NAMES: &str = "pos tag upos";
 
 /// Also returns a note of what was read, for the user to check.
 pub fn read_lexicon(path: &Path, lang: Lang) -> Result<(Given, String)> {
-    let rows = Sheet::of(bytes(path)?, path, None)?.rows(|row| (2..=4).contains(&row.filled().count()));
+    let rows = Sheet::of(bytes(path)?, path, None, lang)?.rows(|row| (2..=4).contains(&row.filled().count()));
     let named = |row: &Row, names| row.cells.iter().position(|cell| is_named(cell, names));
     let is_header = |row: &Row| named(row, FORM_NAMES).is_some() && named(row, LEMMA_NAMES).is_some();
     let header = rows.iter().take(10).position(is_header);

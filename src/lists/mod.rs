@@ -94,7 +94,7 @@ impl ListReader<'_> {
             }
         };
         let checksum = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
-        let sheet = Sheet::of(bytes, path, encoding)?;
+        let sheet = Sheet::of(bytes, path, encoding, self.lang)?;
         let table = layouts::read(&sheet).unwrap_or_else(|| table::read(sheet, columns));
         Ok((table.map_err(|problem| bad(path, problem))?, checksum, built_in.map(|list| list.credit)))
     }

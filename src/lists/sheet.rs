@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use calamine::{Data, Reader};
 use polars::prelude::{DataType, ParquetReader, PolarsResult, SerReader};
 
-use crate::document::Encoded;
+use crate::document::{Encoded, Lang};
 use crate::error::{At, Failure, Result};
-use crate::extract::file_text;
+use crate::extract::text_of;
 
 /// Unpacked. The largest published lists of forms have some 300 MB.
 const MAX_BYTES: usize = 1 << 30;
@@ -76,7 +76,7 @@ fn limited(reader: impl Read, size: u64, path: &Path) -> Result<Vec<u8>> {
 
 impl Sheet {
     /// The content tells the format, because names are not to be trusted.
-    pub fn of(mut bytes: Vec<u8>, path: &Path, encoding: Option<&str>) -> Result<Self> {
+    pub fn of(mut bytes: Vec<u8>, path: &Path, encoding: Option<&str>, lang: Lang) -> Result<Self> {
         if bytes.starts_with(b"\x1f\x8b") {
             let unpacked = || flate2::read::MultiGzDecoder::new(&bytes[..]);
             let size = std::io::copy(&mut unpacked().take(MAX_BYTES as u64 + 1), &mut std::io::sink()).at(path)?;
@@ -86,9 +86,9 @@ impl Sheet {
             [b'P', b'A', b'R', b'1', ..] => parquet(bytes).map_err(|error| format!("it is damaged Parquet: {error}")),
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => workbook(&bytes),
             _ if memchr::memmem::find(&bytes[..bytes.len().min(32)], b"\xa6format\xa2cB").is_some() => buckets(&bytes),
-            _ => match file_text(&Encoded { bytes, charset: encoding.map(str::to_owned) }, MAX_BYTES) {
-                Ok(text) if text.trim_start().starts_with("{\"") => json_lines(&text.replace('\r', "\n")),
-                Ok(text) => Ok(Self::Text(text.replace("\r\n", "\n").replace('\r', "\n"))),
+            _ => match text_of(&Encoded { bytes, charset: encoding.map(str::to_owned) }, None, Some(lang), MAX_BYTES) {
+                Ok((text, _)) if text.trim_start().starts_with("{\"") => json_lines(&text.replace('\r', "\n")),
+                Ok((text, _)) => Ok(Self::Text(text.replace("\r\n", "\n").replace('\r', "\n"))),
                 Err(skip) => Err(format!("{}; a list is CSV, plain text, XLSX or Parquet", skip.reason.meaning())),
             },
         };

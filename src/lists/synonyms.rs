@@ -15,13 +15,13 @@ pub struct Synonyms {
 }
 
 impl Synonyms {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path, lang: Lang) -> Result<Self> {
         let bytes = bytes(path)?;
         let first = bytes.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
         let declared =
             String::from_utf8_lossy(&first[..first.len().min(30)]).trim_start_matches('\u{feff}').trim().to_owned();
         let is_thesaurus = is_encoding(&declared);
-        let groups: Vec<Vec<String>> = match Sheet::of(bytes, path, is_thesaurus.then_some(&declared))? {
+        let groups: Vec<Vec<String>> = match Sheet::of(bytes, path, is_thesaurus.then_some(&declared), lang)? {
             Sheet::Text(text) if is_thesaurus => thesaurus(&text),
             Sheet::Text(text) => {
                 let lines = text.lines().filter(|line| !line.starts_with('#'));

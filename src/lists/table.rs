@@ -182,7 +182,7 @@ mod tests {
     use super::{Figure, Sheet, Table};
 
     fn table(text: &str, columns: Option<&str>) -> Result<Table, String> {
-        super::read(Sheet::of(text.into(), "list".as_ref(), None).unwrap(), columns)
+        super::read(Sheet::of(text.into(), "list".as_ref(), None, crate::document::Lang::PL).unwrap(), columns)
     }
 
     fn read(text: &str) -> Result<Vec<(String, Option<f64>)>, String> {

@@ -56,7 +56,7 @@ pub fn search(
     let lang = dictionaries.language_of_queries(snapshot, options.lang.as_deref())?;
     let query = query::parse(text, lang)?;
     let lang = query.lang.filter(|lang| catalogue.languages.contains(lang)).unwrap_or(lang);
-    let synonyms = options.synonyms.as_deref().map(Synonyms::read).transpose()?;
+    let synonyms = options.synonyms.as_deref().map(|path| Synonyms::read(path, lang)).transpose()?;
     let matcher = Matcher { snapshot, catalogue, lang, synonyms: synonyms.as_ref() };
     let words = matcher.find_all(&query.words)?;
 

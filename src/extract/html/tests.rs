@@ -2,7 +2,7 @@ use encoding_rs::{ISO_8859_2, UTF_8, WINDOWS_1250};
 
 use super::{Syntax, read};
 use crate::document::{Body, Document, Encoded, Origin, RawDocument, Reason, Skip};
-use crate::extract::{TextScope, extract};
+use crate::extract::{Preferences, TextScope, extract};
 use crate::text::{Profile, Words};
 
 const PROSE: &str = "Śnieg padał przez całą noc, więc rano nikt nie mógł wyjechać z podwórka. Sąsiedzi wzięli łopaty i wspólnie odśnieżyli drogę aż do szosy.";
@@ -15,7 +15,7 @@ fn document(bytes: &[u8], scope: TextScope) -> Result<Document, Skip> {
             origin,
             body: Body::File(crate::document::Format::Html, Encoded { bytes: bytes.to_vec(), charset: None }),
         },
-        scope,
+        Preferences { scope, ..Preferences::default() },
     )
 }
 
