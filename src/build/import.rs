@@ -7,6 +7,7 @@ use crossbeam_channel::{Receiver, Sender, bounded, never, select_biased};
 use foldhash::HashSet;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::losses::Loss;
 use super::read::read;
 use super::run::{Run, TICK};
 use crate::corpus::{LocalJob, NewDocument, Reading, Settings, State, Store};
@@ -14,6 +15,8 @@ use crate::document::{Body, RawDocument, Reason, Skip};
 use crate::error::Result;
 use crate::input::{Files, Found, url_hash};
 
+/// The version of the readers. Raise it when they read a file otherwise, and each file that is named is read again.
+const READERS: u32 = 1;
 /// The places between two stages. A large document takes many, so that a queue holds a bounded number of bytes.
 const QUEUE: usize = 512;
 const PLACE_BYTES: usize = 64 << 10;
@@ -25,8 +28,19 @@ fn send<T>(queue: &Sender<Option<T>>, value: T, bytes: usize) -> ControlFlow<()>
 
 enum Outcome {
     Unchanged,
-    Read { url: String, file: Option<String>, stamp: Option<i64>, document: Box<Result<NewDocument, Skip>> },
+    Read(Box<ReadItem>),
     EndOfRows { file: String, rows: HashSet<u64> },
+}
+
+/// A document that is new or has changed, ready to be stored.
+struct ReadItem {
+    url: String,
+    /// For one of many documents, the address of the file on disk, and its own place in that file.
+    file: Option<String>,
+    place: Option<String>,
+    stamp: Option<i64>,
+    document: Result<NewDocument, Skip>,
+    loss: Loss,
 }
 
 /// Returns whether the job was done to its end.
@@ -35,7 +49,7 @@ pub fn import(run: &mut Run<'_>, job: &LocalJob, settings: &Settings, threads: u
     let files = Files::open(job, Some(run.writer.dir()), expected_lang)?;
     // The writer is one of the threads: it reads whenever it has nothing to store.
     let stores = (1..threads).map(|_| Store::open(run.writer.dir())).collect::<Result<Vec<_>>>()?;
-    let manner = serde_json::json!([job.reading, settings.languages]).to_string();
+    let manner = serde_json::json!([job.reading, settings.languages, READERS]).to_string();
     let reader = &Reader { reading: &job.reading, settings, manner };
     let ((to_workers, found), (to_writer, outcomes)) = (bounded(QUEUE), bounded(QUEUE));
     // When the writer stops listening, each stage before it fails to send and ends.
@@ -68,7 +82,7 @@ impl Reader<'_> {
         let _ = found.iter().flatten().try_for_each(|found| {
             let outcome = self.prepare(store, found);
             let bytes = match &outcome {
-                Ok(Outcome::Read { document, .. }) => document.as_ref().as_ref().map_or(0, NewDocument::size),
+                Ok(Outcome::Read(item)) => item.document.as_ref().map_or(0, NewDocument::size),
                 _ => 0,
             };
             send(to_writer, outcome, bytes)
@@ -80,17 +94,19 @@ impl Reader<'_> {
             Found::Item(item) => item,
             Found::EndOfRows { file, rows } => return Ok(Outcome::EndOfRows { file, rows }),
         };
-        let (url, file) = (item.origin.url.clone(), item.file.clone());
+        let (url, file, place) = (item.origin.url.clone(), item.file.clone(), item.place.clone());
         let raw = item.load(self.reading);
         let stamp = stamp(&raw, file.as_deref(), &self.manner);
         if stamp.is_some() && store.stamp_at(&url)? == stamp {
             return Ok(Outcome::Unchanged);
         }
-        let document = raw.and_then(|raw| {
-            let (document, digests) = read(&raw, self.reading, &self.settings.languages)?;
-            NewDocument::new(raw.origin, &document, &digests, false, self.settings).0
+        let kept = &self.settings.languages;
+        let read = raw.and_then(|raw| Ok((read(&raw, self.reading, kept)?, raw.origin)));
+        let loss = Loss::of(read.as_ref().map(|((document, digests), _)| (document, digests)), kept);
+        let document = read.and_then(|((document, digests), origin)| {
+            NewDocument::new(origin, &document, &digests, false, self.settings).0
         });
-        Ok(Outcome::Read { url, file, stamp, document: Box::new(document) })
+        Ok(Outcome::Read(Box::new(ReadItem { url, file, place, stamp, document, loss })))
     }
 }
 
@@ -135,7 +151,7 @@ fn write(
         (outcomes, found) = (outcomes.filter(|_| !ended[0]), found.filter(|_| !ended[1]));
         let is_spent = run.options.max_pages.is_some_and(|max| run.progress.pages - run.progress.unchanged >= max);
         match next.transpose()? {
-            Some(Outcome::Read { .. }) if is_spent => return Ok(false),
+            Some(Outcome::Read(_)) if is_spent => return Ok(false),
             Some(outcome) => store(run, outcome)?,
             None => {}
         }
@@ -152,9 +168,11 @@ fn write(
 fn store(run: &mut Run<'_>, outcome: Outcome) -> Result<()> {
     match outcome {
         Outcome::Unchanged => run.count(None),
-        Outcome::Read { url, file, stamp, document } => {
+        Outcome::Read(item) => {
+            let ReadItem { url, file, place, stamp, document, loss } = *item;
+            run.losses.note(place.as_ref().unwrap_or(&url), loss);
             let address = run.writer.local_address(&url, file.as_deref())?;
-            let words = match &*document {
+            let words = match &document {
                 // A file that cannot be read just now keeps the text that it had.
                 Err(skip) if skip.reason == Reason::Unreadable => {
                     run.writer.pass_over(address, State::Skipped, skip).map(|()| 0)?

@@ -5,6 +5,7 @@
 
 mod crawling;
 mod import;
+mod losses;
 mod options;
 mod plan;
 mod preview;
@@ -52,7 +53,8 @@ pub fn build(
     let mut run = Run::new(&mut writer, options, observer, work.threads)?;
     let is_reached = perform(&mut run, work, &mut notices)?;
     run.index()?;
-    let Run { mut progress, is_interrupted, .. } = run;
+    let Run { mut progress, is_interrupted, losses, .. } = run;
+    notices.extend(losses.notices());
     // Links may have changed with no document.
     Cache::remove(dir, crate::search::CACHE_NAME);
     if !is_interrupted {

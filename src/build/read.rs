@@ -27,7 +27,8 @@ pub fn read(raw: &RawDocument, reading: &Reading, kept: &Languages) -> Result<(D
         let keeps_lists = reading.text_scope == TextScope::All;
         let mut digests = Digests::default();
         let note = |index, words: &_| digests.note(index, words);
-        LABELLER.with_borrow_mut(|labeller| labeller.label(&mut document.paragraphs, assumed, keeps_lists, note));
+        document.damaged_words =
+            LABELLER.with_borrow_mut(|labeller| labeller.label(&mut document.paragraphs, assumed, keeps_lists, note));
         Ok((document, digests))
     }));
     read.unwrap_or_else(|_| Err(Reason::Unreadable.because("reading it met a fault in freqdict")))

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use super::losses::Losses;
 use super::{BuildOptions, Progress};
 use crate::corpus::Writer;
 use crate::error::Result;
@@ -20,6 +21,7 @@ pub struct Run<'a> {
     pub options: &'a BuildOptions,
     pub progress: Progress,
     pub is_interrupted: bool,
+    pub losses: Losses,
     observer: &'a mut dyn FnMut(&Progress) -> ControlFlow<()>,
     indexer: Indexer,
     /// When the index was last brought up to date, and the words by then.
@@ -45,6 +47,7 @@ impl<'a> Run<'a> {
             options,
             progress,
             is_interrupted: false,
+            losses: Losses::default(),
             observer,
             indexer,
             indexed: (now, 0),

@@ -34,6 +34,11 @@ impl Digests {
         digests
     }
 
+    /// The number of words in each paragraph.
+    pub fn word_counts(&self) -> impl Iterator<Item = u64> {
+        self.paragraphs.iter().map(|digest| digest.words.len() as u64)
+    }
+
     /// A paragraph may come again, and the later words hold.
     pub fn note(&mut self, index: usize, words: &Words) {
         let (start, whole) = (self.words.len(), xxh3_64(words.joined().as_bytes()));

@@ -41,6 +41,15 @@ pub struct Fingerprint {
     pub wording: u64,
 }
 
+/// Why a paragraph can never count in a corpus that `keeps` these languages, whatever else the corpus holds.
+pub fn exclusion(paragraph: &Paragraph, keeps: impl Fn(Lang) -> bool) -> Option<Reason> {
+    paragraph.flaw.or(match paragraph.lang {
+        None => Some(Reason::UnknownLanguage),
+        Some(lang) if is_unspaced(lang) => Some(Reason::UnspacedLanguage),
+        Some(lang) => (!keeps(lang)).then_some(Reason::OtherLanguage),
+    })
+}
+
 impl Fingerprint {
     /// `site` is the source of a web page, and `None` for other documents.
     pub fn new(
@@ -53,11 +62,7 @@ impl Fingerprint {
         let site_seed = site.filter(|_| dedup == Dedup::Near).map(|site| xxh3_64(site.as_bytes()));
         let (mut this, mut sketcher) = (Self::default(), Sketcher::default());
         for (paragraph, digest) in paragraphs.iter().zip(&digests.paragraphs) {
-            let out = paragraph.flaw.or(match paragraph.lang {
-                None => Some(Reason::UnknownLanguage),
-                Some(lang) if is_unspaced(lang) => Some(Reason::UnspacedLanguage),
-                Some(lang) => (!keeps(lang)).then_some(Reason::OtherLanguage),
-            });
+            let out = exclusion(paragraph, &keeps);
             let (count, mut wording) = (digest.words.len() as u32, 0u64);
             for &hash in &digests.words[digest.words.clone()] {
                 wording = wording.rotate_left(7).wrapping_mul(31) ^ hash;

@@ -13,7 +13,7 @@ use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 pub use digests::Digests;
-pub use fingerprint::{Fingerprint, Print, Role};
+pub use fingerprint::{Fingerprint, Print, Role, exclusion};
 pub use sketch::Sketch;
 
 use crate::document::Reason;

@@ -72,6 +72,8 @@ pub struct Document {
     /// `YYYY-MM-DD`.
     pub date: Option<String>,
     pub paragraphs: Vec<Paragraph>,
+    /// The words that a wrong encoding has spoiled in paragraphs that can still count.
+    pub damaged_words: u64,
     /// Only web pages have site templates.
     pub is_web_page: bool,
     pub pointers: Pointers,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, ISO_8859_2, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1250};
 use lol_html::html_content::Element;
 use lol_html::{ElementContentHandlers, HtmlRewriter, Selector, Settings};
 use regex::bytes::Regex;
@@ -14,6 +14,8 @@ use crate::document::Lang;
 
 /// Browsers look at 1,024 bytes first, and then start over if they meet a later declaration.
 const DECLARATION_WITHIN: usize = 64 << 10;
+/// `ąśźĄŚŹ` in ISO-8859-2. Windows-1250 has the other Polish letters at the same bytes.
+const POLISH_ONLY_IN_ISO: &[u8] = b"\xb1\xb6\xbc\xa1\xa6\xac";
 
 /// Decodes by the byte order mark, else by the declared encoding, else by chardetng's answer.
 pub fn decode<'a>(bytes: &'a [u8], declared: Option<&str>) -> Cow<'a, str> {
@@ -30,7 +32,10 @@ pub fn encoding_of(bytes: &[u8], declared: Option<&str>, expected: Option<Lang>,
         }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(bytes, is_whole);
-        detector.guess(expected.as_ref().and_then(domain_of), Utf8Detection::Allow)
+        let guess = detector.guess(expected.as_ref().and_then(domain_of), Utf8Detection::Allow);
+        // Its hint names a region, where Windows-1250's `ą` passes for the `š` of ISO-8859-2. Polish has no `š`.
+        let has_iso_letters = || bytes.iter().any(|byte| POLISH_ONLY_IN_ISO.contains(byte));
+        if guess == ISO_8859_2 && expected == Some(Lang::PL) && !has_iso_letters() { WINDOWS_1250 } else { guess }
     })
 }
 
@@ -125,9 +130,17 @@ mod tests {
 
     #[test]
     fn the_expected_language_settles_a_few_words() {
-        for text in ["miesiąc;60\nksiążka;59\npieniądze;58\n", "ręka", "być może"] {
-            let bytes = encoding_rs::WINDOWS_1250.encode(text).0;
-            assert_eq!(encoding_of(&bytes, None, Some(Lang::PL), true).decode(&bytes).0, text);
+        for text in ["miesiąc;60\nksiążka;59\npieniądze;58\n", "ręka", "być może", "śnieg;3\nsą;2\n", "Oni są tu."]
+        {
+            for encoding in [WINDOWS_1250, ISO_8859_2] {
+                let bytes = encoding.encode(text).0;
+                assert_eq!(
+                    encoding_of(&bytes, None, Some(Lang::PL), true).decode(&bytes).0,
+                    text,
+                    "{}",
+                    encoding.name()
+                );
+            }
         }
     }
 }

@@ -14,8 +14,11 @@ pub fn clean(text: &str) -> String {
     }
     let mut out = String::with_capacity(text.len());
     let mut may_compose = false;
-    for c in text.chars() {
+    for (at, c) in text.char_indices() {
         match c {
+            'Ĳ' | 'ĳ' => out.push_str(["IJ", "ij"][c as usize - 0x132]),
+            'Ǆ'..='ǌ' => out.push_str(["DŽ", "Dž", "dž", "LJ", "Lj", "lj", "NJ", "Nj", "nj"][c as usize - 0x1c4]),
+            'Ǳ'..='ǳ' => out.push_str(["DZ", "Dz", "dz"][c as usize - 0x1f1]),
             '!'..='~' | '\u{c0}'..='\u{2ff}' => out.push(c),
             _ if c.is_whitespace() => {
                 if !out.is_empty() && !out.ends_with(' ') {
@@ -24,6 +27,8 @@ pub fn clean(text: &str) -> String {
             }
             // These are letters lost to a wrong encoding; the mark keeps the loss visible.
             '\u{80}'..='\u{9f}' => out.push(char::REPLACEMENT_CHARACTER),
+            // SUB stands for a letter that could not be encoded, except where it ends a DOS file.
+            '\u{1a}' if at + 1 < text.len() => out.push(char::REPLACEMENT_CHARACTER),
             '\u{fb00}'..='\u{fb06}' => {
                 out.push_str(["ff", "fi", "fl", "ffi", "ffl", "st", "st"][c as usize - 0xfb00]);
             }
@@ -44,13 +49,13 @@ pub fn clean(text: &str) -> String {
     out
 }
 
-/// True for most text in Latin script: printable ASCII, U+00C0 to U+02FF, dashes and quotes.
+/// True for most text in Latin script: printable ASCII, U+00C0 to U+02FF less its ligatures, dashes and quotes.
 fn is_clean(bytes: &[u8]) -> bool {
     // No early exit, so that the loop is vectorised.
     let (mut odd, mut wide) = (false, false);
     for (&byte, &next) in bytes.iter().zip(bytes.get(1..).unwrap_or_default()) {
         odd |= (byte < b' ') | (byte == 0x7f) | (byte == 0xc2) | ((byte == b' ') & (next == b' '));
-        odd |= (byte > 0xcb) & (byte != 0xe2);
+        odd |= ((byte > 0xcb) & (byte != 0xe2)) | (byte == 0xc7) | ((byte == 0xc4) & (next | 1 == 0xb3));
         wide |= byte == 0xe2;
     }
     let is_punctuation = |at: usize| matches!(bytes[at..], [_, 0x80, 0x90..=0xa7, ..]);
@@ -70,6 +75,7 @@ mod tests {
     #[test]
     fn letters_are_composed_and_ligatures_expanded() {
         assert_eq!(clean("ma\u{328}ka \u{fb01}lm a\u{ad}\u{328}"), "mąka film ą");
+        assert_eq!(["Barǳo", "ǲwon", "ĳs", "ǉubav"].map(clean), ["Bardzo", "Dzwon", "ijs", "ljubav"]);
     }
 
     #[test]

@@ -3,11 +3,12 @@
 //! Common words and letters settle the clear paragraphs. whatlang, thirty times slower, is asked
 //! about the rest, and a paragraph too short for either takes the language of its neighbours.
 
+use super::damage::{Damage, Verdict, is_misread};
 use super::evidence::{Scales, Votes, is_latin};
+use super::keyword_lists::{LIST_WORDS, is_keyword_list};
 use super::profile::{FULL, Profile};
-use super::quality;
 use super::words::Words;
-use crate::document::{Lang, Paragraph};
+use crate::document::{Lang, Paragraph, Reason};
 
 /// whatlang is little better than chance on fewer words.
 const WORDS_FOR_WHATLANG: i32 = 6;
@@ -25,14 +26,18 @@ pub struct Labeller {
 
 impl Labeller {
     /// `assumed` stands in for identification. Keyword lists pass when `keep_lists` is set.
-    /// `note` is given each paragraph's number and words, and again if its language cuts them otherwise.
+    /// `note` is given each paragraph's number and words, and again if they change.
+    /// Returns how many damaged words were marked in the paragraphs that can still count.
     pub fn label(
         &mut self,
         paragraphs: &mut [Paragraph],
         assumed: Option<Lang>,
         keep_lists: bool,
         mut note: impl FnMut(usize, &Words),
-    ) {
+    ) -> u64 {
+        let flaw = |text: &str, words: &Words, profile| {
+            (!keep_lists && is_keyword_list(text, words, profile)).then_some(Reason::KeywordList)
+        };
         let (mut unclear, first_profile) = (Vec::new(), Profile::of(assumed));
         for (index, paragraph) in paragraphs.iter_mut().enumerate() {
             self.words.cut(&paragraph.text, first_profile);
@@ -52,19 +57,47 @@ impl Labeller {
                 self.words.cut(&paragraph.text, profile);
                 note(index, &self.words);
             }
-            paragraph.flaw = quality::flaw(&paragraph.text, &self.words, profile, keep_lists);
+            paragraph.flaw = flaw(&paragraph.text, &self.words, profile);
         }
         self.settle(paragraphs, &unclear);
         for (index, _, tokens) in unclear {
             let (paragraph, profile) = (&paragraphs[index], Profile::of(paragraphs[index].lang));
-            if profile.has_own_tokens() || quality::may_have_flaw(&paragraph.text, tokens, profile) {
+            if profile.has_own_tokens() || tokens >= LIST_WORDS {
                 self.words.cut(&paragraph.text, profile);
-                paragraphs[index].flaw = quality::flaw(&paragraph.text, &self.words, profile, keep_lists);
+                paragraphs[index].flaw = flaw(&paragraph.text, &self.words, profile);
             }
             if profile.has_own_tokens() {
                 note(index, &self.words);
             }
         }
+        self.mark_damage(paragraphs, note)
+    }
+
+    fn mark_damage(&mut self, paragraphs: &mut [Paragraph], mut note: impl FnMut(usize, &Words)) -> u64 {
+        let find = |(index, paragraph): (usize, &Paragraph)| {
+            Some((index, Damage::find(&paragraph.text, Profile::of(paragraph.lang))?))
+        };
+        let found: Vec<(usize, Damage)> = paragraphs.iter().enumerate().filter_map(find).collect();
+        let is_misread = is_misread(
+            found.iter().map(|(_, damage)| damage.misread_letters()).sum(),
+            paragraphs.iter().map(|paragraph| paragraph.text.len()).sum(),
+        );
+        let mut all_damaged_words = 0;
+        for (index, damage) in found {
+            let paragraph = &mut paragraphs[index];
+            let profile = Profile::of(paragraph.lang);
+            match damage.judge(&paragraph.text, profile, is_misread) {
+                Some(Verdict::Garbled) => paragraph.flaw = Some(Reason::Garbled),
+                Some(Verdict::Marked { text, damaged_words }) => {
+                    self.words.cut(&text, profile);
+                    note(index, &self.words);
+                    paragraph.text = text;
+                    all_damaged_words += damaged_words;
+                }
+                None => {}
+            }
+        }
+        all_damaged_words
     }
 
     fn settle(&mut self, paragraphs: &mut [Paragraph], unclear: &[(usize, Votes, usize)]) {

@@ -7,15 +7,16 @@
 mod addresses;
 mod alphabetical;
 mod clean;
+mod damage;
 mod evidence;
 mod forms;
 mod identify;
+mod keyword_lists;
 pub mod lemmas;
 mod letters;
 mod order;
 mod prefetch;
 mod profile;
-mod quality;
 pub mod setting;
 mod strings;
 mod words;

@@ -31,7 +31,7 @@ pub struct Profile {
     pub(super) alphabet: &'static str,
     /// Letters that its own turn into under a wrong encoding.
     pub(super) garbled_letters: &'static str,
-    /// A table that `quality` makes when it first needs it.
+    /// A table that `damage` makes when it first needs it.
     pub(super) suspect_pairs: OnceLock<Box<[bool; 1 << 16]>>,
     /// Whether it is often typed without its diacritics.
     pub(super) is_typed_plain: bool,

@@ -180,3 +180,20 @@ fn any_order_of_arrival_and_any_history_give_the_same_bytes() {
     desk.ok("--corpus first rebuild");
     assert_eq!(outcome("first"), expected);
 }
+
+#[test]
+fn damaged_words_go_and_a_file_that_loses_many_is_named() {
+    let desk = Desk::new();
+    desk.write("in/lekko.txt", format!("{} Trzmiel siê śmieje na ko\u{fffd}cu. {}", prose(1), prose(2)));
+    desk.write("in/mocno żółć.txt", format!("{}\n\nOna siê ¶mieje, bo ju¿ nie mo¿e siê powstrzymaæ.", prose(3)));
+    desk.write("in/obce.jsonl", [prose(4), ENGLISH.into()].map(|text| json!({"text": text}).to_string()).join("\n"));
+    desk.write("in/powtórka.txt", format!("{}\n\n{}", prose(3), prose(5)));
+    desk.write("in/urwany.docx", b"PK\x03\x04");
+    desk.write("in/zdjęcie.png", b"\x89PNG\r\n\x1a\n");
+    let said = desk.says("build in");
+    assert_eq!(["trzmiel", "śmieje", "siê", "cu", "ona"].map(|word| desk.count(word)), [1, 1, 0, 0, 0]);
+    assert!(said.contains("in/mocno żółć.txt lost 16% of its 63 words (10 garbled)."), "{said}");
+    assert!(said.contains("obce.jsonl lost 39% of its 87 words (34 other-language)."), "{said}");
+    assert!(said.contains("urwany.docx could not be read (damaged: "), "{said}");
+    assert!(["lekko", "powtórka", "zdjęcie"].iter().all(|name| !said.contains(name)), "{said}");
+}

@@ -62,6 +62,12 @@ impl Desk {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// The summary and the notices of a command that must succeed.
+    #[track_caller]
+    pub fn says(&self, arguments: &str) -> String {
+        self.fails(0, arguments)
+    }
+
     /// The message of a command that must end with this status.
     #[track_caller]
     pub fn fails(&self, status: i32, arguments: &str) -> String {

@@ -75,6 +75,7 @@ impl Reading {
             title: self.head.title().or(headline),
             date: self.head.date(),
             paragraphs: paragraphs.collect(),
+            damaged_words: 0,
             is_web_page: true,
             // Only a crawl follows them.
             pointers: if url.starts_with("http") { self.head.into_pointers(url) } else { Default::default() },

@@ -1,0 +1,127 @@
+//! Which files lose many of their words, so that the user is told and can look into it.
+//!
+//! Repetition is no loss, since those words count elsewhere. Neither are a page's menus or a book's licence,
+//! which are never read as its text.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use percent_encoding::percent_decode_str;
+
+use crate::corpus::Languages;
+use crate::dedup::{Digests, exclusion};
+use crate::document::{Document, Reason, Skip};
+
+/// A file that loses over this percentage is named.
+const PERCENT: u64 = 5;
+/// The files that are named before the rest are only counted.
+const NAMED: usize = 20;
+
+/// What was read from a document or a file, and what of it cannot count.
+#[derive(Debug, Default)]
+pub struct Loss {
+    /// All the words, the lost ones too.
+    words: u64,
+    lost_words: BTreeMap<Reason, u64>,
+    documents: u64,
+    /// The documents that could not be read at all, whose words are unknown, and the first one's fault.
+    unread: u64,
+    fault: Option<Skip>,
+}
+
+impl Loss {
+    pub fn of(read: Result<(&Document, &Digests), &Skip>, kept: &Languages) -> Self {
+        let mut loss = Self { documents: 1, ..Self::default() };
+        match read {
+            Ok((document, digests)) => {
+                loss.add_words(document.damaged_words, Some(Reason::Garbled));
+                for (paragraph, words) in document.paragraphs.iter().zip(digests.word_counts()) {
+                    loss.add_words(words, exclusion(paragraph, |lang| kept.keeps(lang)));
+                }
+            }
+            Err(skip) if may_have_held_text(skip.reason) => (loss.unread, loss.fault) = (1, Some(skip.clone())),
+            Err(_) => loss.documents = 0,
+        }
+        loss
+    }
+
+    fn add_words(&mut self, words: u64, lost_as: Option<Reason>) {
+        self.words += words;
+        if let Some(reason) = lost_as.filter(|_| words > 0) {
+            *self.lost_words.entry(reason).or_default() += words;
+        }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.words += other.words;
+        self.documents += other.documents;
+        self.unread += other.unread;
+        self.fault = self.fault.take().or(other.fault);
+        other.lost_words.into_iter().for_each(|(reason, words)| *self.lost_words.entry(reason).or_default() += words);
+    }
+
+    /// What to say after the file's name, if its loss is worth telling.
+    fn description(&self) -> Option<String> {
+        let mut clauses = Vec::new();
+        let lost: u64 = self.lost_words.values().sum();
+        if 100 * lost > PERCENT * self.words {
+            let reasons = self.lost_words.iter().map(|(reason, words)| format!("{words} {}", reason.name()));
+            let (percent, reasons) = ((100 * lost + self.words / 2) / self.words, Vec::from_iter(reasons).join(", "));
+            clauses.push(format!("lost {percent}% of its {} words ({reasons})", self.words));
+        }
+        // A file that breaks off has one fault, however many rows it has lost.
+        let is_worth_telling =
+            |fault: &&Skip| 100 * self.unread > PERCENT * self.documents || fault.reason == Reason::Damaged;
+        if let Some(Skip { reason, detail }) = self.fault.as_ref().filter(is_worth_telling) {
+            let cause = format!("{}: {}", reason.name(), detail.as_deref().unwrap_or(reason.meaning()));
+            clauses.push(match self.documents - self.unread {
+                0 => format!("could not be read ({cause})"),
+                _ => format!("could not be read in {} of its {} parts ({cause})", self.unread, self.documents),
+            });
+        }
+        (!clauses.is_empty()).then(|| clauses.join(", and "))
+    }
+}
+
+/// A picture in a folder, or a redirect in a web archive, had no words to lose.
+fn may_have_held_text(reason: Reason) -> bool {
+    use Reason::*;
+    matches!(reason, Binary | TooLarge | TooComplex | Unreadable | BadRow | NoText | CutShort | Damaged | Encrypted)
+}
+
+/// The losses of one run, by the address of the file.
+#[derive(Default)]
+pub struct Losses(HashMap<String, Loss>);
+
+impl Losses {
+    /// `place` is a file's address, with `#` and a number for one of its rows.
+    pub fn note(&mut self, place: &str, loss: Loss) {
+        let (file, is_row) = place.split_once('#').map_or((place, false), |(file, _)| (file, true));
+        match self.0.get_mut(file) {
+            Some(known) => known.add(loss),
+            None if is_row || loss.description().is_some() => drop(self.0.insert(file.to_owned(), loss)),
+            None => {}
+        }
+    }
+
+    /// A sentence for each file, the largest losses first.
+    pub fn notices(&self) -> Vec<String> {
+        let described = self.0.iter().filter_map(|(file, loss)| {
+            let size = (loss.unread > 0, loss.lost_words.values().sum::<u64>());
+            Some((std::cmp::Reverse(size), file, loss.description()?))
+        });
+        let mut described = Vec::from_iter(described);
+        described.sort_unstable();
+        let named = described.iter().take(NAMED).map(|(_, file, what)| format!("{} {what}.", shown(file)));
+        let rest = (described.len() > NAMED).then(|| {
+            let more = described.len() - NAMED;
+            format!("{more} more files lost over {PERCENT}% of their words; `freqdict urls` shows what each one lost.")
+        });
+        named.chain(rest).collect()
+    }
+}
+
+/// A file's address as its owner knows it.
+pub fn shown(url: &str) -> String {
+    percent_decode_str(url.strip_prefix("file://").unwrap_or(url)).decode_utf8_lossy().into_owned()
+}
