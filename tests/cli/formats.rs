@@ -46,7 +46,7 @@ fn rows(numbers: std::ops::Range<usize>) -> String {
 }
 
 /// For each document of the file, its text or else its reason.
-fn read(name: &str, bytes: impl AsRef<[u8]>) -> Vec<String> {
+pub fn read(name: &str, bytes: impl AsRef<[u8]>) -> Vec<String> {
     let desk = Desk::new();
     desk.write(name, bytes);
     let rows = desk.rows(&format!("extract {name} --assume-lang pl"));

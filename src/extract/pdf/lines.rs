@@ -1,6 +1,6 @@
 //! A page's glyphs as lines, in the order in which they are drawn, which keeps columns apart.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 use hayro_interpret::font::{Glyph, GlyphRun};
 use hayro_interpret::hayro_cmap::BfString;
 use hayro_interpret::hayro_syntax::Pdf;
@@ -11,10 +11,14 @@ use hayro_interpret::{
     InterpreterSettings, RenderContent, SoftMask, TransformExt, interpret_page,
 };
 
+use super::spacing::{self, Letter};
+
 /// A glyph's own units to its font's size.
 const EM: f64 = 1000.0;
-/// In font sizes: kerning stays under it, and the thinnest space of justified text does not.
-const SPACE: f64 = 0.14;
+/// In font sizes, how far apart the copies of a glyph are drawn that fake bold or a shadow.
+const OVERPRINT: f64 = 0.12;
+/// A first letter is an initial if it is so many times the size of the text.
+pub const INITIAL: f64 = 1.6;
 /// Old TeX draws an accent and its letter apart.
 const ACCENTS: [(&str, char); 8] = [
     ("´", '\u{301}'),
@@ -39,8 +43,12 @@ pub struct Line {
 pub struct Page {
     pub lines: Vec<Line>,
     pub has_images: bool,
-    /// Bold can be faked by drawing a glyph twice.
-    drawn: HashSet<(u32, i64, i64)>,
+    /// Those of the last line, which gets its text when it ends.
+    letters: Vec<Letter>,
+    /// Where each character was drawn, by the square of a grid in which that lies.
+    drawn: HashMap<(char, i64, i64), Point>,
+    /// Whether the last glyph was a space.
+    follows_space: bool,
     /// For each open span of marked content, whether it is a running head or a watermark.
     spans: Vec<bool>,
     accent: Option<char>,
@@ -54,18 +62,33 @@ pub fn of_pages(pdf: &Pdf) -> impl Iterator<Item = Page> {
             (source.initial_transform(true).to_kurbo(), Rect::new(0.0, 0.0, width.into(), height.into()));
         let settings = InterpreterSettings { render_content: RenderContent::PAGE, ..InterpreterSettings::default() };
         interpret_page(source, &mut Context::new(turn, area, &cache, pdf.xref(), settings), &mut page);
+        page.end_line();
         page.lines.retain(|line| !line.text.trim().is_empty());
         page
     })
 }
 
 impl Page {
-    fn add(&mut self, text: &str, place: Affine, width: f64) {
+    /// Notes a glyph, and tells whether the same one stands less than `near` from it.
+    fn is_drawn_again(&mut self, character: char, at: Point, size: f64, near: f64) -> bool {
+        let square = |coordinate: f64| (coordinate / (2.0 * OVERPRINT * size)).floor() as i64;
+        let corners = [(-near, -near), (-near, near), (near, -near), (near, near)];
+        let mut earlier =
+            corners.iter().filter_map(|(x, y)| self.drawn.get(&(character, square(at.x + x), square(at.y + y))));
+        let is_again = earlier.any(|earlier| earlier.distance(at) < near);
+        if !is_again {
+            self.drawn.insert((character, square(at.x), square(at.y)), at);
+        }
+        is_again
+    }
+
+    fn add(&mut self, text: String, place: Affine, width: f64) {
         let (start, end) = (place * Point::ZERO, place * Point::new(width, 0.0));
         let (along, size) =
             ((place * Point::new(1.0, 0.0) - start).normalize(), (place * Point::new(0.0, EM) - start).hypot());
-        let cell = |coordinate: f64| (coordinate * 12.0 / size).round() as i64;
-        if !self.drawn.insert((text.chars().next().map_or(0, u32::from), cell(start.x), cell(start.y))) {
+        // The two letters of `ll` are not much further apart.
+        let near = (start.distance(end) / 2.0).max(OVERPRINT * size / 3.0).min(OVERPRINT * size);
+        if text.chars().next().is_none_or(|character| self.is_drawn_again(character, start, size, near)) {
             return;
         }
         // From the end of the last line, along it and across it, in font sizes.
@@ -73,28 +96,47 @@ impl Page {
             let step = (start - line.end) / size.max(line.size);
             Vec2::new(step.dot(along), step.cross(along))
         });
-        if let Some((_, accent)) = ACCENTS.iter().find(|accent| accent.0 == text) {
-            match (self.lines.last_mut(), step) {
-                (Some(line), Some(step)) if step.x < -0.25 && step.x > -1.0 && step.y.abs() < 0.6 => {
-                    line.text.push(*accent)
+        if let Some(&(_, accent)) = ACCENTS.iter().find(|accent| accent.0 == text) {
+            match (self.letters.last_mut(), step) {
+                (Some(letter), Some(step)) if step.x < -0.25 && step.x > -1.0 && step.y.abs() < 0.6 => {
+                    letter.text.push(accent)
                 }
-                _ => self.accent = Some(*accent),
+                _ => self.accent = Some(accent),
             }
             return;
         }
+        let follows_initial = |line: &Line| self.letters.len() == 1 && line.size > INITIAL * size;
+        let step = step.filter(|step| step.y.abs() < 0.6 && (-1.0..4.0).contains(&step.x));
+        let step = step.filter(|_| !self.lines.last().is_some_and(follows_initial));
+        if text.trim().is_empty() {
+            self.follows_space = true;
+            self.lines.last_mut().filter(|_| step.is_some()).into_iter().for_each(|line| line.end = end);
+            return;
+        }
+        let mut letter = Letter { text, gap: 0.0, follows_space: std::mem::take(&mut self.follows_space) };
+        letter.text.extend(self.accent.take());
         match (self.lines.last_mut(), step) {
-            (Some(line), Some(step)) if step.y.abs() < 0.6 && (-1.0..4.0).contains(&step.x) => {
-                let is_note_mark =
-                    step.y.abs() > 0.2 && size < 0.85 * line.size && text.starts_with(|c: char| c.is_ascii_digit());
-                line.text.extend((step.x > SPACE || is_note_mark).then_some(' '));
-                line.text.push_str(text);
+            (Some(line), Some(step)) => {
+                let is_raised = step.y.abs() > 0.2 && size < 0.85 * line.size;
+                let is_note_mark = is_raised && letter.text.starts_with(|c: char| c.is_ascii_digit());
+                (letter.gap, letter.follows_space) = (step.x, letter.follows_space || is_note_mark);
                 line.end = end;
                 // A line that begins with a note's mark has the size of its text.
-                line.size = if line.text.len() <= 4 { size.max(line.size) } else { line.size };
+                line.size = if self.letters.len() < 4 { size.max(line.size) } else { line.size };
             }
-            _ => self.lines.push(Line { text: text.to_owned(), start, end, size }),
+            _ => {
+                self.end_line();
+                self.lines.push(Line { text: String::new(), start, end, size });
+            }
         }
-        self.lines.last_mut().into_iter().for_each(|line| line.text.extend(self.accent.take()));
+        self.letters.push(letter);
+    }
+
+    fn end_line(&mut self) {
+        if let Some(line) = self.lines.last_mut() {
+            line.text = spacing::text(&self.letters);
+        }
+        self.letters.clear();
     }
 }
 
@@ -106,11 +148,12 @@ impl Device<'_> for Page {
                 Glyph::Type3(drawing) => drawing.advance_width(),
             };
             let text = match glyph.as_unicode() {
-                Some(BfString::Char(letter)) => letter.into(),
+                Some(BfString::Char(letter)) if letter.is_whitespace() || !letter.is_control() => letter.into(),
                 Some(BfString::String(letters)) => letters,
-                None => char::REPLACEMENT_CHARACTER.into(),
+                // The font does not say which letter it is, and its word must not count without it.
+                _ => char::REPLACEMENT_CHARACTER.into(),
             };
-            self.add(&text, props.transform * glyph.transform(), width.map_or(EM / 2.0, f64::from));
+            self.add(text, props.transform * glyph.transform(), width.map_or(EM / 2.0, f64::from));
         }
     }
 

@@ -1,7 +1,9 @@
 //! The text of a PDF: its glyphs become `lines`, and those, less the running heads, `paragraphs`.
 
+mod initials;
 mod lines;
 mod paragraphs;
+mod spacing;
 
 use std::io::{self, Read};
 
@@ -32,9 +34,19 @@ pub fn read(bytes: &[u8]) -> Result<Document, Skip> {
     if size == 0 && has_images {
         return Err(Reason::NoText.because("it is a scan, with pictures of pages and no text; run OCR on it first"));
     }
+    initials::join(&mut pages);
     // With no mark it is in PDF's own encoding, which agrees with this one in its letters.
     let title = pdf.metadata().title.as_deref().map(|title| decode(title, Some("windows-1252")));
     Ok(paragraphs::of_pages(pages).finish(&title.unwrap_or_default(), ""))
+}
+
+fn is_polish_word(word: &str) -> bool {
+    crate::text::Lexicon::Polish.facts(word, word).is_listed
+}
+
+/// In lower case, and without the punctuation around it.
+fn bare(word: &str) -> String {
+    word.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase()
 }
 
 /// The reader unpacks a stream whatever its size, so each is tried first, and twice over if it is packed twice.

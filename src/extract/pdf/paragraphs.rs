@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 
 use super::lines::Line;
+use super::{bare, is_polish_word};
 use crate::extract::prose::Prose;
-use crate::text::Lexicon;
 
 /// The rows at the top and at the bottom of a page that may be its furniture.
 const EDGE_ROWS: usize = 2;
@@ -56,10 +56,6 @@ fn quantile(values: impl Iterator<Item = f64>, share: f64) -> Option<f64> {
     let mut values = Vec::from_iter(values);
     values.sort_by(f64::total_cmp);
     values.get((values.len() as f64 * share) as usize).copied()
-}
-
-fn bare(word: &str) -> String {
-    word.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase()
 }
 
 /// A running head stands at the same height on several pages, with only its numbers changed.
@@ -126,15 +122,19 @@ fn join(text: &mut String, line: &str, words: &HashSet<String>) {
 /// By how the document spells the word elsewhere, and then by the lexicon.
 fn is_own_hyphen(first: &str, line: &str, words: &HashSet<String>) -> bool {
     let written = line.split(' ').next().unwrap_or(line);
-    let (second, is_word) = (bare(written), |word: &str| Lexicon::Polish.facts(word, word).is_listed);
+    let second = bare(written);
     let (whole, compound) = (format!("{first}{second}"), format!("{first}-{second}"));
     let is_capitalised = written.starts_with(char::is_uppercase) && written.contains(char::is_lowercase);
     match () {
         () if is_capitalised || !written.starts_with(char::is_alphabetic) || words.contains(&compound) => true,
-        () if words.contains(&whole) || is_word(&whole) => false,
+        () if words.contains(&whole) || is_polish_word(&whole) => false,
         () => {
-            is_word(&compound)
-                || (first.len() > 3 && first.ends_with('o') && second.len() > 4 && is_word(first) && is_word(&second))
+            is_polish_word(&compound)
+                || (first.len() > 3
+                    && first.ends_with('o')
+                    && second.len() > 4
+                    && is_polish_word(first)
+                    && is_polish_word(&second))
         }
     }
 }
