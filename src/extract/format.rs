@@ -29,7 +29,7 @@ impl Format {
             "xhtml" | "xht" => Self::Xhtml,
             "txt" | "text" => Self::Text,
             "md" | "markdown" => Self::Markdown,
-            "srt" | "vtt" => Self::Subtitles,
+            "srt" | "vtt" | "sbv" | "sub" | "mpl" | "ass" | "ssa" => Self::Subtitles,
             "pdf" => Self::Pdf,
             "rtf" => Self::Rtf,
             "docx" | "docm" | "pptx" | "ppsx" | "xlsx" | "xlsm" | "odt" | "odp" | "ods" | "epub" => Self::Package,

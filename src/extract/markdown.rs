@@ -3,6 +3,7 @@
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use super::html::Syntax;
+use super::plain::split_lines;
 use super::prose::Prose;
 use crate::document::{Document, Skip};
 
@@ -14,7 +15,8 @@ pub fn read(text: &str) -> Result<Document, Skip> {
         | Options::ENABLE_HEADING_ATTRIBUTES
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = Vec::from_iter(split_lines(text).map(|(_, line)| line)).join("\n");
+    let mut is_raised = false;
     let (mut prose, mut front, mut markup, mut events) =
         (Prose::default(), String::new(), String::new(), Parser::new_ext(&text, options));
     while let Some(event) = events.next() {
@@ -29,9 +31,11 @@ pub fn read(text: &str) -> Result<Document, Skip> {
             }
             // Pandoc's fences around a division.
             Event::Text(text) if text.starts_with(":::") => {}
+            Event::Text(text) if is_raised => prose.push_raised(&text),
             Event::Text(text) | Event::Code(text) => prose.push(&text),
             Event::SoftBreak | Event::HardBreak => prose.push(" "),
             Event::InlineHtml(tag) if tag.to_ascii_lowercase().starts_with("<br") => prose.push(" "),
+            Event::InlineHtml(tag) => is_raised = tag.to_ascii_lowercase().starts_with("<sup"),
             Event::Html(line) => markup.push_str(&line),
             Event::End(TagEnd::HtmlBlock) => prose.add_html(&std::mem::take(&mut markup), Syntax::Html)?,
             Event::Start(tag) if !is_inline(tag.to_end()) => {

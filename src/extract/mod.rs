@@ -1,6 +1,8 @@
 //! The bytes of one document to its title, date, links and paragraphs of main text. No I/O.
 
-mod date;
+mod books;
+pub mod chats;
+pub mod date;
 mod decode;
 mod format;
 pub mod html;
@@ -58,15 +60,20 @@ pub struct Preferences {
 
 /// The paragraphs come without a language.
 pub fn extract(raw: &RawDocument, preferences: Preferences) -> Result<Document, Skip> {
+    let mut document = read_body(&raw.body, &raw.origin.url, preferences)?;
+    if !document.is_web_page {
+        books::trim(&mut document.paragraphs);
+    }
+    Ok(document)
+}
+
+fn read_body(body: &Body, url: &str, preferences: Preferences) -> Result<Document, Skip> {
     let text = |file, declared, limit| Ok::<_, Skip>(text_of(file, declared, preferences.expected_lang, limit)?.0);
-    match &raw.body {
+    match body {
         Body::File(_, file) if file.bytes.is_empty() => Err(Reason::Empty.into()),
         Body::File(format, file) => match format {
-            Format::Html | Format::Xhtml => Ok(read_page(*format, file, preferences)?.into_document(&raw.origin.url)),
-            Format::Text => Ok(Document {
-                paragraphs: plain::paragraphs(&text(file, None, MAX_TEXT_BYTES)?),
-                ..Document::default()
-            }),
+            Format::Html | Format::Xhtml => Ok(read_page(*format, file, preferences)?.into_document(url)),
+            Format::Text => Ok(read_text(&text(file, None, MAX_TEXT_BYTES)?)),
             Format::Markdown => markdown::read(&text(file, None, MAX_PAGE_BYTES)?),
             Format::Subtitles => Ok(subtitles::read(&text(file, None, MAX_PAGE_BYTES)?)),
             Format::Tei => xml::read_tei(&text(file, declared_in_xml(&file.bytes), MAX_PAGE_BYTES)?),
@@ -83,6 +90,13 @@ pub fn extract(raw: &RawDocument, preferences: Preferences) -> Result<Document, 
             paragraphs: plain::lines(text),
             ..Document::default()
         }),
+    }
+}
+
+fn read_text(text: &str) -> Document {
+    match chats::whatsapp::is_export(text) {
+        true => chats::whatsapp::read(text),
+        false => Document { paragraphs: plain::paragraphs(text), ..Document::default() },
     }
 }
 

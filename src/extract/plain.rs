@@ -28,13 +28,14 @@ fn cleaned<'a>(pieces: impl Iterator<Item = &'a str>) -> Vec<Paragraph> {
     pieces.map(clean).filter(|text| !text.is_empty()).map(Paragraph::new).collect()
 }
 
-/// Lines with their offsets. They end in LF, CR or CR LF.
+/// Lines with their offsets. They end in LF, CR or CR LF, or in the CR CR LF of a file that Windows converted twice.
 pub fn split_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut start = 0;
     std::iter::from_fn(move || {
         let (at, rest) = (start, text.get(start..)?);
         let len = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        start += len + 1 + usize::from(rest[len..].starts_with("\r\n"));
+        let line_end = ["\r\n", "\r\r\n"].into_iter().find(|end| rest[len..].starts_with(end));
+        start += len + line_end.map_or(1, str::len);
         Some((at, &rest[..len]))
     })
 }
@@ -47,7 +48,7 @@ mod tests {
 
     #[test]
     fn blank_lines_end_paragraphs_with_any_line_end() {
-        for end in ["\n", "\r\n", "\r"] {
+        for end in ["\n", "\r\n", "\r", "\r\r\n"] {
             assert_eq!(paragraphs(&"a\nb\n \nc\n\n\nd\n".replace('\n', end)), ["a b", "c", "d"]);
             assert_eq!(paragraphs(&"\na\nb\n\n\n".replace('\n', end)), ["a", "b"]);
         }

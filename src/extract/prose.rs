@@ -17,6 +17,12 @@ impl Prose {
         self.text.push_str(text);
     }
 
+    /// Raised digits become superscript characters, which are no part of a word: most of them point to a note.
+    pub fn push_raised(&mut self, text: &str) {
+        const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
+        self.text.extend(text.chars().map(|c| c.to_digit(10).map_or(c, |digit| SUPERSCRIPTS[digit as usize])));
+    }
+
     pub fn end(&mut self) {
         let (text, is_heading) = (clean(&self.text), std::mem::take(&mut self.is_heading));
         self.text.clear();
@@ -40,6 +46,11 @@ impl Prose {
         self.end();
         let heading = self.paragraphs.first().filter(|first| first.is_heading).map(|first| first.text.clone());
         let title = Some(clean(title)).filter(|title| !title.is_empty()).or(heading);
-        Document { title, date: date::parse(date), paragraphs: self.paragraphs, ..Document::default() }
+        Document {
+            title,
+            date: date::parse(date),
+            paragraphs: self.paragraphs,
+            ..Document::default()
+        }
     }
 }

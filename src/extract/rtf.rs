@@ -1,16 +1,16 @@
 //! The text of RTF 1.9. The crates that go beyond its tokens know nothing of fonts' code pages, which Polish needs.
 
-use encoding_rs::{Encoding, WINDOWS_1252};
 use foldhash::HashMap;
 use rtf_grimoire::tokenizer::{Token, read_token};
 
+use super::package::repeats_text;
 use super::prose::Prose;
 use super::xml::{MAX_DEPTH, too_deep};
 use crate::document::{Document, Reason, Skip};
 
 /// The groups that are not marked with `\*` and hold no running text.
 const HIDDEN: &str = "fonttbl colortbl stylesheet info pict object header headerl headerr headerf footer footerl footerr \
-    footerf listtext pntext fldinst xe tc nonshppict sp sn sv annotation filetbl revtbl listtable listoverridetable";
+    footerf listtext pntext xe tc nonshppict sp sn sv annotation filetbl revtbl listtable listoverridetable";
 
 #[derive(Clone, Copy, Default)]
 struct Group {
@@ -18,6 +18,11 @@ struct Group {
     /// Hidden or deleted characters.
     is_struck: bool,
     is_note: bool,
+    is_raised: bool,
+    /// Whether it is a field's instruction.
+    is_instruction: bool,
+    /// Whether the `\upr` around it is hidden. That holds its text twice, the second time in Unicode, in a `\ud`.
+    is_pair_hidden: bool,
     font: Option<i32>,
     /// The characters after each `\u` that stand in for it.
     stand_ins: i32,
@@ -28,32 +33,35 @@ struct Reader {
     group: Group,
     /// The body and the footnotes.
     prose: [Prose; 2],
-    fonts: HashMap<Option<i32>, &'static Encoding>,
+    /// The code page of each font, by its `\fcharset` and by its `\cpg`, which overrules that.
+    charset_pages: HashMap<Option<i32>, i32>,
+    named_pages: HashMap<Option<i32>, i32>,
     default_font: Option<i32>,
-    code_page: Option<&'static Encoding>,
+    code_page: Option<i32>,
+    /// That of the last field.
+    instruction: Vec<u8>,
     /// What is not decoded yet, since a character may take several.
     bytes: Vec<u8>,
     units: Vec<u16>,
     to_pass: usize,
 }
 
-fn code_page(number: i32) -> Option<&'static Encoding> {
-    let label = match number {
-        932 => "shift_jis",
-        936 => "gbk",
-        949 => "euc-kr",
-        950 => "big5",
-        10000 => "macintosh",
-        65001 => "utf-8",
-        _ => &format!("windows-{number}"),
-    };
-    Encoding::for_label(label.as_bytes())
+/// The code page of an `\fcharset`.
+fn charset_page(charset: i32) -> Option<i32> {
+    let windows =
+        [(0, 1252), (161, 1253), (162, 1254), (163, 1258), (177, 1255), (178, 1256), (186, 1257), (204, 1251)];
+    let more = [(238, 1250), (222, 874), (128, 932), (129, 949), (134, 936), (136, 950), (77, 10000), (88, 10029)];
+    Some(windows.into_iter().chain(more).find(|page| page.0 == charset)?.1)
 }
 
-fn charset(number: i32) -> Option<&'static Encoding> {
-    let pages = [(77, 10000), (128, 932), (129, 949), (134, 936), (136, 950), (161, 1253), (162, 1254), (163, 1258)];
-    let more = [(177, 1255), (178, 1256), (186, 1257), (204, 1251), (222, 874), (238, 1250), (0, 1252)];
-    code_page(pages.into_iter().chain(more).find(|page| page.0 == number)?.1)
+/// In a code page that is not known, the letters beyond ASCII are marked as lost, and are not guessed.
+fn decode(bytes: &[u8], code_page: i32) -> String {
+    match u16::try_from(code_page).ok().and_then(codepage::to_encoding_no_replacement) {
+        Some(encoding) => encoding.decode_without_bom_handling(bytes).0.into_owned(),
+        None => {
+            bytes.iter().map(|&byte| if byte.is_ascii() { byte.into() } else { char::REPLACEMENT_CHARACTER }).collect()
+        }
+    }
 }
 
 pub fn read(mut rest: &[u8]) -> Result<Document, Skip> {
@@ -98,7 +106,8 @@ impl Reader {
     }
 
     fn push(&mut self, text: &str) {
-        self.shown().into_iter().for_each(|prose| prose.push(text));
+        let push = if self.group.is_raised { Prose::push_raised } else { Prose::push };
+        self.shown().into_iter().for_each(|prose| push(prose, text));
     }
 
     fn text(&mut self, bytes: &[u8]) {
@@ -107,6 +116,7 @@ impl Reader {
         if !bytes.is_empty() && !self.units.is_empty() {
             self.flush();
         }
+        self.instruction.extend(if self.group.is_instruction { bytes } else { &[] });
         self.bytes.extend(if self.group.is_hidden { &[] } else { bytes });
     }
 
@@ -119,9 +129,10 @@ impl Reader {
     }
 
     fn flush(&mut self) {
-        let encoding = self.fonts.get(&self.group.font.or(self.default_font)).copied().or(self.code_page);
+        let font = self.group.font.or(self.default_font);
+        let code_page = self.named_pages.get(&font).or(self.charset_pages.get(&font)).copied().or(self.code_page);
         let (bytes, units) = (std::mem::take(&mut self.bytes), std::mem::take(&mut self.units));
-        self.push(&encoding.unwrap_or(WINDOWS_1252).decode_without_bom_handling(&bytes).0);
+        self.push(&decode(&bytes, code_page.unwrap_or(1252)));
         self.push(&String::from_utf16_lossy(&units));
     }
 
@@ -144,11 +155,24 @@ impl Reader {
             "lquote" | "rquote" => self.push("’"),
             "ldblquote" | "rdblquote" => self.push("”"),
             "outlinelevel" => self.shown().into_iter().for_each(|prose| prose.is_heading = number < Some(9)),
-            "ansicpg" => self.code_page = number.and_then(code_page),
+            "ansicpg" => self.code_page = number.filter(|&page| page > 0),
+            "mac" => self.code_page = Some(10000),
+            "pc" => self.code_page = Some(437),
+            "pca" => self.code_page = Some(850),
             "deff" => self.default_font = number,
             "f" => self.group.font = number,
-            "fcharset" => self.fonts.extend(number.and_then(charset).map(|encoding| (self.group.font, encoding))),
-            "plain" => (self.group.font, self.group.is_struck) = (None, false),
+            "fcharset" => self.charset_pages.extend(number.and_then(charset_page).map(|page| (self.group.font, page))),
+            "cpg" => self.named_pages.extend(number.filter(|&page| page > 0).map(|page| (self.group.font, page))),
+            "plain" => (self.group.font, self.group.is_struck, self.group.is_raised) = (None, false, false),
+            "super" | "up" => self.group.is_raised = number != Some(0),
+            "nosupersub" | "sub" => self.group.is_raised = false,
+            "upr" => (self.group.is_pair_hidden, self.group.is_hidden) = (self.group.is_hidden, true),
+            "ud" => self.group.is_hidden = self.group.is_pair_hidden,
+            "fldinst" => {
+                (self.group.is_instruction, self.group.is_hidden) = (true, true);
+                self.instruction.clear();
+            }
+            "fldrslt" => self.group.is_hidden |= repeats_text(&String::from_utf8_lossy(&self.instruction)),
             "uc" => self.group.stand_ins = number.unwrap_or(1),
             "v" | "deleted" => self.group.is_struck = number != Some(0),
             // Some writers mark these with `\*`.

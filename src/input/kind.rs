@@ -29,7 +29,7 @@ impl Kind {
         Some(match extension(name).as_str() {
             "jsonl" | "ndjson" => Self::JsonLines,
             "csv" | "tsv" => Self::Csv,
-            "xml" | "tei" => Self::Xml,
+            "xml" | "tei" | "fb2" => Self::Xml,
             "warc" | "wet" => Self::Warc,
             "parquet" => Self::Parquet,
             "zip" => Self::Zip,

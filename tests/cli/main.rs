@@ -13,6 +13,7 @@ mod inputs;
 mod links;
 mod measures;
 mod merging;
+mod office;
 mod pdf;
 mod politeness;
 mod revisits;

@@ -127,6 +127,11 @@ impl Head {
         }
     }
 
+    /// What the page asks of robots, and none of its addresses.
+    pub fn robot_rules(&self) -> Pointers {
+        Pointers { noindex: self.noindex, nofollow: self.nofollow, ..Pointers::default() }
+    }
+
     /// Resolves the addresses against `url` and `<base>`, and keeps those that lead to the web.
     pub fn into_pointers(self, url: &str) -> Pointers {
         let page = Url::parse(url).ok();

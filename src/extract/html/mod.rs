@@ -3,10 +3,11 @@
 //! One pass of lol_html ([`stream`]) feeds a light tree with implied end tags
 //! ([`tree`]), which leaves a flat list of text blocks and the elements around them. [`layout`]
 //! measures those, and [`select`] gives each block its [`Part`]: by rules, by the markup of posts
-//! on a [`forum`], and on a cluttered page by a small [`model`].
+//! on a [`forum`], and on a cluttered page by a small [`model`]. A few [`editions`] need no judging.
 
 mod attributes;
 mod cues;
+mod editions;
 mod features;
 mod forum;
 mod head;
@@ -23,8 +24,9 @@ mod tree;
 pub use select::Part;
 pub use stream::Syntax;
 
-use super::TextScope;
+use super::{TextScope, books, chats};
 use crate::document::{Document, Paragraph, Skip};
+use editions::Edition;
 use head::Head;
 use layout::Layout;
 use tree::Page;
@@ -38,23 +40,46 @@ pub struct Reading {
 }
 
 pub fn read(html: &str, syntax: Syntax, scope: TextScope) -> Result<Reading, Skip> {
-    let reading = judge(stream::parse(html, syntax)?, scope);
+    let edition = editions::of_page(html);
+    let reading = judge(stream::parse(html, syntax, edition)?, edition, scope);
     if reading.blocks().any(|(_, _, kept)| kept) || reading.head.fallback.len() < MIN_FALLBACK {
         return Ok(reading);
     }
     // Some forums, and pages of frames, have their whole text in `<noscript>` or `<noframes>`.
-    let (page, inner) = stream::parse(&reading.head.fallback, syntax)?;
+    let (page, inner) = stream::parse(&reading.head.fallback, syntax, None)?;
     let mut head = reading.head;
     head.links.extend(inner.links);
-    Ok(judge((page, head), scope))
+    Ok(judge((page, head), None, scope))
 }
 
 /// Anything shorter only asks the reader to turn scripts or frames on.
 const MIN_FALLBACK: usize = 1000;
 
-fn judge((page, head): (Page, Head), scope: TextScope) -> Reading {
-    let parts = select::parts(&Layout::new(&page, &head));
+fn judge((page, head): (Page, Head), edition: Option<&Edition>, scope: TextScope) -> Reading {
+    let parts = edition.and_then(|edition| parts_in_edition(&page, edition));
+    let parts = parts.unwrap_or_else(|| select::parts(&Layout::new(&page, &head)));
     Reading { page, head, parts, scope }
+}
+
+/// `None` if the page only looked like one of the edition's.
+fn parts_in_edition(page: &Page, edition: &Edition) -> Option<Vec<Part>> {
+    let is_notice = books::notices(&Vec::from_iter(page.blocks.iter().map(|block| block.text.as_str())));
+    let marks_its_text = page.blocks.iter().any(|block| block.is_edition_text);
+    let part = |(at, block): (usize, &tree::Block)| {
+        if is_notice.get(at) == Some(&true) {
+            Part::Footer
+        } else if marks_its_text && !block.is_edition_text {
+            Part::Outside
+        } else if edition.is_chat && chats::is_note(&block.text) {
+            Part::Controls
+        } else if !edition.is_chat && block.linked == block.size {
+            // A book's table of contents repeats its headings.
+            Part::Links
+        } else {
+            Part::MainText
+        }
+    };
+    (marks_its_text || !is_notice.is_empty()).then(|| page.blocks.iter().enumerate().map(part).collect())
 }
 
 impl Reading {
@@ -78,7 +103,7 @@ impl Reading {
             damaged_words: 0,
             is_web_page: true,
             // Only a crawl follows them.
-            pointers: if url.starts_with("http") { self.head.into_pointers(url) } else { Default::default() },
+            pointers: if url.starts_with("http") { self.head.into_pointers(url) } else { self.head.robot_rules() },
         }
     }
 }
@@ -94,7 +119,7 @@ pub mod training {
 
     /// Each block's text, its part by the rules alone, and its features if the model is asked.
     pub fn rows(html: &str) -> Result<Vec<(String, Part, Option<features::Features>)>, Skip> {
-        let (page, head) = stream::parse(html, Syntax::Html)?;
+        let (page, head) = stream::parse(html, Syntax::Html, None)?;
         let layout = Layout::new(&page, &head);
         let (parts, asked) = select::by_rules(&layout);
         let context = features::Context::new(&layout, &parts);

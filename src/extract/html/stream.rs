@@ -14,6 +14,7 @@ use lol_html::{DocumentContentHandlers, ElementContentHandlers, HtmlRewriter, Se
 use regex::Regex;
 
 use super::attributes::Attributes;
+use super::editions::{Edition, Role};
 use super::head::Head;
 use super::tags::{Name, Tag};
 use super::tree::{Page, StartTag, Tree};
@@ -56,11 +57,13 @@ struct Pass<'a> {
     elements: usize,
     /// The element that any raw text belongs to, such as a title or a script.
     last_opened: Tag,
+    /// What the page's edition says of the start tag that comes next.
+    role: Option<Role>,
     tree: Tree,
     head: Head,
 }
 
-pub fn parse(html: &str, syntax: Syntax) -> Result<(Page, Head), Skip> {
+pub fn parse(html: &str, syntax: Syntax, edition: Option<&Edition>) -> Result<(Page, Head), Skip> {
     let pass = RefCell::new(Pass {
         html,
         syntax: if html.starts_with("<?xml") { Syntax::Xml } else { syntax },
@@ -71,11 +74,12 @@ pub fn parse(html: &str, syntax: Syntax) -> Result<(Page, Head), Skip> {
         button_end: 0,
         elements: 0,
         last_opened: Tag::Root,
+        role: None,
         tree: Tree::new(html.len()),
         head: Head::default(),
     });
     let mut base = 0;
-    while let Err(error) = tokenise(&html[base..], &pass) {
+    while let Err(error) = tokenise(&html[base..], edition, &pass) {
         let halt = match &error {
             RewritingError::ContentHandlerError(halt) => halt.downcast_ref(),
             _ => None,
@@ -90,7 +94,7 @@ pub fn parse(html: &str, syntax: Syntax) -> Result<(Page, Head), Skip> {
     Ok((pass.tree.finish(&mut pass.head), pass.head))
 }
 
-fn tokenise(html: &str, pass: &RefCell<Pass<'_>>) -> Result<(), RewritingError> {
+fn tokenise(html: &str, edition: Option<&Edition>, pass: &RefCell<Pass<'_>>) -> Result<(), RewritingError> {
     static EVERY: LazyLock<Selector> = LazyLock::new(|| "*".parse().expect("`*` is a selector"));
     let start_tags = ElementContentHandlers::default()
         .element(|element: &mut Element<'_, '_>| Ok(pass.borrow_mut().start_tag(element)?));
@@ -100,7 +104,16 @@ fn tokenise(html: &str, pass: &RefCell<Pass<'_>>) -> Result<(), RewritingError> 
             Ok(())
         })
         .comments(|comment: &mut Comment<'_>| Ok(pass.borrow_mut().comment(comment)?));
-    let settings = Settings::new()
+    // Handlers run in the order in which they are added.
+    let mut settings = Settings::new();
+    for (role, selector) in edition.iter().flat_map(|edition| &edition.roles) {
+        let note_role = ElementContentHandlers::default().element(|_: &mut Element<'_, '_>| {
+            pass.borrow_mut().role = Some(*role);
+            Ok(())
+        });
+        settings = settings.append_element_content_handler((Cow::Borrowed(selector), note_role));
+    }
+    let settings = settings
         .append_element_content_handler((Cow::Borrowed(&*EVERY), start_tags))
         .append_document_content_handler(other_tokens)
         // Strict mode gives up on markup that browsers accept.
@@ -133,6 +146,7 @@ impl Pass<'_> {
     fn start_tag(&mut self, element: &Element<'_, '_>) -> Result<(), Halt> {
         let span = self.reach(element.source_location().bytes());
         let name = Name::of_tag(&self.html.as_bytes()[span.start + 1..]);
+        let role = self.role.take();
         let is_foreign = self.is_foreign(name, element, span.start)?;
         self.elements += 1;
         if self.elements > MAX_ELEMENTS {
@@ -146,6 +160,7 @@ impl Pass<'_> {
         };
         let tag = match name.tag() {
             _ if is_foreign => Tag::Unseen,
+            _ if role == Some(Role::Line) => Tag::Division,
             Tag::Unseen if attributes.is_shadow_root => Tag::Inline,
             tag => tag,
         };
@@ -159,7 +174,7 @@ impl Pass<'_> {
         let has_content = if is_foreign { !element.is_self_closing() } else { element.can_have_content() && !is_empty };
         self.last_opened = tag;
         self.head.note(tag, &attributes);
-        self.tree.open(&StartTag { name, tag, attributes, has_content, is_foreign }, &mut self.head);
+        self.tree.open(&StartTag { name, tag, attributes, has_content, is_foreign, role }, &mut self.head);
         if is_empty && !is_foreign && name.opens_raw_text() { Err(Halt::Restart(span.end)) } else { Ok(()) }
     }
 

@@ -8,6 +8,7 @@ use std::ops::Range;
 use foldhash::fast::FixedState;
 
 use super::attributes::Attributes;
+use super::editions::Role;
 use super::head::Head;
 use super::hints::{self, Hints};
 use super::tags::{Name, Tag};
@@ -42,6 +43,8 @@ pub struct Block {
     pub italic: u32,
     pub code: u32,
     pub is_preformatted: bool,
+    /// Whether the page's edition says that it is text.
+    pub is_edition_text: bool,
     pub follows_image: bool,
     pub follows_input: bool,
 }
@@ -59,6 +62,7 @@ pub struct StartTag<'a> {
     pub has_content: bool,
     /// Whether it belongs to SVG or MathML.
     pub is_foreign: bool,
+    pub role: Option<Role>,
 }
 
 type Marks = u16;
@@ -73,6 +77,7 @@ const RAISED: Marks = 1 << 7;
 const LOWERED: Marks = 1 << 8;
 /// A link to a place within a page, as a footnote's mark is.
 const JUMP: Marks = 1 << 9;
+const EDITION_TEXT: Marks = 1 << 10;
 
 struct Open {
     name: Name,
@@ -150,12 +155,12 @@ impl Tree {
     }
 
     pub fn open(&mut self, start: &StartTag<'_>, head: &mut Head) {
-        let &StartTag { name, tag, ref attributes, has_content, is_foreign } = start;
+        let &StartTag { name, tag, ref attributes, has_content, is_foreign, role } = start;
         if tag == Tag::Root {
             return;
         }
         self.close_implied(tag);
-        let is_hidden = attributes.hides();
+        let is_hidden = attributes.hides() || role == Some(Role::Apparatus);
         if tag.is_block() && !is_hidden {
             self.end_block(head);
         }
@@ -346,6 +351,7 @@ impl Tree {
         let (around, block) = (&self.stack[self.lowest - 1], &mut self.block);
         (block.node, block.holder) = (around.node, around.holder);
         block.is_preformatted |= marks & PRE != 0;
+        block.is_edition_text |= marks & EDITION_TEXT != 0;
         block.size += size;
         let marked = [
             (LINKED, &mut block.linked),
@@ -389,6 +395,7 @@ impl Tree {
 fn marks_of(start: &StartTag<'_>) -> Marks {
     let attributes = &start.attributes;
     match (start.tag, attributes.address) {
+        _ if start.role == Some(Role::Text) => EDITION_TEXT,
         (Tag::Unseen, _) if start.name.as_bytes() == b"button" => UNSEEN | BUTTON,
         (Tag::Unseen, _) => UNSEEN,
         (Tag::Inline | Tag::Anchor, _) if attributes.marks_page_break() => UNSEEN,

@@ -24,8 +24,27 @@ pub enum Role {
     /// A note or a text box, which is put after the rest so that it does not cut a sentence.
     Aside,
     Hidden,
+    /// It hides the rest of the nearest element of this name around it.
+    HidesEnclosing(&'static str),
+    /// Its text is not shown, but is given to the [`Vocabulary`].
+    Instruction,
+    /// It stands above the line, as the mark of a note does.
+    Raised,
     /// Spaced if there is text beside it, and else a block.
     Unknown,
+}
+
+/// Gives each element its role. It meets them in order, so it may keep what earlier ones have said.
+pub trait Vocabulary {
+    fn role(&mut self, element: &Element, parent: &str) -> Role;
+
+    fn instruct(&mut self, _instruction: &str) {}
+}
+
+impl<F: Fn(&Element, &str) -> Role> Vocabulary for F {
+    fn role(&mut self, element: &Element, parent: &str) -> Role {
+        self(element, parent)
+    }
 }
 
 struct Open {
@@ -47,12 +66,11 @@ pub struct Flow<'a> {
 }
 
 impl<'a> Flow<'a> {
-    /// Reads to the end of the element that has just started. `role` is given each element, and its parent's name.
-    /// What came before an error is in `prose`.
+    /// Reads to the end of the element that has just started. What came before an error is in `prose`.
     pub fn read(
         reader: &mut Reader<impl BufRead>,
         prose: &'a mut Prose,
-        role: fn(&Element, &str) -> Role,
+        vocabulary: &mut dyn Vocabulary,
     ) -> Result<(), Skip> {
         let mut flow = Self {
             prose,
@@ -62,7 +80,7 @@ impl<'a> Flow<'a> {
             breaks: Vec::new(),
             is_joined: false,
         };
-        let read = flow.follow(reader, role);
+        let read = flow.follow(reader, vocabulary);
         if read.is_err() {
             // Its last word may be cut.
             flow.prose.text.truncate(flow.prose.text.rfind(' ').map_or(0, |space| space + 1));
@@ -73,13 +91,15 @@ impl<'a> Flow<'a> {
         read
     }
 
-    fn follow(&mut self, reader: &mut Reader<impl BufRead>, role: fn(&Element, &str) -> Role) -> Result<(), Skip> {
+    fn follow(&mut self, reader: &mut Reader<impl BufRead>, vocabulary: &mut dyn Vocabulary) -> Result<(), Skip> {
         let mut root_has_text = false;
         while let Some(piece) = reader.next()? {
             match piece {
                 Piece::Start(element) => {
-                    match role(&element, self.open.last().map_or("", |open| open.element.name())) {
+                    match vocabulary.role(&element, self.open.last().map_or("", |open| open.element.name())) {
                         Role::Hidden => drop(reader.text()?),
+                        Role::Instruction => vocabulary.instruct(&reader.text()?),
+                        Role::HidesEnclosing(name) => self.skip_rest_of(name, reader)?,
                         role => self.start(element, role),
                     }
                 }
@@ -91,13 +111,26 @@ impl<'a> Flow<'a> {
                 Piece::Text(text) => {
                     let text = if self.is_joined { text.trim_start() } else { &text };
                     self.is_joined &= text.is_empty();
-                    let holder = self.open.iter_mut().rfind(|open| open.role != Role::Inline);
+                    let holder = self.open.iter_mut().rfind(|open| !matches!(open.role, Role::Inline | Role::Raised));
                     *holder.map_or(&mut root_has_text, |open| &mut open.has_text) |= !text.trim().is_empty();
-                    self.current().push(text);
+                    match self.open.iter().any(|open| open.role == Role::Raised) {
+                        true => self.current().push_raised(text),
+                        false => self.current().push(text),
+                    }
                 }
             }
         }
         self.breaks.retain(|_| !root_has_text);
+        Ok(())
+    }
+
+    fn skip_rest_of(&mut self, name: &str, reader: &mut Reader<impl BufRead>) -> Result<(), Skip> {
+        reader.text()?;
+        let height = self.open.iter().rposition(|open| open.element.name() == name).unwrap_or(self.open.len());
+        for open in self.open.split_off(height).iter().rev() {
+            reader.text()?;
+            self.end(open);
+        }
         Ok(())
     }
 

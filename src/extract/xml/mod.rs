@@ -1,4 +1,4 @@
-//! The documents of an XML file: TEI, a MediaWiki dump, or any other.
+//! The documents of an XML file: TEI, FictionBook, a MediaWiki dump, or any other.
 
 mod flow;
 mod reader;
@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use regex::{NoExpand, Regex};
 
-pub use flow::{Flow, Role};
+pub use flow::{Flow, Role, Vocabulary};
 pub use reader::{Element, MAX_DEPTH, Reader, too_deep};
 
 use super::html::Syntax;
@@ -40,6 +40,7 @@ pub fn each_document(text: impl BufRead, visit: Visit<'_>) -> Result<ControlFlow
     match root.name() {
         "mediawiki" => dump(&mut reader, visit),
         "TEI" | "TEI.2" => parsed(None, tei(&mut reader)),
+        "FictionBook" => parsed(None, fiction_book(&mut reader)),
         "teiCorpus" => {
             let mut number = 0;
             while let Some(element) = reader.next_inside(1)? {
@@ -71,7 +72,7 @@ fn tei(reader: &mut Reader<impl BufRead>) -> (Document, Result<(), Skip>) {
         while let Some(element) = reader.next_inside(depth)? {
             match element.name() {
                 "title" if title.is_empty() => title = reader.text()?,
-                "text" => Flow::read(reader, &mut prose, tei_role)?,
+                "text" => Flow::read(reader, &mut prose, &mut tei_role)?,
                 _ => {}
             }
         }
@@ -89,6 +90,7 @@ fn tei_role(element: &Element, parent: &str) -> Role {
         | "castItem" => Role::Block,
         name if name.starts_with("div") => Role::Block,
         "note" => Role::Aside,
+        "hi" if element.attribute("rend").contains("sup") => Role::Raised,
         "lb" | "pb" | "cb" if element.attribute("break") == "no" => Role::Joint,
         // A word's `join` says that it is a part of the written word before it, as `-by` is in Polish.
         "w" if matches!(element.attribute("join").as_str(), "left" | "both") => Role::Joint,
@@ -102,6 +104,32 @@ fn tei_role(element: &Element, parent: &str) -> Role {
     }
 }
 
+/// FictionBook 2. A second `body` holds the notes.
+fn fiction_book(reader: &mut Reader<impl BufRead>) -> (Document, Result<(), Skip>) {
+    let (mut prose, mut title) = (Prose::default(), String::new());
+    let mut role = |element: &Element, parent: &str| match element.name() {
+        "p" if parent == "title" => Role::Heading,
+        "subtitle" => Role::Heading,
+        "p" | "v" | "text-author" | "td" | "th" | "date" => Role::Block,
+        "a" if element.attribute("type") == "note" => Role::Hidden,
+        "sup" => Role::Raised,
+        "image" | "empty-line" => Role::Spaced,
+        _ => Role::Inline,
+    };
+    let mut read = || {
+        while let Some(element) = reader.next_inside(1)? {
+            match element.name() {
+                "book-title" if title.is_empty() => title = reader.text()?,
+                "body" => Flow::read(reader, &mut prose, &mut role)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    };
+    let read = read();
+    (prose.finish(&title, ""), read)
+}
+
 /// The names that mark a part of a word or phrase in HTML, DocBook, JATS and their kin.
 pub fn is_inline(name: &str) -> bool {
     let names = "a b i u s em strong span hi sup sub small big font abbr emphasis emph bold italic underline sc link";
@@ -110,12 +138,13 @@ pub fn is_inline(name: &str) -> bool {
 
 fn plain(reader: &mut Reader<impl BufRead>) -> (Document, Result<(), Skip>) {
     let mut prose = Prose::default();
-    let read = Flow::read(reader, &mut prose, |element, _| match element.name() {
+    let read = Flow::read(reader, &mut prose, &mut |element: &Element, _: &str| match element.name() {
         "p" | "para" | "paragraph" | "li" | "div" => Role::Block,
         "title" | "head" | "h1" | "h2" | "h3" => Role::Heading,
         "script" | "style" => Role::Hidden,
         "w" | "tok" | "orth" | "br" => Role::Spaced,
         "s" => Role::Block,
+        "sup" => Role::Raised,
         name if is_inline(name) => Role::Inline,
         _ => Role::Unknown,
     });

@@ -1,0 +1,60 @@
+//! Pages that a library or a program generates, whose markup says exactly what is their text.
+//!
+//! The rules and the model that find an article would drop their verses and short messages, and keep their notes.
+
+use std::sync::LazyLock;
+
+use lol_html::Selector;
+use memchr::memmem::Finder;
+
+/// What an edition says of an element.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// It holds the text. If a page has any such element, all that is outside them is left out.
+    Text,
+    /// It is not the author's: a note, a label, a number.
+    Apparatus,
+    /// A style sheet gives it a line of its own.
+    Line,
+}
+
+pub struct Edition {
+    /// What only such a page has in its markup.
+    marker: Finder<'static>,
+    /// Simple selectors only, because lol_html may be started again in the middle of a page.
+    pub roles: Vec<(Role, Selector)>,
+    /// Whether the program's own notes stand among the text.
+    pub is_chat: bool,
+}
+
+static EDITIONS: LazyLock<[Edition; 5]> = LazyLock::new(|| {
+    let edition = |marker, is_chat, roles: &[(Role, &str)]| Edition {
+        marker: Finder::new(marker),
+        roles: roles.iter().map(|(role, css)| (*role, css.parse().expect("the selector is valid"))).collect(),
+        is_chat,
+    };
+    let wolne_lektury = [
+        (Role::Text, "#book-text"),
+        (
+            Role::Apparatus,
+            "#toc, #themes, #nota_red, #footnotes, a.theme-begin, span.theme-begin, a.anchor, a.wl-num, a.annotation, \
+             a.annotation-anchor, p.info, p.minor-info, div.fundraising",
+        ),
+        (Role::Line, "span.author, span.collection, span.title, span.subtitle, span.translator"),
+    ];
+    let gutenberg = [(Role::Apparatus, ".pagenum, .pageno, .x-ebookmaker-pageno, .linenum")];
+    let telegram = [(Role::Text, "div[class=text]"), (Role::Apparatus, "pre")];
+    // Facebook's class names are those of its exports since 2022, and of those before.
+    let messenger = [(Role::Text, "._a6-p, ._2let"), (Role::Apparatus, "._a6-q, ._tqp")];
+    [
+        edition("id=\"book-text\"", false, &wolne_lektury),
+        edition(" PROJECT GUTENBERG E", false, &gutenberg),
+        edition("class=\"page_body chat_page\"", true, &telegram),
+        edition(" _a6-p\"", true, &messenger),
+        edition(" _2let\"", true, &messenger),
+    ]
+});
+
+pub fn of_page(html: &str) -> Option<&'static Edition> {
+    EDITIONS.iter().find(|edition| edition.marker.find(html.as_bytes()).is_some())
+}
