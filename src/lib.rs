@@ -41,6 +41,7 @@ mod index;
 mod input;
 mod lists;
 mod merge;
+mod panics;
 mod search;
 mod status;
 mod text;

@@ -29,6 +29,7 @@ fn send<T>(queue: &Sender<Option<T>>, value: T, bytes: usize) -> ControlFlow<()>
 enum Outcome {
     Unchanged,
     Read(Box<ReadItem>),
+    Notice { file: String, text: String },
     EndOfRows { file: String, rows: HashSet<u64> },
 }
 
@@ -92,6 +93,7 @@ impl Reader<'_> {
     fn prepare(&self, store: &Store, found: Found) -> Result<Outcome> {
         let item = match found {
             Found::Item(item) => item,
+            Found::Notice { file, text } => return Ok(Outcome::Notice { file, text }),
             Found::EndOfRows { file, rows } => return Ok(Outcome::EndOfRows { file, rows }),
         };
         let (url, file, place) = (item.origin.url.clone(), item.file.clone(), item.place.clone());
@@ -123,6 +125,7 @@ fn stamp(raw: &Result<RawDocument, Skip>, file: Option<&str>, manner: &str) -> O
     (manner, file, &raw.origin.source, &raw.origin.given_id).hash(&mut hash);
     match &raw.body {
         Body::File(_, file) => file.bytes.hash(&mut hash),
+        Body::Capture(capture) => (&capture.page.bytes, &capture.rendered).hash(&mut hash),
         Body::Wikitext { text, title, date } => (text, title, date).hash(&mut hash),
         Body::Parsed(document) => (&document.title, &document.paragraphs).hash(&mut hash),
         Body::Row { text, title, date } => (text, title, date).hash(&mut hash),
@@ -181,6 +184,7 @@ fn store(run: &mut Run<'_>, outcome: Outcome) -> Result<()> {
             };
             run.count(Some(words));
         }
+        Outcome::Notice { file, text } => run.losses.note_fault(&file, &text),
         Outcome::EndOfRows { file, rows } => {
             for url in run.writer.lost_rows(&file, |url| rows.contains(&url_hash(url)))? {
                 run.writer.forget_row(&url, &file)?;

@@ -89,24 +89,33 @@ fn may_have_held_text(reason: Reason) -> bool {
     matches!(reason, Binary | TooLarge | TooComplex | Unreadable | BadRow | NoText | CutShort | Damaged | Encrypted)
 }
 
-/// The losses of one run, by the address of the file.
+/// The losses of one run.
 #[derive(Default)]
-pub struct Losses(HashMap<String, Loss>);
+pub struct Losses {
+    by_file: HashMap<String, Loss>,
+    /// Sentences on what files have lost beside words.
+    others: Vec<String>,
+}
 
 impl Losses {
+    /// `text` goes on from the file's name.
+    pub fn note_fault(&mut self, file: &str, text: &str) {
+        self.others.push(format!("{} {text}.", shown(file)));
+    }
+
     /// `place` is a file's address, with `#` and a number for one of its rows.
     pub fn note(&mut self, place: &str, loss: Loss) {
         let (file, is_row) = place.split_once('#').map_or((place, false), |(file, _)| (file, true));
-        match self.0.get_mut(file) {
+        match self.by_file.get_mut(file) {
             Some(known) => known.add(loss),
-            None if is_row || loss.description().is_some() => drop(self.0.insert(file.to_owned(), loss)),
+            None if is_row || loss.description().is_some() => drop(self.by_file.insert(file.to_owned(), loss)),
             None => {}
         }
     }
 
     /// A sentence for each file, the largest losses first.
     pub fn notices(&self) -> Vec<String> {
-        let described = self.0.iter().filter_map(|(file, loss)| {
+        let described = self.by_file.iter().filter_map(|(file, loss)| {
             let size = (loss.unread > 0, loss.lost_words.values().sum::<u64>());
             Some((std::cmp::Reverse(size), file, loss.description()?))
         });
@@ -117,7 +126,12 @@ impl Losses {
             let more = described.len() - NAMED;
             format!("{more} more files lost over {PERCENT}% of their words; `freqdict urls` shows what each one lost.")
         });
-        named.chain(rest).collect()
+        let mut others = self.others.clone();
+        others.sort_unstable();
+        if others.len() > NAMED {
+            others.splice(NAMED.., [format!("There are {} more such notices.", self.others.len() - NAMED)]);
+        }
+        named.chain(rest).chain(others).collect()
     }
 }
 

@@ -14,7 +14,7 @@ use super::run::TICK;
 use crate::corpus::{CrawlSettings, Languages, LocalJob, Reading, Writer};
 use crate::crawl::{Crawler, Mission, Outlinks, Topic};
 use crate::dedup::{Dedup, Digests, Fingerprint, Print, Role};
-use crate::document::{Body, Format, Origin, Paragraph, RawDocument, Reason, Skip};
+use crate::document::{Body, Capture, Format, Origin, Paragraph, RawDocument, Reason, Skip};
 use crate::error::{At, Failure, Result};
 use crate::extract::{html, read_page};
 use crate::input::{Files, Found, Item};
@@ -50,7 +50,7 @@ pub struct Extracted {
     pub title: Option<String>,
     /// The language of most of its text.
     pub lang: Option<String>,
-    /// `YYYY-MM-DD`.
+    /// `YYYY-MM-DD`, or `YYYY-MM` or `YYYY` where no more is known.
     pub date: Option<String>,
     /// Its paragraphs, joined by newlines.
     pub text: String,
@@ -275,10 +275,12 @@ fn blocks(raw: Option<&RawDocument>, paragraphs: &[Paragraph], reading: &Reading
         lang: paragraph.lang.map(|lang| lang.to_string()),
         text: paragraph.text.clone(),
     };
-    let Some(Body::File(format @ (Format::Html | Format::Xhtml), page)) = raw.map(|raw| &raw.body) else {
-        return paragraphs.iter().map(|paragraph| main(paragraph, "text")).collect();
+    let (format, page) = match raw.map(|raw| &raw.body) {
+        Some(Body::File(format @ (Format::Html | Format::Xhtml), page)) => (*format, page),
+        Some(Body::Capture(Capture { format, page, rendered: None })) => (*format, page),
+        _ => return paragraphs.iter().map(|paragraph| main(paragraph, "text")).collect(),
     };
-    let Ok(page) = read_page(*format, page, reading.preferences(&Languages::default())) else { return Vec::new() };
+    let Ok(page) = read_page(format, page, reading.preferences(&Languages::default())) else { return Vec::new() };
     let mut paragraphs = paragraphs.iter();
     let block = |(text, part, is_kept): (&str, html::Part, bool)| match is_kept.then(|| paragraphs.next()).flatten() {
         Some(paragraph) => main(paragraph, part.name()),

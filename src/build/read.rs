@@ -1,7 +1,6 @@
 //! The work that each document needs before it meets the others. It runs on any thread.
 
 use std::cell::RefCell;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::corpus::{Languages, Reading};
 use crate::dedup::Digests;
@@ -22,7 +21,7 @@ pub fn workers(threads: usize) -> Result<rayon::ThreadPool> {
 /// The document's paragraphs, with their languages and digests. One bad document must not end a build.
 pub fn read(raw: &RawDocument, reading: &Reading, kept: &Languages) -> Result<(Document, Digests), Skip> {
     let assumed = reading.assumed_lang();
-    let read = catch_unwind(AssertUnwindSafe(|| {
+    let read = crate::panics::contained(|| {
         let mut document = extract(raw, reading.preferences(kept))?;
         let keeps_lists = reading.text_scope == TextScope::All;
         let mut digests = Digests::default();
@@ -30,6 +29,8 @@ pub fn read(raw: &RawDocument, reading: &Reading, kept: &Languages) -> Result<(D
         document.damaged_words =
             LABELLER.with_borrow_mut(|labeller| labeller.label(&mut document.paragraphs, assumed, keeps_lists, note));
         Ok((document, digests))
-    }));
-    read.unwrap_or_else(|_| Err(Reason::Unreadable.because("reading it met a fault in freqdict")))
+    });
+    read.unwrap_or_else(|fault| {
+        Err(Reason::Unreadable.because(format_args!("reading it met a fault in freqdict: {fault}")))
+    })
 }

@@ -14,6 +14,7 @@ use super::{Dictionary, Sort, TopOptions, Unit, Words};
 use crate::document::Lang;
 use crate::error::{At, Failure, Result};
 use crate::index::{Term, Uses};
+use crate::lists::read_parquet;
 use crate::text::Lexicons;
 
 const NUMBERS: [&str; 8] = ["count", "per_million", "documents", "sources", "balanced", "dp", "juilland_d", "arf"];
@@ -27,8 +28,9 @@ pub fn read(path: &Path) -> Result<(Dictionary, Unit)> {
     let not_one =
         |error| bad(format!("it is no Parquet dictionary, as the Spark job or `freqdict export` writes ({error})"));
     let mut reader = ParquetReader::new(File::open(&part).at(&part)?);
-    let about = reader.get_metadata().map_err(not_one)?.key_value_metadata().clone().unwrap_or_default();
-    let frame = reader.finish().map_err(not_one)?;
+    let about =
+        read_parquet(|| Ok(reader.get_metadata()?.key_value_metadata().clone())).map_err(not_one)?.unwrap_or_default();
+    let frame = read_parquet(|| reader.finish()).map_err(not_one)?;
     let stated = |name: &str| {
         let noted =
             about.iter().find(|pair| pair.key == format!("freqdict.{name}")).and_then(|pair| pair.value.clone());

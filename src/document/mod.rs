@@ -31,6 +31,7 @@ pub enum Body {
     Row {
         text: String,
         title: Option<String>,
+        /// As a [`Document`] has it.
         date: Option<String>,
     },
     Wikitext {
@@ -40,6 +41,16 @@ pub enum Body {
     },
     /// Read as it was streamed.
     Parsed(Box<Document>),
+    Capture(Capture),
+}
+
+/// A web page from an archive.
+#[derive(Debug)]
+pub struct Capture {
+    pub format: Format,
+    pub page: Encoded,
+    /// All the text that a browser showed, after the page's scripts had run.
+    pub rendered: Option<String>,
 }
 
 /// The formats in which one file is one document.
@@ -69,7 +80,7 @@ pub struct Encoded {
 #[derive(Debug, Clone, Default)]
 pub struct Document {
     pub title: Option<String>,
-    /// `YYYY-MM-DD`.
+    /// `YYYY-MM-DD`, or `YYYY-MM` or `YYYY` where no more is known.
     pub date: Option<String>,
     pub paragraphs: Vec<Paragraph>,
     /// The words that a wrong encoding has spoiled in paragraphs that can still count.
@@ -115,10 +126,43 @@ impl Paragraph {
     }
 }
 
-/// The registrable domain of an address, or its host where it has none.
+/// Hosts of blogs that the Public Suffix List lacks. Each blog under them has an author of its own.
+const BLOG_PLATFORMS: [&str; 22] = [
+    "blog.interia.pl",
+    "blog.onet.pl",
+    "blog.pl",
+    "bloog.pl",
+    "blox.pl",
+    "flog.pl",
+    "pinger.pl",
+    "salon24.pl",
+    "wordpress.com",
+    "home.blog",
+    "substack.com",
+    "tumblr.com",
+    "medium.com",
+    "livejournal.com",
+    "dreamwidth.org",
+    "ghost.io",
+    "typepad.com",
+    "weebly.com",
+    "jimdofree.com",
+    "over-blog.com",
+    "canalblog.com",
+    "blogspot.com",
+];
+
+/// The registrable domain of an address, its blog on a platform, or its host where it has neither.
 pub fn site_of(url: &url::Url) -> Option<&str> {
     let host = url.host_str()?.trim_end_matches('.');
-    Some(url.domain().and_then(|_| psl::domain_str(host)).unwrap_or(host))
+    let Some(domain) = url.domain().and_then(|_| psl::domain_str(host)) else { return Some(host) };
+    // Blogger also has a domain in each country.
+    let mut platforms = BLOG_PLATFORMS.into_iter().chain(domain.starts_with("blogspot.").then_some(domain));
+    let blog = platforms.find_map(|platform| {
+        let name = host.strip_suffix(platform)?.strip_suffix('.')?.rsplit('.').next()?;
+        (name != "www").then(|| &host[host.len() - platform.len() - name.len() - 1..])
+    });
+    Some(blog.unwrap_or(domain))
 }
 
 #[cfg(test)]
@@ -130,6 +174,10 @@ mod tests {
             ("https://www.agh.edu.pl./", "agh.edu.pl"),
             ("http://127.0.0.2:8000/", "127.0.0.2"),
             ("http://localhost/", "localhost"),
+            ("https://www.ogrod.wordpress.com/", "ogrod.wordpress.com"),
+            ("https://www.wordpress.com/", "wordpress.com"),
+            ("https://ogrod.blogspot.de/", "ogrod.blogspot.de"),
+            ("https://a.mojblog.pl/", "mojblog.pl"),
         ] {
             assert_eq!(super::site_of(&url.parse().unwrap()), Some(site));
         }

@@ -1,6 +1,7 @@
 //! The bytes of one document to its title, date, links and paragraphs of main text. No I/O.
 
 mod books;
+mod captures;
 pub mod chats;
 pub mod date;
 mod decode;
@@ -81,12 +82,13 @@ fn read_body(body: &Body, url: &str, preferences: Preferences) -> Result<Documen
             Format::Rtf => rtf::read(&file.bytes),
             Format::Package => package::read(&file.bytes),
         },
+        Body::Capture(capture) => captures::read(capture, preferences),
         Body::Parsed(document) => Ok(Document::clone(document)),
         Body::Wikitext { text, title, date } => Ok(wikitext::read(text)?.finish(title, date)),
         Body::Row { text, .. } if text.trim().is_empty() => Err(Reason::Empty.into()),
         Body::Row { text, title, date } => Ok(Document {
             title: title.as_deref().map(clean).filter(|title| !title.is_empty()),
-            date: date.as_deref().and_then(date::parse),
+            date: date.clone(),
             paragraphs: plain::lines(text),
             ..Document::default()
         }),

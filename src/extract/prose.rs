@@ -48,7 +48,7 @@ impl Prose {
         let title = Some(clean(title)).filter(|title| !title.is_empty()).or(heading);
         Document {
             title,
-            date: date::parse(date),
+            date: date::Written::read(date).in_order(date::Order::DayFirst),
             paragraphs: self.paragraphs,
             ..Document::default()
         }

@@ -1,7 +1,7 @@
 //! Compressed files and archives. They are unpacked as they are read, never to disk, and within limits.
 
 use std::cell::Cell;
-use std::io::{self, BufReader, Read, Seek};
+use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::rc::Rc;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
@@ -17,6 +17,8 @@ use crate::extract::{check_ratio, package};
 const MAX_DEPTH: usize = 6;
 /// The memory that a decoder may ask for, as a power of two: `xz -9` takes 64 MB, and `zstd --long=31` all of it.
 const WINDOW_LOG: u32 = 31;
+/// The WARC specification asks readers to take 8 MB.
+const MAX_DICTIONARY_BYTES: usize = 32 << 20;
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'%').add(b'<').add(b'>').add(b'?').add(b'\\');
 
 /// The bytes that have been read from a file, and all that they have been unpacked to at every level.
@@ -53,17 +55,34 @@ impl<R: Read> Read for Gauged<R> {
 }
 
 pub fn decoder<'a>(codec: Codec, packed: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
-    let packed = BufReader::with_capacity(1 << 15, packed);
+    let mut packed = BufReader::with_capacity(1 << 15, packed);
     Ok(match codec {
         Codec::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(packed)),
         Codec::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
         Codec::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(packed, true, 1 << (WINDOW_LOG - 10))),
         Codec::Zstd => {
-            let mut decoder = zstd::Decoder::with_buffer(packed)?;
+            let dictionary = zstd_dictionary(&mut packed)?;
+            let mut decoder = zstd::Decoder::with_dictionary(packed, &dictionary)?;
             decoder.window_log_max(WINDOW_LOG)?;
             Box::new(decoder)
         }
     })
+}
+
+/// A `.warc.zst` may open with a skippable frame that holds the dictionary of all its records, perhaps compressed.
+/// Without one, the dictionary is empty.
+fn zstd_dictionary(packed: &mut impl BufRead) -> io::Result<Vec<u8>> {
+    let Some(&[0x5d, 0x2a, 0x4d, 0x18, a, b, c, d]) = packed.fill_buf()?.get(..8) else { return Ok(Vec::new()) };
+    packed.consume(8);
+    let bounded = |stream: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        match stream.take(MAX_DICTIONARY_BYTES as u64 + 1).read_to_end(&mut bytes)? > MAX_DICTIONARY_BYTES {
+            true => Err(io::Error::other(Reason::TooLarge.because("its Zstandard dictionary is over 32 MB"))),
+            false => Ok(bytes),
+        }
+    };
+    let frame = bounded(&mut packed.take(u32::from_le_bytes([a, b, c, d]).into()))?;
+    if frame.starts_with(&[0x28, 0xb5, 0x2f, 0xfd]) { bounded(&mut zstd::Decoder::new(&frame[..])?) } else { Ok(frame) }
 }
 
 fn deeper(place: &Place) -> Result<usize, Skip> {
@@ -133,6 +152,9 @@ impl Walk<'_> {
             Ok(archive) => archive,
             Err(error) => return self.cut_zip(place, file).and(Err(error.into())),
         };
+        // The rest of a WACZ is indexes, logs and checksums.
+        let is_wacz = place.name.to_ascii_lowercase().ends_with(".wacz");
+        let is_input = |path: &str| !is_wacz || path.starts_with("archive/") || path.starts_with("pages/");
         for number in 0..archive.len() {
             let (path, sizes) = match archive.by_index_data(number)? {
                 entry if entry.is_file() => {
@@ -140,7 +162,7 @@ impl Walk<'_> {
                 }
                 _ => continue,
             };
-            let Some(member) = self.member(place, &path)? else { continue };
+            let Some(member) = self.member(place, &path)?.filter(|_| is_input(&path)) else { continue };
             self.noting_faults(&member, |walk| {
                 check_ratio(sizes.0, sizes.1)?;
                 walk.stream(&member, &mut Gauged { inner: archive.by_index(number)?, gauge: walk.gauge(), side: 1 })

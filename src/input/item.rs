@@ -8,11 +8,16 @@ use foldhash::HashSet;
 
 use super::warc;
 use crate::corpus::Reading;
-use crate::document::{Body, Encoded, Format, Origin, RawDocument, Skip};
+use crate::document::{Body, Capture, Encoded, Format, Origin, RawDocument, Skip};
 use crate::extract::too_large;
 
 pub enum Found {
     Item(Item),
+    /// Something that the user should know of a file. The text goes on from the file's name.
+    Notice {
+        file: String,
+        text: String,
+    },
     /// A file of many documents has been read to its end, and has those with these [`url_hash`]es.
     EndOfRows {
         file: String,
@@ -53,7 +58,7 @@ impl Item {
     /// About how much memory it holds.
     pub fn size(&self) -> usize {
         match &self.content {
-            Ok(Content::Read(Body::File(_, file))) => file.bytes.len(),
+            Ok(Content::Read(Body::File(_, file) | Body::Capture(Capture { page: file, .. }))) => file.bytes.len(),
             Ok(Content::Read(Body::Row { text, .. } | Body::Wikitext { text, .. })) => text.len(),
             Ok(Content::Read(Body::Parsed(document))) => {
                 document.paragraphs.iter().map(|paragraph| paragraph.text.len()).sum()
@@ -66,7 +71,7 @@ impl Item {
     pub fn load(self, reading: &Reading) -> Result<RawDocument, Skip> {
         let body = match self.content? {
             Content::Read(body) => body,
-            Content::Response(response) => response.decoded()?,
+            Content::Response(response) => response.decoded(reading.encoding.as_deref())?,
             Content::File(path, format) => {
                 let (file, limit) = (File::open(path)?, format.max_bytes());
                 let size = usize::try_from(file.metadata()?.len()).ok().filter(|&size| size <= limit);

@@ -7,6 +7,8 @@ use crate::extract::{decode, extension, looks_like_html};
 pub enum Kind {
     Document(Format),
     JsonLines,
+    Json,
+    Workbook,
     Csv,
     Xml,
     Warc,
@@ -28,11 +30,13 @@ impl Kind {
     pub fn by_name(name: &str) -> Option<Self> {
         Some(match extension(name).as_str() {
             "jsonl" | "ndjson" => Self::JsonLines,
+            "json" => Self::Json,
+            "xlsx" | "xlsm" | "ods" => Self::Workbook,
             "csv" | "tsv" => Self::Csv,
             "xml" | "tei" | "fb2" => Self::Xml,
             "warc" | "wet" => Self::Warc,
             "parquet" => Self::Parquet,
-            "zip" => Self::Zip,
+            "zip" | "wacz" => Self::Zip,
             "tar" => Self::Tar,
             "gz" | "tgz" => Self::Packed(Codec::Gzip),
             "bz2" | "tbz2" => Self::Packed(Codec::Bzip2),
@@ -60,17 +64,17 @@ impl Kind {
     pub fn of(name: &str, head: &[u8]) -> Result<Self, Skip> {
         let (named, extension) = (Self::by_name(name), extension(name));
         let text = decode(&head[..head.len().min(1024)], Some("utf-8"));
-        let is_object =
-            text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start_matches(' ').starts_with('"'));
+        let without_spaces = String::from_iter(text.split_whitespace().take(3));
+        let is_json = without_spaces.trim_start_matches('[').starts_with("{\"");
         match (Self::by_signature(head), named) {
             _ if head.is_empty() => Err(Reason::Empty.into()),
-            (Some(Self::Zip), Some(package @ Self::Document(Format::Package))) => Ok(package),
+            (Some(Self::Zip), Some(package @ (Self::Document(Format::Package) | Self::Workbook))) => Ok(package),
             (Some(kind), _) => Ok(kind),
             // Browsers unpack a download and keep its name.
             (None, Some(Self::Packed(_))) if name.matches('.').count() > 1 => Self::of(&unpacked_name(name), head),
             (None, None | Some(Self::Xml)) if looks_like_html(head) => Ok(Self::Document(Format::Html)),
             (None, Some(kind)) => Ok(kind),
-            (None, None) if is_object && matches!(extension.as_str(), "" | "json") => Ok(Self::JsonLines),
+            (None, None) if is_json && extension.is_empty() => Ok(Self::Json),
             // Wikipedia's dumps are called `….xml-p1p187037`.
             (None, None)
                 if ["<mediawiki", "<TEI", "<teiCorpus"].iter().any(|root| text.contains(root))

@@ -4,14 +4,18 @@
 //! documents. It leaves the reading of a plain file to whoever takes the [`Item`].
 
 mod archives;
+mod columns;
+mod csv;
 mod item;
+mod json;
 mod kind;
 mod parquet;
 mod paths;
+mod rendered;
 mod rows;
-mod tables;
 mod walk;
 mod warc;
+mod workbook;
 
 use std::fs;
 use std::ops::ControlFlow;
@@ -29,6 +33,7 @@ use crate::corpus::LocalJob;
 use crate::crawl::Filters;
 use crate::document::{Lang, Reason};
 use crate::error::{At, Failure, Result};
+use rendered::Rendered;
 use walk::{Place, Walk};
 
 pub struct Files<'a> {
@@ -54,16 +59,25 @@ impl<'a> Files<'a> {
     }
 
     pub fn each(&self, mut visit: impl FnMut(Found) -> ControlFlow<()>) -> ControlFlow<()> {
-        let reading = &self.job.reading;
+        let mut rendered = Rendered::default();
+        rendered.is_gathering = true;
+        self.walk(&mut rendered, &mut |_| ControlFlow::Continue(()))?;
+        rendered.is_gathering = false;
+        self.walk(&mut rendered, &mut visit)
+    }
+
+    fn walk(&self, rendered: &mut Rendered, visit: &mut dyn FnMut(Found) -> ControlFlow<()>) -> ControlFlow<()> {
+        let (reading, is_gathering) = (&self.job.reading, rendered.is_gathering);
         let mut walk = Walk {
             reading,
             expected_lang: self.expected_lang,
             filters: &self.filters,
             seen: HashSet::default(),
             root: None,
-            visit: &mut visit,
+            rendered,
+            visit,
         };
-        for (copy, url) in &self.spools {
+        for (copy, url) in self.spools.iter().filter(|_| !is_gathering) {
             walk.file(&Place::new(url.clone(), "", "stdin", reading), Ok(copy.path()))?;
         }
         for root in self.job.paths.iter().filter(|path| !is_stream(path)) {
@@ -78,6 +92,9 @@ impl<'a> Files<'a> {
                     Err(error) => (error.path().unwrap_or(root), Some(Reason::Unreadable.because(error))),
                 };
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
+                if is_gathering && !rendered::may_hold_texts(&name) {
+                    continue;
+                }
                 let child = path.strip_prefix(root).ok().and_then(|inside| inside.iter().next());
                 let url = Url::from_file_path(path).map_or_else(|()| path.display().to_string(), String::from);
                 let mut place =

@@ -12,6 +12,8 @@ use foldhash::HashSet;
 use super::archives::Gauge;
 use super::item::{self, Content, Found, Item, url_hash};
 use super::kind::Kind;
+use super::rendered::Rendered;
+use super::{csv, json, parquet};
 use crate::corpus::Reading;
 use crate::crawl::Filters;
 use crate::document::{Format, Lang, Origin, Reason, Skip};
@@ -71,6 +73,7 @@ pub struct Walk<'a> {
     pub filters: &'a Filters,
     pub seen: HashSet<u64>,
     pub root: Option<Root>,
+    pub rendered: &'a mut Rendered,
     pub visit: &'a mut dyn FnMut(Found) -> ControlFlow<()>,
 }
 
@@ -115,7 +118,7 @@ impl Walk<'_> {
         let read = self.noting_faults(place, |walk| {
             let file = File::open(path)?;
             match kind {
-                Kind::Parquet => walk.parquet(place, file),
+                Kind::Parquet => walk.table(place, |table| parquet::read(table, file)),
                 Kind::Zip => {
                     gauge.credit(file.metadata()?.len());
                     walk.zip(place, BufReader::new(file))
@@ -166,6 +169,12 @@ impl Walk<'_> {
         if (self.visit)(Found::Item(item)).is_break() { Err(Stop::Asked) } else { Ok(()) }
     }
 
+    /// `text` goes on from the file's name.
+    pub fn notice(&mut self, place: &Place, text: String) -> Step {
+        let notice = Found::Notice { file: place.origin.url.clone(), text };
+        if (self.visit)(notice).is_break() { Err(Stop::Asked) } else { Ok(()) }
+    }
+
     pub fn stream(&mut self, place: &Place, stream: &mut dyn Read) -> Step {
         let (head, mut stream) = peek(stream, HEAD);
         if head.is_empty() {
@@ -173,11 +182,18 @@ impl Walk<'_> {
         }
         match Kind::of(&place.name, &head)? {
             Kind::Document(format) => self.document(place, format, &head, &mut stream),
-            Kind::JsonLines => self.json_lines(place, &mut self.text(stream, Some("utf-8"))?),
-            Kind::Csv => self.csv(place, &mut self.text(stream, None)?),
+            kind @ (Kind::JsonLines | Kind::Json) => {
+                let text = &mut self.text(stream, Some("utf-8"))?;
+                self.table(place, |table| json::read(table, text, kind == Kind::JsonLines))
+            }
+            Kind::Csv => {
+                let text = &mut self.text(stream, None)?;
+                self.table(place, |table| csv::read(table, text))
+            }
             Kind::Xml => self.xml(place, self.text(stream, extract::declared_in_xml(&head))?),
-            Kind::Warc => self.warc(place, &mut BufReader::with_capacity(1 << 16, stream)),
-            Kind::Parquet => self.parquet(place, bytes::Bytes::from(whole(&mut stream)?)),
+            Kind::Warc => self.warc(place, &mut stream),
+            Kind::Parquet => self.table(place, |table| parquet::read(table, bytes::Bytes::from(whole(&mut stream)?))),
+            Kind::Workbook => self.workbook(place, whole(&mut stream)?),
             Kind::Zip => self.zip(place, Cursor::new(whole(&mut stream)?)),
             Kind::Tar => self.tar(place, &mut stream),
             Kind::Packed(codec) => self.unpack(place, codec, &mut stream),

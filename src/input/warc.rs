@@ -1,17 +1,21 @@
 //! WARC 1.0 and 1.1, and Common Crawl's WET. The `warc` crate reads headers and bodies of any length into memory.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use httparse::{EMPTY_HEADER, Header, ParserConfig, Status};
 
 use super::archives::decoder;
-use super::item::Content;
+use super::item::{Content, url_hash};
 use super::kind::Codec;
+use super::rendered::{self, PageText};
 use super::rows::Names;
-use super::walk::{Place, Step, Walk};
-use crate::document::{Body, Reason, Skip};
-use crate::extract::{ContentType, MAX_PAGE_BYTES, too_large};
+use super::walk::{Place, Step, Walk, peek};
+use crate::crawl::robots::header_rules;
+use crate::document::{Body, Capture, Format, Reason, Skip};
+use crate::extract::{ContentType, MAX_PAGE_BYTES, decode, too_large};
 
+/// Enough to hold the record that names the crawler.
+const SAMPLE: u64 = 1 << 20;
 const MAX_HEAD_BYTES: u64 = 1 << 20;
 const MAX_FIELDS: usize = 256;
 
@@ -21,6 +25,9 @@ pub struct Response {
     content_type: ContentType,
     is_chunked: bool,
     coding: String,
+    /// Whether the crawler did not store all of it.
+    is_cut: bool,
+    rendered: Option<String>,
     pub body: Vec<u8>,
 }
 
@@ -49,7 +56,12 @@ fn parse<'a>(head: &'a [u8], fields: &'a mut [Header<'a>]) -> Option<httparse::R
 }
 
 impl Walk<'_> {
-    pub fn warc(&mut self, place: &Place, stream: &mut dyn BufRead) -> Step {
+    pub fn warc(&mut self, place: &Place, stream: &mut dyn Read) -> Step {
+        let (start, stream) = peek(stream, SAMPLE);
+        if self.rendered.is_gathering && !place.origin.url.contains(".wacz") && !rendered::is_from_browser(&start) {
+            return Ok(());
+        }
+        let stream = &mut BufReader::with_capacity(1 << 16, stream);
         for number in 1.. {
             let damaged = |what: &str| Reason::Damaged.because(format_args!("record {number} {what}"));
             let written = head(stream)?;
@@ -61,53 +73,77 @@ impl Walk<'_> {
             let (as_http, mut fields) =
                 ([b"HTTP/1.1 200 OK\r", lines.unwrap_or_default()].concat(), [EMPTY_HEADER; MAX_FIELDS]);
             let header = parse(&as_http, &mut fields).ok_or_else(|| damaged("has no WARC header"))?;
-            let field = |name| value(header.headers, name);
-            let mut block = stream.take(field("Content-Length").parse().map_err(|_| damaged("has no length"))?);
+            let mut block =
+                stream.take(value(header.headers, "Content-Length").parse().map_err(|_| damaged("has no length"))?);
             // WARC 1.0 put addresses in angle brackets by mistake, and wget followed it.
-            let url = field("WARC-Target-URI").trim_matches(['<', '>']).to_owned();
-            let is_page = url.starts_with("http") && !url.ends_with("/robots.txt");
-            let content = match field("WARC-Type").as_str() {
-                "response" if is_page => Some(response(&url, &mut block)?),
-                "resource" if is_page || url.starts_with("file:") => {
-                    Some(resource(&url, &field("Content-Type"), &mut block)?)
-                }
-                "conversion" => Some(payload(&mut block)?.map(|text| {
-                    Content::Read(Body::Row {
-                        text: crate::extract::decode(&text, Some("utf-8")).into_owned(),
-                        title: None,
-                        date: None,
-                    })
-                })),
-                "revisit" if is_page => {
-                    Some(Err(Reason::Repeated.because("a revisit record, whose text is in an earlier one")))
-                }
-                _ => None,
-            };
+            let url = value(header.headers, "WARC-Target-URI").trim_matches(['<', '>']).to_owned();
+            let content = content(&url, header.headers, &mut block)?;
             io::copy(&mut block, &mut io::sink())?;
             if block.limit() > 0 {
                 return Err(damaged("breaks off").into());
             }
-            match content {
-                // It must not take the place of the page's text.
-                Some(Err(Skip { reason, detail })) => {
-                    self.row(
-                        place,
-                        number,
-                        Names::default(),
-                        Err(reason.because(format_args!("{url}: {}", detail.unwrap_or_default()))),
-                    )?;
-                }
-                Some(content) => self.row(
-                    place,
-                    number,
-                    Names { url: Some(url).filter(|url| !url.is_empty()), ..Names::default() },
-                    content,
-                )?,
-                None => {}
-            }
+            content.map_or(Ok(()), |content| self.record(place, number, url, content))?;
         }
         Ok(())
     }
+
+    fn record(&mut self, place: &Place, number: u64, url: String, mut content: Result<Content, Skip>) -> Step {
+        match (&mut content, rendered::text_target(&url)) {
+            (Ok(Content::Read(Body::Row { text, .. })), Some((kind, url))) => {
+                return self.page_text(place, number, &PageText { url, kind, text, title: None });
+            }
+            (Ok(Content::Response(response)), _) => {
+                // A browser fetches a page again for a frame, or after going back.
+                if self.seen.insert(xxhash_rust::xxh3::xxh3_64_with_seed(&response.body, url_hash(&url))) {
+                    self.rendered.note_markup(&url);
+                    response.rendered = self.rendered.take(&url)?;
+                } else {
+                    content = Err(Reason::Repeated.because("an earlier record has the same page"));
+                }
+            }
+            (Err(skip), _) if skip.reason == Reason::Noindex => self.rendered.note_markup(&url),
+            _ => {}
+        }
+        match content {
+            // It must not take the place of the page's text.
+            Err(Skip { reason, detail }) => {
+                let skip = reason.because(format_args!("{url}: {}", detail.unwrap_or_default()));
+                self.row(place, number, Names::default(), Err(skip))
+            }
+            content => self.row(
+                place,
+                number,
+                Names { url: Some(url).filter(|url| !url.is_empty()), ..Names::default() },
+                content,
+            ),
+        }
+    }
+}
+
+/// `None` for a record that holds no document, such as a request.
+fn content(url: &str, header: &[Header<'_>], block: &mut dyn BufRead) -> io::Result<Option<Result<Content, Skip>>> {
+    let is_page = url.starts_with("http") && !url.ends_with("/robots.txt");
+    let is_cut = !value(header, "WARC-Truncated").is_empty();
+    Ok(Some(match value(header, "WARC-Type").as_str() {
+        "response" if is_page => response(url, is_cut, block)?,
+        "resource" if is_page || url.starts_with("file:") => {
+            let content_type = ContentType::parse(value(header, "Content-Type").as_bytes());
+            payload(block)?.map(|body| Content::Response(Response::plain(url, content_type, is_cut, body)))
+        }
+        kind if kind == "conversion" || (kind == "resource" && rendered::text_target(url).is_some()) => payload(block)?
+            .map(|mut text| {
+                if is_cut {
+                    drop_cut_word(&mut text);
+                }
+                Content::Read(Body::Row { text: decode(&text, Some("utf-8")).into_owned(), title: None, date: None })
+            }),
+        "revisit" if is_page => Err(Reason::Repeated.because("a revisit record, whose text is in an earlier one")),
+        _ => return Ok(None),
+    }))
+}
+
+fn drop_cut_word(text: &mut Vec<u8>) {
+    text.truncate(text.iter().rposition(|&byte| byte.is_ascii_whitespace() || byte == b'>').map_or(0, |last| last + 1));
 }
 
 /// The outer error ends the file, and the inner one only the record.
@@ -119,13 +155,12 @@ fn payload(block: &mut dyn Read) -> Record<Vec<u8>> {
     Ok(if is_over { Err(too_large(MAX_PAGE_BYTES)) } else { Ok(bytes) })
 }
 
-fn resource(url: &str, content_type: &str, block: &mut dyn Read) -> Record<Content> {
-    let content_type = ContentType::parse(content_type.as_bytes());
-    Ok(payload(block)?.and_then(|bytes| content_type.body(url, bytes)).map(Content::Read))
-}
-
-fn response(url: &str, block: &mut dyn BufRead) -> Record<Content> {
-    let (written, mut fields) = (head(block)?, [EMPTY_HEADER; MAX_FIELDS]);
+fn response(url: &str, is_cut: bool, block: &mut dyn BufRead) -> Record<Content> {
+    let (mut written, mut fields) = (head(block)?, [EMPTY_HEADER; MAX_FIELDS]);
+    // Interim answers, such as 103 Early Hints, stand before the real one in the same record.
+    while written.split(|&byte| byte == b' ').nth(1).is_some_and(|status| status.starts_with(b"1")) {
+        written = head(block)?;
+    }
     // Some crawlers note HTTP/2 or HTTP/3 in the status line.
     let written = [b"HTTP/1.1", &written[memchr::memchr(b' ', &written).unwrap_or(0)..]].concat();
     let Some(header) = parse(&written, &mut fields) else {
@@ -133,13 +168,16 @@ fn response(url: &str, block: &mut dyn BufRead) -> Record<Content> {
     };
     let field = |name| value(header.headers, name).to_ascii_lowercase();
     let content_type = ContentType::parse(field("Content-Type").as_bytes());
+    let robot_rules = header.headers.iter().filter(|field| field.name.eq_ignore_ascii_case("X-Robots-Tag"));
+    let (noindex, _) = header_rules(robot_rules.filter_map(|field| str::from_utf8(field.value).ok()));
     Ok(match header.code.unwrap_or_default() {
+        200 | 203 if noindex => Err(Reason::Noindex.because("by its X-Robots-Tag")),
         200 | 203 if content_type.format(url, b"").is_none() && !content_type.media_type.ends_with("xml") => {
             Err(Reason::UnsupportedFormat.because(content_type.media_type))
         }
         200 | 203 => payload(block)?.map(|body| {
             let (is_chunked, coding) = (field("Transfer-Encoding").contains("chunked"), field("Content-Encoding"));
-            Content::Response(Response { url: url.to_owned(), content_type, is_chunked, coding, body })
+            Content::Response(Response { is_chunked, coding, ..Response::plain(url, content_type, is_cut, body) })
         }),
         304 => Err(Reason::Repeated.because("not modified")),
         300..400 => Err(Reason::Redirect.because(format_args!("to {}", value(header.headers, "Location")))),
@@ -159,9 +197,23 @@ fn undo(coded: impl Read) -> Result<Option<Vec<u8>>, Skip> {
 }
 
 impl Response {
-    /// Some crawlers store the body decoded, and leave the headers as they were.
-    pub fn decoded(self) -> Result<Body, Skip> {
-        let Self { url, content_type, is_chunked, coding, mut body } = self;
+    fn plain(url: &str, content_type: ContentType, is_cut: bool, body: Vec<u8>) -> Self {
+        Self {
+            url: url.to_owned(),
+            content_type,
+            is_chunked: false,
+            coding: String::new(),
+            is_cut,
+            rendered: None,
+            body,
+        }
+    }
+
+    /// Some crawlers store the body decoded, and leave the headers as they were. The `encoding` that the user named
+    /// overrules the server's.
+    pub fn decoded(self, encoding: Option<&str>) -> Result<Body, Skip> {
+        let Self { url, mut content_type, is_chunked, coding, is_cut, rendered, mut body } = self;
+        content_type.charset = encoding.map(str::to_owned).or(content_type.charset);
         if is_chunked
             && matches!(httparse::parse_chunk_size(&body), Ok(Status::Complete(_)))
             && body[0].is_ascii_hexdigit()
@@ -180,6 +232,18 @@ impl Response {
             };
             body = plain.unwrap_or(body);
         }
-        content_type.body(&url, body)
+        match content_type.body(&url, body)? {
+            Body::File(Format::Pdf | Format::Package, _) if is_cut => {
+                Err(Reason::CutShort.because("the crawler stored only its start"))
+            }
+            Body::File(format, mut page) => {
+                if is_cut {
+                    drop_cut_word(&mut page.bytes);
+                }
+                let is_page = matches!(format, Format::Html | Format::Xhtml);
+                Ok(if is_page { Body::Capture(Capture { format, page, rendered }) } else { Body::File(format, page) })
+            }
+            other => Ok(other),
+        }
     }
 }

@@ -20,7 +20,7 @@ use sha2::{Digest, Sha256};
 
 pub use built_in::{BUILT_IN, BuiltInList};
 pub use lexicon::read_lexicon;
-pub use sheet::parquet_part;
+pub use sheet::{parquet_part, read_parquet};
 pub use synonyms::Synonyms;
 pub use table::Figure;
 

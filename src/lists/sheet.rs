@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use calamine::{Data, Reader};
-use polars::prelude::{DataType, ParquetReader, PolarsResult, SerReader};
+use polars::prelude::{DataType, ParquetReader, PolarsError, PolarsResult, SerReader};
 
 use crate::document::{Encoded, Lang};
 use crate::error::{At, Failure, Result};
@@ -84,7 +84,8 @@ impl Sheet {
         }
         let sheet = match &bytes[..] {
             [b'P', b'A', b'R', b'1', ..] => parquet(bytes).map_err(|error| format!("it is damaged Parquet: {error}")),
-            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => workbook(&bytes),
+            [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => crate::panics::contained(|| workbook(&bytes))
+                .unwrap_or_else(|fault| Err(format!("it is a damaged workbook: {fault}"))),
             _ if memchr::memmem::find(&bytes[..bytes.len().min(32)], b"\xa6format\xa2cB").is_some() => buckets(&bytes),
             _ => match text_of(&Encoded { bytes, charset: encoding.map(str::to_owned) }, None, Some(lang), MAX_BYTES) {
                 Ok((text, _)) if text.trim_start().starts_with("{\"") => json_lines(&text.replace('\r', "\n")),
@@ -115,8 +116,13 @@ fn number(number: f64) -> String {
     if number.fract() == 0.0 { format!("{number:.0}") } else { format!("{number:.17e}") }
 }
 
+/// Polars panics on some damage, and on types that it was built without.
+pub fn read_parquet<T>(read: impl FnOnce() -> PolarsResult<T>) -> PolarsResult<T> {
+    crate::panics::contained(read).unwrap_or_else(|fault| Err(PolarsError::ComputeError(fault.into())))
+}
+
 fn parquet(bytes: Vec<u8>) -> PolarsResult<Sheet> {
-    let frame = ParquetReader::new(Cursor::new(bytes)).finish()?;
+    let frame = read_parquet(|| ParquetReader::new(Cursor::new(bytes)).finish())?;
     let mut rows: Vec<Row> = (0..=frame.height() as u64).map(|line| Row { line, cells: Vec::new() }).collect();
     for column in
         frame.columns().iter().filter(|column| column.dtype().is_string() || column.dtype().is_primitive_numeric())

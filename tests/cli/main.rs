@@ -1,5 +1,6 @@
 //! The binary, as users run it. One test program, so that Polars is linked once.
 
+mod books;
 mod client;
 mod compare;
 mod counting;
@@ -17,8 +18,10 @@ mod office;
 mod pdf;
 mod politeness;
 mod revisits;
+mod rows;
 mod search;
 mod selection;
 mod server;
 mod support;
 mod web;
+mod web_archives;

@@ -1,8 +1,12 @@
 //! The date of a document.
 
+mod written;
+
+pub use written::{Order, Written};
+
 use chrono::{DateTime, NaiveDate};
 
-/// The day of an ISO 8601 or RFC 2822 date, as `YYYY-MM-DD`. Forms that could put either the day
+/// For web pages, which have no column of dates to compare. The day of an ISO 8601 or RFC 2822 date, as `YYYY-MM-DD`. Forms that could put either the day
 /// or the month first give `None`.
 pub fn parse(text: &str) -> Option<String> {
     let text = text.trim();

@@ -1,0 +1,125 @@
+//! The text that a crawler's browser saw in each page, as Browsertrix and ArchiveWeb.page store it.
+//!
+//! It stands in `urn:text:` records and in `pages.jsonl`, often in other files than the pages, and after them. So those
+//! archives are read twice: first to gather the texts, and then to give each page once, with its text.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+
+use foldhash::{HashMap, HashSet};
+use serde_json::Value;
+
+use super::item::{Content, url_hash};
+use super::rows::Names;
+use super::walk::{Place, Step, Walk};
+use crate::document::Body;
+use crate::text::clean;
+
+/// Where a page's text was found. The later of these is the better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Listed,
+    OnLoad,
+    /// After the crawler has scrolled and clicked.
+    Final,
+}
+
+struct Stored {
+    kind: Kind,
+    offset: u64,
+    length: usize,
+}
+
+/// Pages go by the hashes of their addresses, and the texts wait in a temporary file.
+#[derive(Default)]
+pub struct Rendered {
+    pub is_gathering: bool,
+    spool: Option<File>,
+    texts: HashMap<u64, Stored>,
+    /// The pages whose markup is in an archive too, and those that have been given without any.
+    claimed: HashSet<u64>,
+}
+
+/// Whether a file of this name may hold such texts.
+pub fn may_hold_texts(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.contains(".warc") || name.ends_with(".wacz") || name.ends_with("pages.jsonl")
+}
+
+/// Whether a WARC that starts so was made with a browser. Others are not read twice.
+pub fn is_from_browser(start: &[u8]) -> bool {
+    ["urn:text", "urn:pageinfo", "Browsertrix", "ArchiveWeb"]
+        .iter()
+        .any(|mark| memchr::memmem::find(start, mark.as_bytes()).is_some())
+}
+
+pub fn opens_page_list(line: &[u8]) -> bool {
+    serde_json::from_slice::<Value>(line).is_ok_and(|header| header["format"] == "json-pages-1.0")
+}
+
+/// The kind of text and the page's address, if this is the target of a record of text.
+pub fn text_target(target: &str) -> Option<(Kind, &str)> {
+    let on_load = || Some((Kind::OnLoad, target.strip_prefix("urn:text:")?));
+    target.strip_prefix("urn:textFinal:").map(|url| (Kind::Final, url)).or_else(on_load)
+}
+
+impl Rendered {
+    pub fn note_markup(&mut self, url: &str) {
+        if self.is_gathering {
+            self.claimed.insert(url_hash(url));
+        }
+    }
+
+    fn keep(&mut self, url: &str, kind: Kind, text: &str) -> io::Result<()> {
+        if self.texts.get(&url_hash(url)).is_some_and(|stored| stored.kind >= kind) {
+            return Ok(());
+        }
+        let spool = match &mut self.spool {
+            Some(spool) => spool,
+            none => none.insert(tempfile::tempfile()?),
+        };
+        let offset = spool.seek(SeekFrom::End(0))?;
+        spool.write_all(text.as_bytes())?;
+        self.texts.insert(url_hash(url), Stored { kind, offset, length: text.len() });
+        Ok(())
+    }
+
+    /// Each text is given once.
+    pub fn take(&mut self, url: &str) -> io::Result<Option<String>> {
+        let Some(spool) = self.spool.as_mut().filter(|_| !self.is_gathering) else { return Ok(None) };
+        let Some(Stored { offset, length, .. }) = self.texts.remove(&url_hash(url)) else { return Ok(None) };
+        self.claimed.insert(url_hash(url));
+        spool.seek(SeekFrom::Start(offset))?;
+        io::read_to_string(spool.take(length as u64)).map(Some)
+    }
+}
+
+/// One page's text, as a record or a list has it.
+pub struct PageText<'a> {
+    pub url: &'a str,
+    pub kind: Kind,
+    pub text: &'a str,
+    pub title: Option<&'a str>,
+}
+
+impl Walk<'_> {
+    /// A text is a document of its own only if no archive has its page.
+    pub fn page_text(&mut self, place: &Place, number: u64, page: &PageText<'_>) -> Step {
+        if page.text.trim().is_empty() {
+            return Ok(());
+        } else if self.rendered.is_gathering {
+            return Ok(self.rendered.keep(page.url, page.kind, page.text)?);
+        } else if !self.rendered.claimed.insert(url_hash(page.url)) {
+            return Ok(());
+        }
+        let text = self.rendered.take(page.url)?.unwrap_or_else(|| page.text.to_owned());
+        let body = Body::Row { text, title: page.title.map(clean), date: None };
+        self.row(place, number, Names { url: Some(page.url.to_owned()), ..Names::default() }, Ok(Content::Read(body)))
+    }
+
+    /// A line of `pages.jsonl`.
+    pub fn listed_page(&mut self, place: &Place, number: u64, page: &Value) -> Step {
+        let (Some(url), Some(text)) = (page["url"].as_str(), page["text"].as_str()) else { return Ok(()) };
+        self.page_text(place, number, &PageText { url, kind: Kind::Listed, text, title: page["title"].as_str() })
+    }
+}

@@ -1,0 +1,31 @@
+//! Turns the panics with which other crates' readers answer a damaged file into errors.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+/// The calls of [`contained`] that are under way. It is not kept by thread, because Polars reads on its own threads.
+static CALLS: AtomicUsize = AtomicUsize::new(0);
+
+/// The error is the panic's message, which is not printed.
+pub fn contained<T>(read: impl FnOnce() -> T) -> Result<T, String> {
+    static HOOK: Once = Once::new();
+    // Unit tests share a process, and each needs its own panics shown.
+    if !cfg!(test) {
+        HOOK.call_once(|| {
+            let usual = panic::take_hook();
+            panic::set_hook(Box::new(move |info| {
+                if CALLS.load(SeqCst) == 0 {
+                    usual(info);
+                }
+            }));
+        });
+    }
+    CALLS.fetch_add(1, SeqCst);
+    let result = panic::catch_unwind(AssertUnwindSafe(read));
+    CALLS.fetch_sub(1, SeqCst);
+    result.map_err(|payload| {
+        let message = payload.downcast_ref::<String>().map(String::as_str);
+        message.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no reason was given").to_owned()
+    })
+}
