@@ -184,6 +184,14 @@ fn join(dir: &Path, options: &CompareOptions) -> Result<Compared> {
         let is_lemma = has_lemmas == [true; 2] || (has_lemmas.contains(&true) && lexicons.of(Some(lang)).has_lemmas());
         let unit = options.unit.unwrap_or(if is_lemma { Unit::Lemma } else { Unit::Form });
         let lists = [subject.list(unit, &context, &mut notes)?, reference.list(unit, &context, &mut notes)?];
+        if let Some((phrases, words)) =
+            lists.iter().find(|list| list.holds_phrases).zip(lists.iter().find(|list| !list.holds_phrases))
+        {
+            return Err(Failure::Usage(format!(
+                "{} lists phrases, and {} single words; `freqdict export FILE --unit 2gram` writes a corpus's phrases, for --subject FILE",
+                phrases.name, words.name
+            )));
+        }
         let pair = Pair::new(lists, lexicons.of(Some(lang)))?;
         notes.extend(report::cautions(&pair, Tongue::English));
         compared.push((summary(&pair, &reference, unit, options.top, notes), pair));
@@ -212,7 +220,13 @@ fn check(options: &CompareOptions) -> Result<Option<(&Path, crate::export::Table
 
 fn described(side: &Side) -> Option<String> {
     let Side::List(list) = side else { return None };
-    let unit = if list.holds_lemmas { "lemmas" } else { "forms" };
+    let unit = if list.holds_phrases {
+        "phrases"
+    } else if list.holds_lemmas {
+        "lemmas"
+    } else {
+        "forms"
+    };
     Some(format!("{}: {} entries, taken for {unit}; {}.", list.name, list.words.len(), list.note))
 }
 
@@ -224,7 +238,7 @@ fn summary(pair: &Pair, reference: &Side, unit: Unit, top: usize, notes: Vec<Str
         reference: as_read.name.clone(),
         unit: unit.name().into(),
         entries: as_read.words.len() as u64,
-        total: matches!(as_read.figure, Figure::Counts | Figure::Rates).then(|| as_read.sum()),
+        total: (as_read.figure == Figure::Counts).then(|| as_read.sum()),
         shared: pair.shared().count() as u64,
         top_overlap: pair.overlap(top),
         spearman: pair.spearman(),

@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use decode::{declared_in_xml, decode, encoding_of, is_binary, is_encoding};
 pub use format::{ContentType, extension, looks_like_html};
+pub use plain::split_lines;
 
 use crate::document::{Body, Document, Encoded, Format, Lang, RawDocument, Reason, Skip};
 use crate::text::clean;

@@ -1,14 +1,21 @@
 //! Which row of a table is its header, and which columns hold the words and their counts.
 
+use std::ops::Range;
+
+use super::headings::{Heading, Measure};
 use super::numbers::{is_number, parse};
 use super::sheet::{Row, SAMPLE};
 
 pub const WORD_NAMES: &str = "word words form wordform token type term lemma entry słowo słowa slowo wyraz wyrazy forma lemat hasło hasła lemmas lematy wort kelime söz";
-pub const COUNT_NAMES: &str = "count counts occurrences n tokens liczba ilość ilosc wystąpienia anzahl sayı";
-/// These may be counts or rates.
-pub const FREQUENCY_NAMES: &str = "freq frequency f frekwencja częstość czestosc częstotliwość häufigkeit frekans";
-pub const RATE_NAMES: &str = "per_million ipm pmw fpm percent";
 pub const RANK_NAMES: &str = "rank id no nr lp l.p index ranga pozycja miejsce rang #";
+
+/// Parts of speech, as NKJP, Universal Dependencies and school grammars name them.
+const TAGS: &str = "subst depr adj adja adjp adjc adv num ppron12 ppron3 siebie fin bedzie aglt praet impt imps inf pcon pant ger \
+    pact ppas winien pred prep conj comp qub part brev interj interp xxx ign noun propn verb aux pron det adp cconj sconj intj \
+    adjective adverb pronoun preposition conjunction particle rzeczownik czasownik przymiotnik przysłówek zaimek przyimek \
+    spójnik partykuła liczebnik rz cz przym n v";
+/// No set of parts of speech is larger.
+const MAX_TAGS: usize = 100;
 
 pub fn has_word_and_number(row: &Row) -> bool {
     row.filled().any(is_number) && !row.filled().all(is_number)
@@ -31,8 +38,13 @@ pub fn find_header<'a>(rows: &'a [Row], columns: Option<&str>) -> (Option<&'a Ro
     let given = |cell: &str| {
         columns.is_some_and(|columns| columns.split(',').any(|name| name.trim().eq_ignore_ascii_case(cell)))
     };
-    let is_known =
-        |cell: &str| [WORD_NAMES, COUNT_NAMES, FREQUENCY_NAMES, RANK_NAMES].iter().any(|names| is_named(cell, names));
+    let is_known = |cell: &str| {
+        [WORD_NAMES, RANK_NAMES].iter().any(|names| is_named(cell, names))
+            || matches!(
+                Heading::read(cell),
+                Heading { measure: Measure::Count | Measure::Frequency | Measure::Rate(_), words: ..=4, .. }
+            )
+    };
     let is_header = |row: &Row| {
         !row.filled().any(is_number) && row.filled().filter(|cell| is_known(cell) || given(cell)).count() >= 2
     };
@@ -40,10 +52,20 @@ pub fn find_header<'a>(rows: &'a [Row], columns: Option<&str>) -> (Option<&'a Ro
         return (Some(&rows[at]), &rows[at + 1..]);
     }
     let first = rows.iter().position(has_word_and_number).unwrap_or(0);
-    (first.checked_sub(1).map(|at| &rows[at]).filter(|row| row.filled().count() > 1), &rows[first..])
+    // A title stands in the first cell. pandas leaves that one empty above its index.
+    let is_no_title = |row: &&Row| row.filled().count() > 1 || row.cell(0).is_empty();
+    (first.checked_sub(1).map(|at| &rows[at]).filter(is_no_title), &rows[first..])
 }
 
-pub fn given_columns(columns: &str, names: &[String]) -> Result<(usize, Option<usize>), String> {
+/// The columns that are read.
+pub struct Chosen {
+    /// Several if each holds one word of a phrase.
+    pub words: Range<usize>,
+    /// A table of ranks and words has none.
+    pub count: Option<usize>,
+}
+
+pub fn given_columns(columns: &str, names: &[String]) -> Result<Chosen, String> {
     let find = |given: &str| {
         let by_name = names.iter().position(|name| name.to_lowercase() == given.trim().to_lowercase());
         let column = by_name.or_else(|| given.trim().parse::<usize>().ok()?.checked_sub(1));
@@ -52,11 +74,11 @@ pub fn given_columns(columns: &str, names: &[String]) -> Result<(usize, Option<u
         })
     };
     let (word, count) = columns.split_once(',').ok_or("--columns needs two names or numbers, as in --columns 2,3")?;
-    Ok((find(word)?, Some(find(count)?)))
+    let word = find(word)?;
+    Ok(Chosen { words: word..word + 1, count: Some(find(count)?) })
 }
 
-/// A table of ranks and words has no column of counts.
-pub fn find_columns(names: &[String], rows: &[Row]) -> Result<(usize, Option<usize>), String> {
+pub fn find_columns(names: &[String], rows: &[Row]) -> Result<Chosen, String> {
     let width = usual_width(&rows.iter().collect::<Vec<_>>());
     let most = |column: usize, test: fn(&str) -> bool| {
         2 * rows.iter().filter(|row| test(row.cell(column))).count() > rows.len()
@@ -66,10 +88,9 @@ pub fn find_columns(names: &[String], rows: &[Row]) -> Result<(usize, Option<usi
     let has_name = |column: usize, list| names.get(column).is_some_and(|name| is_named(name, list));
     let named = |among: &[usize], list| among.iter().copied().find(|&column| has_name(column, list));
     // Tags repeat, and words hardly do.
-    let variety = |column: usize| rows.iter().map(|row| row.cell(column)).collect::<foldhash::HashSet<_>>().len();
     let word = named(&texts, "word")
         .or_else(|| named(&texts, WORD_NAMES))
-        .or_else(|| texts.iter().copied().rev().max_by_key(|&column| variety(column)));
+        .or_else(|| texts.iter().copied().rev().max_by_key(|&column| variety(rows, column)));
     let word = word.ok_or("no column holds words; see --columns")?;
     let rises = |column: usize| {
         let values: Vec<f64> = rows.iter().filter_map(|row| parse(row.cell(column), '.')).collect();
@@ -77,20 +98,81 @@ pub fn find_columns(names: &[String], rows: &[Row]) -> Result<(usize, Option<usi
             && (numbers.len() > 1
                 || (values.len() > 3 && values[values.len() - 1] - values[0] == (values.len() - 1) as f64))
     };
-    let others: Vec<usize> =
-        numbers.iter().copied().filter(|&column| !has_name(column, RANK_NAMES) && !rises(column)).collect();
-    let count = [COUNT_NAMES, FREQUENCY_NAMES, RATE_NAMES].into_iter().find_map(|list| named(&numbers, list));
-    match (count, &others[..]) {
-        (Some(count), _) | (None, &[count]) if !has_name(count, "zipf") => Ok((word, Some(count))),
-        (None, []) if numbers.iter().any(|&column| rises(column)) => Ok((word, None)),
-        (_, [] | [_]) => Err(
-            "no column holds counts, only logarithms or ranks out of order; give the words alone, one on a line, or see --columns"
-                .into(),
-        ),
-        _ => Err(format!(
-            "several columns could be the counts; name them, as in --columns {},{}",
+    let name = |column: usize| names.get(column).map_or("", String::as_str);
+    let words = phrase_columns(&texts, &name, rows).unwrap_or(word..word + 1);
+    let is_rank = |column: usize| has_name(column, RANK_NAMES) || rises(column);
+    match count_columns(&numbers, &name, &is_rank)[..] {
+        [count] => Ok(Chosen { words, count: Some(count) }),
+        [] if numbers.iter().all(|&column| is_rank(column)) && numbers.iter().any(|&column| rises(column)) => {
+            Ok(Chosen { words, count: None })
+        }
+        [] => Err(format!(
+            "none of its columns of numbers ({}) holds counts; give the words alone, one on a line, or see --columns",
+            listed(&numbers, &name)
+        )),
+        ref several => Err(format!(
+            "several columns could be the counts: {}; name one, as in --columns {},{}",
+            listed(several, &name),
             word + 1,
-            others[0] + 1
+            several[0] + 1
         )),
     }
+}
+
+type Names<'a> = &'a dyn Fn(usize) -> &'a str;
+
+pub fn shown(column: usize, name: &str) -> String {
+    if name.is_empty() { format!("column {}", column + 1) } else { format!("{name:?}") }
+}
+
+fn listed(columns: &[usize], name: Names<'_>) -> String {
+    Vec::from_iter(columns.iter().map(|&column| shown(column, name(column)))).join(", ")
+}
+
+fn variety(rows: &[Row], column: usize) -> usize {
+    rows.iter().map(|row| row.cell(column)).collect::<foldhash::HashSet<_>>().len()
+}
+
+/// Those of the columns of numbers that are the likeliest to say how often a word occurs.
+fn count_columns(numbers: &[usize], name: Names<'_>, is_rank: &dyn Fn(usize) -> bool) -> Vec<usize> {
+    let doubt = |column: usize| {
+        let Heading { measure, is_qualified, words } = Heading::read(name(column));
+        Some(match (measure, is_qualified) {
+            // KWJP has both `freq` and `total_freq`.
+            (Measure::Count, false) => (0, words),
+            (Measure::Frequency, false) => (1, words),
+            // Plain rates say the same on different scales, so the first will do.
+            (Measure::Rate(_), false) => (2, column),
+            (Measure::Count | Measure::Frequency, true) => (3, 0),
+            (Measure::Rate(_), true) => (4, 0),
+            (Measure::Unknown, _) if !is_rank(column) => (5, 0),
+            (Measure::Unknown | Measure::Other, _) => return None,
+        })
+    };
+    let least = numbers.iter().filter_map(|&column| doubt(column)).min();
+    numbers.iter().copied().filter(|&column| least.is_some() && doubt(column) == least).collect()
+}
+
+/// The neighbouring columns that hold one word of a phrase each. They have no headings, or numbered ones.
+fn phrase_columns(texts: &[usize], name: Names<'_>, rows: &[Row]) -> Option<Range<usize>> {
+    let most = |test: &dyn Fn(&Row) -> bool| 2 * rows.iter().filter(|row| test(row)).count() > rows.len();
+    let is_tag = |cell: &str| {
+        let is_code = cell.starts_with(char::is_uppercase) && !cell.contains(char::is_lowercase);
+        is_code || cell.contains(':') || TAGS.split_whitespace().any(|tag| tag.eq_ignore_ascii_case(cell))
+    };
+    let holds_words = |column: usize| {
+        let is_closed_set = rows.len() > 3 * MAX_TAGS && variety(rows, column) < MAX_TAGS / 2;
+        texts.contains(&column)
+            && (name(column).is_empty() || name(column).ends_with(|c: char| c.is_ascii_digit()))
+            && !is_closed_set
+            && !most(&|row| is_tag(row.cell(column)))
+    };
+    // A form and its lemma start alike.
+    let restates_last = |column: usize| {
+        let initial = |cell: &str| cell.chars().flat_map(char::to_lowercase).next();
+        most(&|row| initial(row.cell(column)) == initial(row.cell(column - 1)))
+    };
+    let first = texts.iter().copied().find(|&column| holds_words(column))?;
+    let end = (first + 1..).find(|&column| !holds_words(column) || restates_last(column))?;
+    (end > first + 1).then_some(first..end)
 }

@@ -5,6 +5,7 @@
 
 mod built_in;
 mod columns;
+mod headings;
 mod layouts;
 mod lexicon;
 mod numbers;
@@ -46,6 +47,8 @@ pub struct List {
     /// Whether it stops short of the rarest words.
     pub is_cut: bool,
     pub holds_lemmas: bool,
+    /// Whether each entry is several words.
+    pub holds_phrases: bool,
     /// Whether its lemmas were made by summing forms.
     pub is_summed: bool,
     /// In a list with NKJP's tags, the part of each word's figure that is no written word.
@@ -70,9 +73,7 @@ impl ListReader<'_> {
 
     pub fn read(&self, path: &Path) -> Result<List> {
         let (table, checksum, credit) = self.table(path)?;
-        if table.figure == Figure::Ranks
-            && 2 * table.rows.iter().filter(|row| row.word.contains(' ')).count() > table.rows.len()
-        {
+        if table.figure == Figure::Ranks && table.holds_phrases() {
             return Err(bad(path, "it holds running text, not a word list; `freqdict build` makes a corpus of a text"));
         }
         let list =
@@ -103,9 +104,12 @@ impl ListReader<'_> {
     fn normalised(&self, table: Table) -> List {
         let (mut words, mut entries, mut left_out) = (Words::default(), Vec::new(), Vec::new());
         let mut endings: HashMap<String, f64> = HashMap::default();
+        let holds_phrases = table.holds_phrases();
         for row in &table.rows {
             words.cut(&clean(&row.word), Profile::of(Some(self.lang)));
-            match words.only_word() {
+            let phrase = (words.words().count() == words.tokens().len() && words.tokens().len() > 1)
+                .then(|| words.joined().trim_end());
+            match if holds_phrases { phrase } else { words.only_word() } {
                 Some(word) if row.value > 0.0 || table.figure == Figure::Ranks => {
                     entries.push((word.to_owned(), row.value));
                     if row.is_ending {
@@ -115,11 +119,15 @@ impl ListReader<'_> {
                 _ => left_out.push(row),
             }
         }
-        let mut list = List { figure: table.figure, note: table.columns, ..List::default() };
+        let mut list = List { figure: table.figure, holds_phrases, note: table.columns, ..List::default() };
         list.set_entries(entries, self.lang);
         if let Some(first) = left_out.first() {
-            list.note +=
-                &format!("; rows left out as not one word, or counted 0: {}, such as {:?}", left_out.len(), first.word);
+            list.note += &format!(
+                "; rows left out as not {}, or counted 0: {}, such as {:?}",
+                if holds_phrases { "a phrase" } else { "one word" },
+                left_out.len(),
+                first.word
+            );
         }
         // Any whole count of a text has words that occur once.
         let others: f64 = left_out.iter().map(|row| row.value).sum();
@@ -127,7 +135,7 @@ impl ListReader<'_> {
         let has_singles = list.figure == Figure::Counts && table.rows.iter().any(|row| row.value == 1.0);
         list.is_cut = stated.map_or(!has_singles, |total| total > list.sum() + 0.5 || list.figure != Figure::Counts);
         list.total = if list.is_cut { stated } else { Some(list.sum()) };
-        list.holds_lemmas = self.holds_lemmas(&list.words).unwrap_or(table.names_lemmas);
+        list.holds_lemmas = !holds_phrases && self.holds_lemmas(&list.words).unwrap_or(table.names_lemmas);
         List { endings: (!endings.is_empty()).then_some(endings), ..list }
     }
 

@@ -5,11 +5,13 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use calamine::{Data, Reader};
+use icu_properties::CodePointMapData;
+use icu_properties::props::GeneralCategory;
 use polars::prelude::{DataType, ParquetReader, PolarsError, PolarsResult, SerReader};
 
 use crate::document::{Encoded, Lang};
 use crate::error::{At, Failure, Result};
-use crate::extract::text_of;
+use crate::extract::{split_lines, text_of};
 
 /// Unpacked. The largest published lists of forms have some 300 MB.
 const MAX_BYTES: usize = 1 << 30;
@@ -87,11 +89,7 @@ impl Sheet {
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => crate::panics::contained(|| workbook(&bytes))
                 .unwrap_or_else(|fault| Err(format!("it is a damaged workbook: {fault}"))),
             _ if memchr::memmem::find(&bytes[..bytes.len().min(32)], b"\xa6format\xa2cB").is_some() => buckets(&bytes),
-            _ => match text_of(&Encoded { bytes, charset: encoding.map(str::to_owned) }, None, Some(lang), MAX_BYTES) {
-                Ok((text, _)) if text.trim_start().starts_with("{\"") => json_lines(&text.replace('\r', "\n")),
-                Ok((text, _)) => Ok(Self::Text(text.replace("\r\n", "\n").replace('\r', "\n"))),
-                Err(skip) => Err(format!("{}; a list is CSV, plain text, XLSX or Parquet", skip.reason.meaning())),
-            },
+            _ => text(&Encoded { bytes, charset: encoding.map(str::to_owned) }, lang),
         };
         sheet.map_err(|problem| bad(path, problem))
     }
@@ -109,6 +107,37 @@ impl Sheet {
             Self::Buckets(_) => Vec::new(),
         }
     }
+}
+
+fn text(file: &Encoded, lang: Lang) -> Result<Sheet, String> {
+    let (text, encoding) = text_of(file, None, Some(lang), MAX_BYTES)
+        .map_err(|skip| format!("{}; a list is CSV, plain text, XLSX or Parquet", skip.reason.meaning()))?;
+    if let Some(word) = garbled_word(&text) {
+        return Err(format!(
+            "read as {}, its words are full of symbols, as {word:?} is; name its encoding with --encoding, or save it again as UTF-8",
+            encoding.name()
+        ));
+    }
+    let text = Vec::from_iter(split_lines(&text).map(|(_, line)| line)).join("\n");
+    if text.trim_start().starts_with("{\"") { json_lines(&text) } else { Ok(Sheet::Text(text)) }
+}
+
+/// An example, if many of the words beyond ASCII have a symbol where a letter should be.
+fn garbled_word(text: &str) -> Option<&str> {
+    let is_symbol = |c: char| {
+        let is_mark = CodePointMapData::<GeneralCategory>::new().get(c) == GeneralCategory::NonspacingMark;
+        !c.is_ascii()
+            && !c.is_alphabetic()
+            && !is_mark
+            && !"’‘„”“«»‐‑–—…·\u{a0}\u{ad}\u{200c}\u{200d}\u{feff}".contains(c)
+    };
+    let cells = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
+    let words = Vec::from_iter(cells.filter(|cell| cell.contains(char::is_alphabetic)).take(SAMPLE));
+    let garbled = Vec::from_iter(words.iter().filter(|word| word.contains(is_symbol)));
+    let beyond_ascii = words.iter().filter(|word| !word.is_ascii()).count();
+    // Published lists have a few such words, from the pages that they were counted in.
+    let is_garbled = garbled.len() >= 2 && 4 * garbled.len() >= beyond_ascii && 100 * garbled.len() >= words.len();
+    is_garbled.then(|| *garbled[0])
 }
 
 /// A number that no reader could take for one with thousands.
@@ -166,7 +195,7 @@ fn workbook(bytes: &[u8]) -> Result<Sheet, String> {
 
 fn json_lines(text: &str) -> Result<Sheet, String> {
     let mut rows = vec![Row { line: 0, cells: Vec::new() }];
-    for (line, text) in (1..).zip(text.split("\n\n").flat_map(str::lines)).filter(|(_, text)| !text.trim().is_empty()) {
+    for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
         let fields: serde_json::Map<_, _> =
             serde_json::from_str(text).map_err(|error| format!("line {line} is no JSON object: {error}"))?;
         if rows.len() == 1 {

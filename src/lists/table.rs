@@ -1,8 +1,11 @@
 //! The words and figures of a table that has no fixed layout.
 
+use std::ops::Range;
+
 use super::columns::{
-    COUNT_NAMES, RATE_NAMES, find_columns, find_header, given_columns, has_word_and_number, is_named, usual_width,
+    Chosen, find_columns, find_header, given_columns, has_word_and_number, is_named, shown, usual_width,
 };
+use super::headings::{Heading, Measure};
 use super::numbers::{decimal_mark, is_number, parse};
 use super::sheet::{NOT_TEXT, Row, SAMPLE, Sheet, split};
 
@@ -30,6 +33,12 @@ pub struct Table {
     pub names_lemmas: bool,
     /// Which columns were taken, for the user to check.
     pub columns: String,
+}
+
+impl Table {
+    pub fn holds_phrases(&self) -> bool {
+        2 * self.rows.iter().filter(|row| row.word.contains(' ')).count() > self.rows.len()
+    }
 }
 
 pub struct Listed {
@@ -60,7 +69,7 @@ pub fn read(sheet: Sheet, columns: Option<&str>) -> Result<Table, String> {
     }
     let (header, body) = find_header(&rows, columns);
     let names = header.map_or(&[][..], |header| &header.cells);
-    let (word, count) = match columns {
+    let Chosen { words, count } = match columns {
         Some(columns) => given_columns(columns, names)?,
         None => find_columns(names, &body[..body.len().min(SAMPLE)])?,
     };
@@ -68,25 +77,27 @@ pub fn read(sheet: Sheet, columns: Option<&str>) -> Result<Table, String> {
     // Files that were joined repeat their header.
     let body: Vec<&Row> = body.iter().filter(|row| row.cells != names).collect();
     let width = if names.is_empty() { usual_width(&body) } else { names.len() };
-    let shown = |column: usize| {
-        if name(column).is_empty() { format!("column {}", column + 1) } else { format!("{:?}", name(column)) }
-    };
+    let (word, shown) = (words.start, |column: usize| shown(column, name(column)));
     let names_lemmas =
         is_named(name(word), LEMMA_NAMES) || (name(word) == "word" && names.iter().any(|name| name == "pos"));
     let mut table = Table { names_lemmas, columns: format!("words from {}", shown(word)), ..Table::default() };
+    if words.len() > 1 {
+        table.columns = format!("phrases from columns {} to {}", words.start + 1, words.end);
+    }
     let Some(count) = count else {
-        table.rows = body.iter().map(|row| word_of(row, word).map(Listed::unmeasured)).collect::<Result<_, _>>()?;
+        table.rows = body.iter().map(|row| phrase_of(row, &words).map(Listed::unmeasured)).collect::<Result<_, _>>()?;
         return Ok(Table { columns: table.columns + ", in order of rank, with no counts", ..table });
     };
     let cells: Vec<&str> = body.iter().map(|row| row.cell(count)).collect();
-    let mark = decimal_mark(&cells, is_named(name(count), COUNT_NAMES)).ok_or_else(|| {
+    let measure = Heading::read(name(count)).measure;
+    let mark = decimal_mark(&cells, measure == Measure::Count).ok_or_else(|| {
         format!(
             "{:?} could have thousands or decimals; head its column `count`, or save the numbers without separators",
             cells[0]
         )
     })?;
-    table.rows = body.iter().map(|row| listed(row, [word, count, width], mark)).collect::<Result<_, _>>()?;
-    let is_rate = is_named(name(count), RATE_NAMES) || table.rows.iter().any(|row| row.value.fract() != 0.0);
+    table.rows = body.iter().map(|row| listed(row, &words, count, width, mark)).collect::<Result<_, _>>()?;
+    let is_rate = matches!(measure, Measure::Rate(_)) || table.rows.iter().any(|row| row.value.fract() != 0.0);
     table.figure = if is_rate { Figure::Rates } else { Figure::Counts };
     table.columns += &format!(", {} from {}", if is_rate { "rates" } else { "counts" }, shown(count));
     if let Some(sum) = take_total(&mut table.rows) {
@@ -105,14 +116,18 @@ fn word_of(row: &Row, column: usize) -> Result<String, String> {
     }
 }
 
-fn listed(row: &Row, [word, count, width]: [usize; 3], mark: char) -> Result<Listed, String> {
+fn phrase_of(row: &Row, columns: &Range<usize>) -> Result<String, String> {
+    Ok(columns.clone().map(|column| word_of(row, column)).collect::<Result<Vec<_>, _>>()?.join(" "))
+}
+
+fn listed(row: &Row, words: &Range<usize>, count: usize, width: usize, mark: char) -> Result<Listed, String> {
     match parse(row.cell(count), mark) {
         _ if row.cells.iter().skip(width).any(|cell| !cell.is_empty()) => {
             Err(format!("line {} has more cells than the others; quote a cell that holds the separator", row.line))
         }
         Some(value) if value >= 0.0 => {
-            let is_ending = (0..width).any(|column| column != word && row.cell(column) == "aglt");
-            Ok(Listed { word: word_of(row, word)?, value, is_ending })
+            let is_ending = (0..width).any(|column| !words.contains(&column) && row.cell(column) == "aglt");
+            Ok(Listed { word: phrase_of(row, words)?, value, is_ending })
         }
         _ => Err(format!(
             "line {}: {:?} in column {} is not a count; mend the line, or see --columns",
@@ -130,8 +145,10 @@ fn stated_total(text: &str) -> Option<f64> {
 
 /// A figure beside its rate gives the total away. The largest is the least rounded.
 fn total_by_rates(table: &Table, body: &[&Row], names: &[String]) -> Option<f64> {
-    let column = names.iter().position(|name| is_named(name, RATE_NAMES))?;
-    let scale = if is_named(&names[column], "percent") { 100.0 } else { 1e6 };
+    let (column, scale) = names.iter().enumerate().find_map(|(column, name)| match Heading::read(name) {
+        Heading { measure: Measure::Rate(base), is_qualified: false, .. } => Some((column, base?)),
+        _ => None,
+    })?;
     let mark = decimal_mark(&body.iter().take(SAMPLE).map(|row| row.cell(column)).collect::<Vec<_>>(), false)?;
     let (listed, row) = table.rows.iter().zip(body).max_by(|a, b| a.0.value.total_cmp(&b.0.value))?;
     let total = (listed.value * scale / parse(row.cell(column), mark)?).round();
@@ -208,6 +225,36 @@ mod tests {
         ] {
             assert_eq!(read(text).as_deref(), Ok(&expected[..]), "{text}");
         }
+    }
+
+    #[test]
+    fn the_whole_heading_tells_which_numbers_are_the_counts() {
+        let taken = |headings: &str| {
+            table(&format!("Słowo;{headings}\nsię;9;60\nnie;8;50\ntak;8;40\n"), None)
+                .map(|table| (table.rows[0].value, table.figure))
+        };
+        for headings in [
+            "Liczba tekstów;Liczba wystąpień",
+            "Liczba liter;Frekwencja",
+            "Document frequency;Raw frequency",
+            "ipm;freq",
+        ] {
+            assert_eq!(taken(headings), Ok((60.0, Figure::Counts)), "{headings}");
+        }
+        for headings in ["Długość;Częstość na milion", "Range;Freq. per 10,000 words", "Zipf;Udział (%)"] {
+            assert_eq!(taken(headings), Ok((60.0, Figure::Rates)), "{headings}");
+        }
+        assert!(taken("Liczba (prasa);Liczba (proza)").unwrap_err().contains(r#""Liczba (prasa)", "Liczba (proza)""#));
+        assert!(taken("Liczba liter;Liczba tekstów").unwrap_err().contains("holds counts"));
+    }
+
+    #[test]
+    fn columns_of_words_make_a_phrase_and_a_tag_or_a_lemma_does_not() {
+        let first = |text: &str| read(text).unwrap().remove(0).0;
+        assert_eq!(first(",,,freq\nw,tym,roku,9\nna,sam,koniec,8\n"), "w tym roku");
+        assert_eq!(first("w1,w2,count\nna,pewno,9\nna,razie,8\n"), "na pewno");
+        assert_eq!(first("psa\tpies\t9\nkota\tkot\t8\n"), "psa");
+        assert_eq!(first("pies\tNN\t9\nbyć\tVB\t8\n"), "pies");
     }
 
     #[test]

@@ -150,3 +150,22 @@ fn the_report_comes_in_polish_in_markdown_and_in_pieces() {
         assert!(svg.starts_with("<svg xmlns=") && !svg.contains("NaN"));
     }
 }
+
+#[test]
+fn a_list_in_a_wrong_encoding_is_refused_by_name() {
+    let desk = Desk::with_texts(&["Miesiąc i książka."]);
+    let list = "miesiąc;60\r\nksiążka;50\r\npieniądze;40\r\ndom;30\r\n";
+    desk.write("a.csv", encoding_rs::WINDOWS_1250.encode(list).0);
+    assert_eq!(desk.rows("compare a.csv --unit form --no-report")[0]["shared"], 2);
+    assert!(desk.fails(1, "compare a.csv --encoding windows-1252 --no-report").contains("read as windows-1252"));
+}
+
+#[test]
+fn phrases_are_compared_with_phrases_and_rates_have_no_total() {
+    let desk = Desk::with_texts(&["Na pewno na razie na pewno."]);
+    desk.write("a.csv", ",,na milion\nna,pewno,60\nna,razie,50\npo,prostu,40\n");
+    assert!(desk.fails(2, "compare a.csv --no-report").contains("a.csv lists phrases"));
+    desk.ok("export pairs.csv --unit 2gram");
+    let row = desk.rows("compare a.csv --subject pairs.csv --no-report").remove(0);
+    assert_eq!([&row["entries"], &row["shared"], &row["total"]], [&json!(3), &json!(2), &json!(null)]);
+}
