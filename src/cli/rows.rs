@@ -107,6 +107,15 @@ impl Rows {
                 };
                 return format!("{:.decimals$}", number.as_f64().unwrap_or_default());
             }
+            Value::Number(number)
+                if let Some(real) = number.as_f64().filter(|&real| number.is_f64() && real != 0.0) =>
+            {
+                // As in an exported CSV: four decimals, or four significant digits if those are more.
+                let decimals = (3.0 - real.abs().log10().floor()).max(4.0) as usize;
+                let digits = format!("{real:.decimals$}");
+                let digits = digits.trim_end_matches('0');
+                return if digits.ends_with('.') { format!("{digits}0") } else { digits.to_owned() };
+            }
             Value::Number(_) | Value::Bool(_) => return value.to_string(),
             Value::String(text) => text.clone(),
             Value::Array(items) => items

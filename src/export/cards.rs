@@ -14,7 +14,10 @@ pub fn write(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>) -> Result<
     let examples = examples(snapshot, listing, &words, 1)?;
     let reflexive = if listing.unit == Unit::Lemma { reflexive_verbs(dictionary)? } else { Vec::new() };
     write_whole(path, |out| {
-        writeln!(out, "#separator:Tab\n#html:false\n#columns:Word\tPart of speech\tRank\tExample\tSource").at(path)?;
+        // Anki fills a note's fields from the columns of the same names. Its Basic note has only a front, which takes
+        // the first column, and a back, whose name follows the program's language.
+        let columns = "Word\tPart of speech\tRank\tExample\tSource\tBack\tTył";
+        writeln!(out, "#separator:Tab\n#html:false\n#columns:{columns}").at(path)?;
         let mut cards = csv::WriterBuilder::new().delimiter(b'\t').from_writer(out);
         for ((row, entry), examples) in listing.rows.iter().zip(&entries).zip(&examples) {
             let particle = if reflexive.get(row.item as usize) == Some(&true) { " się" } else { "" };
@@ -23,7 +26,13 @@ pub fn write(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>) -> Result<
             let part_of_speech = entry.pos.as_deref().or_else(of_lemma).unwrap_or_default();
             let (sentence, source) =
                 examples.first().map_or_else(Default::default, |best| (marked(best), &*best.source));
-            let fields = [&word, part_of_speech, &entry.rank.to_string(), &sentence, &super::table::guarded(source)];
+            let (rank, source) = (entry.rank.to_string(), super::table::guarded(source));
+            let back = [part_of_speech, &format!("#{rank}"), &sentence, &source]
+                .into_iter()
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join(" · ");
+            let fields = [&word, part_of_speech, &rank, &sentence, &source, &back, &back];
             cards.write_record(fields).map_err(Into::into).at(path)?;
         }
         cards.flush().at(path).map(|()| entries.len() as u64)

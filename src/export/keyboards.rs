@@ -11,6 +11,8 @@ use crate::text::Profile;
 /// Each of two spellings is listed if it has this share, and occurs this often.
 const SECOND_SPELLING: (f64, f64) = (0.2, 3.0);
 const BIGRAMS_PER_WORD: usize = 3;
+/// Android's dictionary compiler stops at a longer word. Java measures it in UTF-16 units.
+const AOSP_MAX_LENGTH: usize = 47;
 
 /// A spelling, with its share of the entry's count.
 pub struct Spelling {
@@ -57,23 +59,25 @@ pub fn followers(listing: &Listing<'_>, sort: Sort) -> Result<HashMap<u32, Vec<(
     Ok(followers)
 }
 
-/// The combined format of Android's keyboard.
+/// The combined format of Android's keyboard. Returns the number of entries that it can hold.
 pub fn aosp(
     out: &mut dyn Write,
     listing: &Listing<'_>,
     spellings: &[Spelling],
     followers: &HashMap<u32, Vec<(u32, u64)>>,
-) -> io::Result<()> {
+) -> io::Result<u64> {
+    let spellings =
+        Vec::from_iter(spellings.iter().filter(|spelling| spelling.word.encode_utf16().count() <= AOSP_MAX_LENGTH));
     let (lang, date) = (listing.dictionary.lang, crate::corpus::since_1970().as_secs());
     writeln!(out, "dictionary=main:{lang},locale={lang},description=Made by freqdict,date={date},version=1")?;
-    let usual: HashMap<u32, &Spelling> = spellings.iter().rev().map(|spelling| (spelling.item, spelling)).collect();
+    let usual: HashMap<u32, &Spelling> = spellings.iter().rev().map(|&spelling| (spelling.item, spelling)).collect();
     let highest = (spellings.iter().map(|spelling| spelling.count).max().unwrap_or(0).max(2) as f64).ln();
     // 0 would mean that it is never suggested.
     let level = |count: f64| (1.0 + 254.0 * count.ln() / highest).round().clamp(1.0, 255.0);
     for Spelling { item, word, count, is_offensive } in spellings {
         let mark = if *is_offensive { ",possibly_offensive=true" } else { "" };
         writeln!(out, " word={word},f={}{mark}", level(*count as f64))?;
-        for (next, together) in followers.get(item).into_iter().flatten() {
+        for (next, together) in followers.get(item).into_iter().flatten().filter(|(next, _)| usual.contains_key(next)) {
             // The keyboard stores how far a bigram lies above its second word's own level, so it may not lie below.
             let own = level(usual[next].count as f64);
             let chance = *together as f64 / listing.table().figures[*item as usize].count as f64;
@@ -85,7 +89,7 @@ pub fn aosp(
             )?;
         }
     }
-    Ok(())
+    Ok(usual.len() as u64)
 }
 
 pub fn keyman(out: &mut dyn Write, spellings: &[Spelling]) -> io::Result<()> {

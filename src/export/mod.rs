@@ -103,7 +103,8 @@ pub fn export(
         Format::Keyman => lines(path, &|out| keyboards::keyman(out, &keyboards::spellings(&listing)))?,
         Format::Aosp => {
             let followers = keyboards::followers(&listing, top.sort)?;
-            lines(path, &|out| keyboards::aosp(out, &listing, &keyboards::spellings(&listing), &followers))?;
+            let spellings = keyboards::spellings(&listing);
+            return write_whole(path, |out| keyboards::aosp(out, &listing, &spellings, &followers).at(path));
         }
         Format::Hunspell => {
             let (spellings, rules) = (keyboards::spellings(&listing), path.with_extension("aff"));

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
+use std::sync::PoisonError;
 
 use polars::prelude::{
     BooleanChunked, CsvWriter, DataFrame, Float64Chunked, Int64Chunked, IntoColumn, KeyValueMetadata, NewChunkedArray,
-    ParquetWriter, PolarsResult, QuoteStyle, SerWriter, StringChunked,
+    ParquetMetadataContext, ParquetWriter, PolarsResult, QuoteStyle, SerWriter, StringChunked,
 };
 use rayon::prelude::*;
 use rust_xlsxwriter::{Workbook, Worksheet, XlsxError};
@@ -59,11 +60,13 @@ impl TableFile<'_> {
             }),
             TableFormat::Parquet => {
                 let about = self.about.iter().map(|(key, value)| (format!("freqdict.{key}"), value.clone()));
-                let writer = ParquetWriter::new(out)
-                    .with_key_value_metadata(Some(KeyValueMetadata::from_static(about.collect())));
-                let mut writer = writer.batched(frame(columns, &[], false)?.schema())?;
+                let about = KeyValueMetadata::from_static(about.collect())
+                    .collect(ParquetMetadataContext { arrow_schema: "" })?;
+                let mut writer = ParquetWriter::new(out).batched(frame(columns, &[], false)?.schema())?;
                 let count = in_batches(rows, |batch| Ok(writer.write_batch(&frame(columns, batch, false)?)?))?;
-                Ok(writer.finish().map(|_| count)?)
+                // `finish` would add an Arrow schema, and pyarrow shows that one's metadata in place of the file's.
+                writer.get_writer().lock().unwrap_or_else(PoisonError::into_inner).end(Some(about))?;
+                Ok(count)
             }
             TableFormat::Xlsx => self.workbook(columns, rows, out),
             TableFormat::Csv | TableFormat::Tsv | TableFormat::ExcelCsv => {
@@ -176,8 +179,14 @@ pub fn guarded(text: &str) -> Cow<'_, str> {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text.into() }
 }
 
+/// To four decimals, or to four significant digits if those are more.
+fn rounded(number: f64) -> f64 {
+    let scale = 10_f64.powf((3.0 - number.abs().log10().floor()).max(4.0));
+    Some((number * scale).round() / scale).filter(|rounded| rounded.is_finite()).unwrap_or(number)
+}
+
 /// Whole numbers are signed, because Spark and R have no unsigned ones.
-fn frame<Row: Sync>(columns: &[&Column<Row>], rows: &[Row], guards: bool) -> PolarsResult<DataFrame> {
+fn frame<Row: Sync>(columns: &[&Column<Row>], rows: &[Row], is_for_csv: bool) -> PolarsResult<DataFrame> {
     let series = columns.par_iter().map(|column| {
         let (name, cells) = (column.name.into(), rows.iter().map(column.cell));
         match column.kind {
@@ -186,7 +195,13 @@ fn frame<Row: Sync>(columns: &[&Column<Row>], rows: &[Row], guards: bool) -> Pol
                 Int64Chunked::from_iter_options(name, numbers).into_column()
             }
             Kind::Real => {
-                let numbers = cells.map(|cell| if let Cell::Real(number) = cell { Some(number) } else { None });
+                let numbers = cells.map(|cell| {
+                    if let Cell::Real(number) = cell {
+                        Some(if is_for_csv { rounded(number) } else { number })
+                    } else {
+                        None
+                    }
+                });
                 Float64Chunked::from_iter_options(name, numbers).into_column()
             }
             Kind::Flag => {
@@ -194,7 +209,7 @@ fn frame<Row: Sync>(columns: &[&Column<Row>], rows: &[Row], guards: bool) -> Pol
                 BooleanChunked::from_iter_options(name, flags).into_column()
             }
             Kind::Text => {
-                let shown = |text| if guards { guarded(text) } else { text.into() };
+                let shown = |text| if is_for_csv { guarded(text) } else { text.into() };
                 let texts = cells.map(|cell| if let Cell::Text(text) = cell { Some(shown(text)) } else { None });
                 StringChunked::from_iter_options(name, texts).into_column()
             }

@@ -77,7 +77,18 @@ fn exports_read_back_equal() {
     }
     let read = |file: &str| std::fs::read_to_string(desk.path(&format!("out/{file}"))).unwrap();
     let parquet = ParquetReader::new(File::open(desk.path("out/words.parquet")).unwrap()).finish().unwrap();
-    assert_eq!(CsvReader::new(File::open(desk.path("out/words.csv")).unwrap()).finish().unwrap(), parquet);
+    let csv = CsvReader::new(File::open(desk.path("out/words.csv")).unwrap()).finish().unwrap();
+    assert_eq!((csv.schema(), csv.height()), (parquet.schema(), parquet.height()));
+    for (rounded, exact) in csv.columns().iter().zip(parquet.columns()) {
+        let (Ok(rounded), Ok(exact)) = (rounded.f64(), exact.f64()) else {
+            assert_eq!(rounded, exact);
+            continue;
+        };
+        for pair in rounded.iter().zip(exact.iter()) {
+            let is_close = |(a, b): (f64, f64)| (a - b).abs() <= (5.01e-4 * b.abs()).min(5.01e-5);
+            assert!(pair.0.zip(pair.1).map_or(pair.0 == pair.1, is_close), "{pair:?}");
+        }
+    }
     let rows = parquet["word"].str().unwrap().iter().zip(parquet["count"].i64().unwrap().iter());
     assert_eq!(
         rows.map(|(word, count)| (word.unwrap().to_owned(), count.unwrap() as u64)).collect::<BTreeMap<_, _>>(),

@@ -69,10 +69,13 @@ fn keyboards_get_right_capitals_and_repeated_bigrams() {
 fn a_card_has_the_lemma_with_its_particle_and_a_marked_sentence() {
     let desk = Desk::with_texts(&[DAYS]);
     desk.ok("export cards.txt --format anki --match ^bać$");
+    let back = "verb · #1 · Mama bardzo [boi] się psów. · 0.txt";
     assert_eq!(
         desk.read("cards.txt"),
-        "#separator:Tab\n#html:false\n#columns:Word\tPart of speech\tRank\tExample\tSource\n\
-         bać się\tverb\t1\tMama bardzo [boi] się psów.\t0.txt\n"
+        format!(
+            "#separator:Tab\n#html:false\n#columns:Word\tPart of speech\tRank\tExample\tSource\tBack\tTył\n\
+         bać się\tverb\t1\tMama bardzo [boi] się psów.\t0.txt\t{back}\t{back}\n"
+        )
     );
 }
 
@@ -99,4 +102,23 @@ fn the_text_its_postings_and_its_links_are_exported() {
     assert_eq!(first["documents"], postings.len());
     assert_eq!(Vec::from_iter(rows("urls").iter().map(|row| text(&row["url"]))), desk.column("urls", "url"));
     assert!(rows("links").iter().any(|link| link["kind"] == "link" && link["anchor"] != ""));
+}
+
+#[test]
+fn a_keyboard_s_list_has_no_word_that_android_refuses() {
+    let (longest, too_long) = (format!("{}h", "ha".repeat(23)), "ha".repeat(24));
+    let desk = Desk::with_texts(&[&format!("On {longest}. On {too_long}. On {too_long}.")]);
+    desk.ok("export pl.combined");
+    let list = desk.read("pl.combined");
+    assert!(list.contains(&format!("word={longest},")) && !list.contains(&too_long), "{list}");
+}
+
+#[test]
+fn csv_figures_are_rounded_alike_in_a_file_and_on_the_terminal() {
+    let desk = Desk::with_texts(&["kot kot pies"]);
+    desk.ok("export a.csv");
+    for table in [desk.read("a.csv"), desk.ok("top --format csv")] {
+        assert!(table.contains(",666666.6667,") && table.contains(",333333.3333,"), "{table}");
+    }
+    assert_eq!(desk.rows("top")[0]["per_million"], 2e6 / 3.0);
 }
