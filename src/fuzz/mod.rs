@@ -148,11 +148,13 @@ fn packed(name: &str, bytes: &[u8], random: &mut Rng) -> (String, Vec<u8>) {
         }
         _ => {
             let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-            for member in [name].into_iter().chain(is_part.then_some("mimetype")) {
+            let is_workbook = is_part && bytes.windows(6).any(|tag| tag == b"<table");
+            let kind: &[u8] = if is_workbook { b"application/vnd.oasis.opendocument.spreadsheet" } else { b"" };
+            for (member, bytes) in [(name, bytes)].into_iter().chain(is_part.then_some(("mimetype", kind))) {
                 zip.start_file(member, zip::write::SimpleFileOptions::DEFAULT).unwrap();
                 zip.write_all(bytes).unwrap();
             }
-            ("a.zip".into(), zip.finish().unwrap().into_inner())
+            (if is_workbook { "a.ods" } else { "a.zip" }.into(), zip.finish().unwrap().into_inner())
         }
     }
 }

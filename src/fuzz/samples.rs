@@ -37,8 +37,25 @@ const TEI: &str = "<TEI><teiHeader><title>A</title></teiHeader><text><div><head>
     <choice><sic>a</sic><corr>b</corr></choice><note>c</note><w join='left'>by</w><![CDATA[d]]></p></div></text></TEI>";
 
 /// With no format, it is wikitext.
-pub fn documents() -> [(Option<Format>, &'static str); 10] {
+pub fn documents() -> [(Option<Format>, &'static str); 15] {
     [
+        (
+            Some(Format::Text),
+            "A\n\n*** START OF THE PROJECT GUTENBERG EBOOK A ***\n\nRaz [Illustration: ż]\n*** END OF THE PROJECT GUTENBERG EBOOK A ***\nB",
+        ),
+        (
+            Some(Format::Text),
+            "Raz\n\n-----\nTa lektura, podobnie jak tysiące innych\n\nISBN 1\n\nWszystkie zasoby Wolnych Lektur\n\nDwa",
+        ),
+        (
+            Some(Format::Text),
+            "12.03.2024, 10:15 - A: Raz\nżółw\n\u{200e}[3/12/24, 1:15:01 PM] B: \u{200e}image omitted\n1.1.24, 1:01 - A: Dwa <a b>",
+        ),
+        (Some(Format::Subtitles), "{1}{2}{y:i}Raz|/żółw\n[3][4]żółw|dwa\n0:00:05:Trzy[br]a\n"),
+        (
+            Some(Format::Subtitles),
+            "[Script Info]\nFormat: Layer, Start, Text\nDialogue: 0,0:01,{\\p1}m 0{\\p0}Raz,\\Nżółw\n",
+        ),
         (Some(Format::Html), PAGE),
         (Some(Format::Html), include_str!("../../demo/forum.example/pies.html")),
         (Some(Format::Html), include_str!("../../demo/kurier.example/most.html")),
@@ -73,7 +90,32 @@ pub const SITE_FILES: [&str; 6] = [
     "User-agent: freqdict\nUser-agent: *\nDisallow: /a/*.php # x\nAllow: /a/%c5%bc$\nCrawl-delay: 1.5\nSitemap: http://a.example/s\n",
 ];
 
-pub const CONTAINERS: [(&str, &str); 9] = [
+pub const CONTAINERS: [(&str, &str); 16] = [
+    (
+        "a.json",
+        r#"[{"text": "Raz \ud83d", "meta": {"date": "1 II 2020 r., 10:15"}}, "Dwa", {"data": [{"text": "Trzy", "rok": 1887}]}]"#,
+    ),
+    (
+        "b.json",
+        r#"{"name": "A", "messages": [{"from": "B", "text": ["Raz", {"type": "bold", "text": "ż"}]}, {"sender_name": "C", "content": "\u00c5\u0082"}]}"#,
+    ),
+    ("a.tsv", "text\tdate\n\"Raz\t01/02/20\nDwa\"\t13 paź 2020\nTrzy\t43903.5\nCztery\t20200313\n"),
+    (
+        "a.fb2",
+        "<FictionBook><book-title>A</book-title><body><title><p>Raz</p></title><p>dwa<a type='note'>1</a><sup>2</sup></p></body></FictionBook>",
+    ),
+    (
+        "b.warc",
+        "WARC/1.1\r\nWARC-Type: resource\r\nWARC-Truncated: time\r\nWARC-Target-URI: urn:text:http://a.pl/\r\nContent-Length: 7\r\n\r\nRaz\ndwa\r\n\r\n",
+    ),
+    (
+        "word/document.xml",
+        "<d><sdt><showingPlcHdr/><p><t>a</t></p></sdt><p><fldChar fldCharType='begin'/><instrText>TOC</instrText><fldChar fldCharType='separate'/><t>b</t><fldChar fldCharType='end'/><r><vertAlign val='superscript'/><t>Raz1</t></r></p></d>",
+    ),
+    (
+        "content.xml",
+        "<d><table><table-row><table-cell><p>text</p></table-cell></table-row><table-row number-rows-repeated='2'><table-cell number-columns-repeated='3'><p>Raz</p></table-cell></table-row></table></d>",
+    ),
     (
         "a.jsonl",
         "{\"text\":\"Ala ma kota\\n\\u017c\",\"id\":1,\"url\":\"http://a.pl/\",\"date\":\"2020-01-02\"}\n{\"text\":\"Raz\"}\n",
