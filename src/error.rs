@@ -52,7 +52,7 @@ pub enum Failure {
     Busy(PathBuf),
     #[error("the database failed: {0}")]
     Database(#[from] rusqlite::Error),
-    #[error("the corpus is damaged: {0}; restore corpus.sqlite from a copy, or build it again")]
+    #[error("the corpus is damaged: {0}; restore corpus.sqlite from a backup, or build it again")]
     Damaged(String),
     #[error("the index is damaged: {0}; `freqdict rebuild` makes it again from the stored text")]
     Index(String),
@@ -121,7 +121,7 @@ impl Failure {
             Self::Database(error) => match error.sqlite_error_code() {
                 Some(DiskFull) => FULL,
                 Some(SystemIoFailure) => "; if the disk is full, free some space and run the command again",
-                Some(DatabaseCorrupt) => "; restore corpus.sqlite from a copy, or build it again",
+                Some(DatabaseCorrupt) => "; restore corpus.sqlite from a backup, or build it again",
                 _ => "",
             },
             _ => "",

@@ -133,6 +133,16 @@ pub fn remove(dir: impl AsRef<Path>, removal: &Removal) -> Result<u64, Error> {
     within(dir.as_ref(), |dir| upkeep::remove(dir, removal))
 }
 
+/// The addresses of the documents that [`remove`] would take out.
+pub fn removable(dir: impl AsRef<Path>, removal: &Removal) -> Result<Vec<String>, Error> {
+    within(dir.as_ref(), |dir| upkeep::removable(dir, removal))
+}
+
+/// Makes `folder` a whole copy of the corpus, also while it is being built or after a crash.
+pub fn backup(dir: impl AsRef<Path>, folder: impl AsRef<Path>) -> Result<(), Error> {
+    within(dir.as_ref(), |dir| upkeep::backup(dir, folder.as_ref()))
+}
+
 /// Adds other corpora to the one in `dir`, which need not exist. What they share is counted once, and they are not changed.
 pub fn merge(dir: impl AsRef<Path>, others: &[PathBuf]) -> Result<MergeReport, Error> {
     within(dir.as_ref(), |dir| merge::merge(dir, others))

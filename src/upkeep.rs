@@ -1,4 +1,4 @@
-//! Checking a corpus, deriving it again, and taking documents out.
+//! Checking a corpus, deriving it again, backing it up, and taking documents out.
 
 use std::path::Path;
 
@@ -27,12 +27,26 @@ pub fn rebuild(dir: &Path) -> Result<()> {
     Indexer::of(&writer, crate::cores())?.catch_up(&mut writer)
 }
 
-pub fn remove(dir: &Path, removal: &Removal) -> Result<u64> {
+pub fn backup(dir: &Path, folder: &Path) -> Result<()> {
+    Store::open(dir)?.back_up(folder)
+}
+
+fn check_removal(removal: &Removal) -> Result<()> {
     let names_some =
         [&removal.source, &removal.url_prefix].iter().any(|name| name.as_ref().is_some_and(|name| !name.is_empty()));
     if !names_some && removal.older_than.is_none() {
         return Err(Failure::Usage("say what to remove, with --source, --url-prefix or --older-than".into()));
     }
+    Ok(())
+}
+
+pub fn removable(dir: &Path, removal: &Removal) -> Result<Vec<String>> {
+    check_removal(removal)?;
+    Ok(Store::open(dir)?.removable(removal)?.into_iter().map(|(_, url)| url).collect())
+}
+
+pub fn remove(dir: &Path, removal: &Removal) -> Result<u64> {
+    check_removal(removal)?;
     let mut writer = existing(dir)?;
     let mut indexer = Indexer::of(&writer, crate::cores())?;
     let removed = writer.remove(removal)?;
@@ -46,7 +60,7 @@ pub fn check(dir: &Path) -> Result<Vec<String>> {
     if !damage.is_empty() {
         return Ok(damage
             .iter()
-            .map(|fault| format!("corpus.sqlite is damaged, and needs restoring from a copy: {fault}"))
+            .map(|fault| format!("corpus.sqlite is damaged, and needs restoring from a backup: {fault}"))
             .collect());
     }
     let snapshot = Snapshot::open(dir)?;

@@ -7,6 +7,7 @@ use crossbeam_channel::{Receiver, Sender, bounded, never, select_biased};
 use foldhash::HashSet;
 use xxhash_rust::xxh3::Xxh3;
 
+use super::folders::Follower;
 use super::losses::Loss;
 use super::read::read;
 use super::run::{Run, TICK};
@@ -45,7 +46,14 @@ struct ReadItem {
 }
 
 /// Returns whether the job was done to its end.
-pub fn import(run: &mut Run<'_>, job: &LocalJob, settings: &Settings, threads: usize) -> Result<bool> {
+pub fn import(
+    run: &mut Run<'_>,
+    job: &LocalJob,
+    settings: &Settings,
+    threads: usize,
+    notices: &mut Vec<String>,
+) -> Result<bool> {
+    let mut follower = Follower::new(run.writer, &job.paths)?;
     let expected_lang = job.reading.preferences(&settings.languages).expected_lang;
     let files = Files::open(job, Some(run.writer.dir()), expected_lang)?;
     // The writer is one of the threads: it reads whenever it has nothing to store.
@@ -54,7 +62,7 @@ pub fn import(run: &mut Run<'_>, job: &LocalJob, settings: &Settings, threads: u
     let reader = &Reader { reading: &job.reading, settings, manner };
     let ((to_workers, found), (to_writer, outcomes)) = (bounded(QUEUE), bounded(QUEUE));
     // When the writer stops listening, each stage before it fails to send and ends.
-    std::thread::scope(|scope| {
+    let is_done = std::thread::scope(|scope| {
         let files = &files;
         scope.spawn(move || {
             files.each(|found| {
@@ -67,8 +75,12 @@ pub fn import(run: &mut Run<'_>, job: &LocalJob, settings: &Settings, threads: u
             scope.spawn(move || reader.work(&store, &found, &to_writer));
         }
         drop(to_writer);
-        write(run, outcomes, found, reader)
-    })
+        write(run, outcomes, found, reader, &mut follower)
+    })?;
+    if is_done {
+        notices.extend(follower.finish(run.writer, run.options.sync)?);
+    }
+    Ok(is_done)
 }
 
 struct Reader<'a> {
@@ -138,6 +150,7 @@ fn write(
     outcomes: Receiver<Option<Result<Outcome>>>,
     found: Receiver<Option<Found>>,
     reader: &Reader<'_>,
+    follower: &mut Follower<'_>,
 ) -> Result<bool> {
     let (mut outcomes, mut found) = (Some(outcomes), Some(found));
     while outcomes.is_some() || found.is_some() {
@@ -155,7 +168,7 @@ fn write(
         let is_spent = run.options.max_pages.is_some_and(|max| run.progress.pages - run.progress.unchanged >= max);
         match next.transpose()? {
             Some(Outcome::Read(_)) if is_spent => return Ok(false),
-            Some(outcome) => store(run, outcome)?,
+            Some(outcome) => store(run, outcome, follower)?,
             None => {}
         }
         if run.must_stop() {
@@ -168,13 +181,17 @@ fn write(
     Ok(true)
 }
 
-fn store(run: &mut Run<'_>, outcome: Outcome) -> Result<()> {
+fn store(run: &mut Run<'_>, outcome: Outcome, follower: &mut Follower<'_>) -> Result<()> {
     match outcome {
         Outcome::Unchanged => run.count(None),
         Outcome::Read(item) => {
             let ReadItem { url, file, place, stamp, document, loss } = *item;
             run.losses.note(place.as_ref().unwrap_or(&url), loss);
             let address = run.writer.local_address(&url, file.as_deref())?;
+            if let Ok(new) = &document {
+                follower.meet(run.writer, new)?;
+                follower.returned += u64::from(run.writer.was_removed(address)?);
+            }
             let words = match &document {
                 // A file that cannot be read just now keeps the text that it had.
                 Err(skip) if skip.reason == Reason::Unreadable => {

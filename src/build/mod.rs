@@ -4,6 +4,7 @@
 //! writer of the corpus. Now and then it stops storing, and has all that is new indexed.
 
 mod crawling;
+mod folders;
 mod import;
 mod losses;
 mod options;
@@ -106,7 +107,7 @@ fn resumable(job: &LocalJob) -> LocalJob {
 fn perform(run: &mut Run<'_>, work: Work, notices: &mut Vec<String>) -> Result<bool> {
     let Work { mut settings, jobs, mission, threads, .. } = work;
     for job in &jobs {
-        let is_done = import::import(run, job, &settings, threads)?;
+        let is_done = import::import(run, job, &settings, threads, notices)?;
         if is_done {
             settings.unfinished.retain(|other| *other != resumable(job));
             run.writer.set_settings(&settings)?;

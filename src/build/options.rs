@@ -78,6 +78,8 @@ pub struct BuildOptions {
     pub warc: Option<PathBuf>,
     /// Which repetitions to leave uncounted.
     pub dedup: Option<Dedup>,
+    /// Take out the documents whose files are gone from the folders among the inputs.
+    pub sync: bool,
 }
 
 /// What a build would do.

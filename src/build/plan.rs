@@ -125,6 +125,9 @@ impl Work {
     pub fn of(options: &BuildOptions, store: Option<&Store>) -> Result<Self> {
         let Inputs { mut starts, local, mut proxy, threads } = Inputs::of(&options.read)?;
         starts.extend(options.seeds.as_deref().map(seeds::from_file).transpose()?.into_iter().flatten());
+        if options.sync {
+            super::folders::check_for_sync(local.as_ref().map_or(&[], |job| &job.paths))?;
+        }
         let has_inputs = !starts.is_empty() || local.is_some();
         let stored = store.map(Store::settings).transpose()?.unwrap_or_default();
         let has_documents = store.map(Store::has_documents).transpose()?.unwrap_or(false);

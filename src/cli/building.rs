@@ -1,6 +1,7 @@
 //! The commands that make a corpus and keep it in order.
 
 use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use freqdict::{Corpus, Plan, Progress, Removal, Status, TopOptions, Unit};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -125,7 +126,7 @@ pub fn rebuild(context: &Context) -> Outcome {
     Ok(())
 }
 
-pub fn merge(context: &Context, others: &[std::path::PathBuf]) -> Outcome {
+pub fn merge(context: &Context, others: &[PathBuf]) -> Outcome {
     let report = freqdict::merge(&context.corpus, others)?;
     context.tell(format_args!(
         "Added {}; {} were there already.",
@@ -145,9 +146,25 @@ pub fn merge(context: &Context, others: &[std::path::PathBuf]) -> Outcome {
 pub fn remove(context: &Context, args: args::Remove) -> Outcome {
     let mut removal = Removal::default();
     (removal.source, removal.url_prefix, removal.older_than) = (args.source, args.url_prefix, args.older_than);
-    match freqdict::remove(&context.corpus, &removal)? {
+    let documents = if args.dry_run {
+        let (addresses, mut out) = (freqdict::removable(&context.corpus, &removal)?, stdout());
+        addresses.iter().try_for_each(|address| writeln!(out, "{}", inert(address)))?;
+        out.flush()?;
+        addresses.len() as u64
+    } else {
+        freqdict::remove(&context.corpus, &removal)?
+    };
+    let counted = count(documents, "document", "documents");
+    match documents {
         0 => context.tell("No document matches; `freqdict urls --format csv` shows their addresses and sources."),
-        removed => context.tell(format_args!("Removed {}.", count(removed, "document", "documents"))),
+        _ if args.dry_run => context.tell(format_args!("This was a dry run: {counted} would be removed.")),
+        _ => context.tell(format_args!("Removed {counted}.")),
     }
+    Ok(())
+}
+
+pub fn backup(context: &Context, folder: &Path) -> Outcome {
+    freqdict::backup(&context.corpus, folder)?;
+    context.tell(format_args!("The corpus has been copied; `freqdict --corpus {}` opens the copy.", folder.display()));
     Ok(())
 }

@@ -74,6 +74,7 @@ pub fn main() -> ExitCode {
         Command::Build(args) => building::build(context, *args),
         Command::Check => building::check(context),
         Command::Rebuild => building::rebuild(context),
+        Command::Backup { folder } => building::backup(context, &folder),
         Command::Remove(args) => building::remove(context, args),
         Command::Merge { others } => building::merge(context, &others),
         Command::Extract(args) => extracting::extract(context, *args),

@@ -55,7 +55,49 @@ pub struct Removal {
     pub older_than: Option<Duration>,
 }
 
+/// An address whose text came from a file on disk.
+pub struct Filed {
+    pub address: AddressId,
+    pub url: String,
+    /// The address of that file, which is its own unless it is one of many.
+    pub file: String,
+    pub document: Option<DocumentId>,
+}
+
 impl Store {
+    /// The addresses from those files in a folder that are `wanted`, less the removed ones. `folder` ends in a slash.
+    pub fn filed_under(&self, folder: &str, wanted: impl Fn(&str) -> bool) -> Result<Vec<Filed>> {
+        // No character of an address sorts after `~`.
+        let sql = "SELECT id, url, url, document, reason FROM addresses WHERE url > ?1 AND url < ?1 || char(127) AND file IS NULL
+                   UNION ALL SELECT id, url, file, document, reason FROM addresses WHERE file > ?1 AND file < ?1 || char(127)";
+        let (mut found, mut last_file, mut is_wanted) = (Vec::new(), String::new(), false);
+        self.each(sql, [folder], |row| {
+            let file: String = row.get(2)?;
+            if file != last_file {
+                is_wanted = wanted(&file);
+                last_file.clone_from(&file);
+            }
+            if is_wanted && super::reason_at(row, 4)? != Some(Reason::Removed) {
+                found.push(Filed { address: row.get(0)?, url: row.get(1)?, file, document: row.get(3)? });
+            }
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    pub fn was_removed(&self, address: AddressId) -> Result<bool> {
+        self.row("SELECT reason IS ? FROM addresses WHERE id = ?", (Named(Reason::Removed), address), |row| row.get(0))
+    }
+
+    /// The documents that meet a removal's conditions, by their addresses, in corpus order.
+    pub fn removable(&self, removal: &Removal) -> Result<Vec<(AddressId, String)>> {
+        let sql = "SELECT a.id, a.url FROM addresses a JOIN documents d ON d.id = a.document
+                   WHERE coalesce(d.source = ?1, 1) AND coalesce(substr(a.url, 1, length(?2)) = ?2, 1)
+                     AND coalesce(a.visited_at <= ?3, 1) ORDER BY d.source, d.is_alias, d.url";
+        let before = removal.older_than.map(super::ago);
+        self.all(sql, (&removal.source, &removal.url_prefix, before), |row| row.try_into())
+    }
+
     /// The stamp of what was last read at a local address.
     pub fn stamp_at(&self, url: &str) -> Result<Option<i64>> {
         Ok(self.one("SELECT stamp FROM addresses WHERE url = ?", [url], |row| row.get(0))?.flatten())
@@ -130,17 +172,14 @@ impl Writer {
 
     /// Returns how many documents were taken out.
     pub fn remove(&mut self, removal: &Removal) -> Result<u64> {
+        let removable = self.removable(removal)?;
         // Last first, so that no key passes from one doomed owner to the next.
-        let sql = "SELECT a.id FROM addresses a JOIN documents d ON d.id = a.document
-                   WHERE coalesce(d.source = ?1, 1) AND coalesce(substr(a.url, 1, length(?2)) = ?2, 1)
-                     AND coalesce(a.visited_at <= ?3, 1) ORDER BY d.source DESC, d.is_alias DESC, d.url DESC";
-        let before = removal.older_than.map(super::ago);
-        let addresses: Vec<AddressId> =
-            self.all(sql, (&removal.source, &removal.url_prefix, before), |row| row.get(0))?;
-        for &address in &addresses {
-            self.store(address, &Err(Reason::Removed.into()), None)?;
-            self.forget_links(address)?;
-        }
-        Ok(addresses.len() as u64)
+        removable.iter().rev().try_for_each(|(address, _)| self.take_out(*address))?;
+        Ok(removable.len() as u64)
+    }
+
+    pub fn take_out(&mut self, address: AddressId) -> Result<()> {
+        self.store(address, &Err(Reason::Removed.into()), None)?;
+        self.forget_links(address).map(drop)
     }
 }

@@ -64,6 +64,13 @@ impl NewDocument {
             + size_of_val(&self.fingerprint.prints[..])
     }
 
+    /// The same as [`Store::text_hash`] gives once it is stored.
+    pub fn text_hash(&self) -> u64 {
+        let mut hash = Xxh3::new();
+        self.blocks.iter().for_each(|block| hash.update(&block.compressed));
+        hash.digest()
+    }
+
     /// Changes whenever anything that is stored does.
     pub fn stamp(&self) -> i64 {
         let mut hash = Xxh3::new();
@@ -118,6 +125,15 @@ impl Store {
             let (url, source, given_id, title, date, lang) = row.try_into()?;
             Ok(Heading { url, source, given_id, title, date, lang })
         })
+    }
+
+    pub fn text_hash(&self, document: DocumentId) -> Result<u64> {
+        let mut hash = Xxh3::new();
+        self.each("SELECT text FROM blocks WHERE document = ? ORDER BY number", [document], |row| {
+            hash.update(&row.get::<_, Vec<u8>>(0)?);
+            Ok(())
+        })?;
+        Ok(hash.digest())
     }
 
     /// Every stored version, in corpus order.

@@ -4,6 +4,7 @@
 //! of many documents, each of which leaves it consistent. All SQL is in this module.
 
 mod addresses;
+mod backup;
 mod blocks;
 mod claims;
 mod documents;
@@ -23,7 +24,7 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, ToSql};
 use url::Url;
 
-pub use addresses::{Removal, State};
+pub use addresses::{Filed, Removal, State};
 pub use documents::{Described, DocumentId, Heading, Indexable, NewDocument};
 pub use frontier::{Address, AddressId, Edge, Validators};
 pub use merging::Taken;

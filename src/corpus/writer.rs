@@ -88,7 +88,7 @@ impl Writer {
     }
 }
 
-fn lock(dir: &Path, patience: Duration) -> Result<File> {
+pub(super) fn lock(dir: &Path, patience: Duration) -> Result<File> {
     let path = dir.join("corpus.lock");
     let file = File::options().create(true).append(true).open(&path).at(&path)?;
     let deadline = Instant::now() + patience;

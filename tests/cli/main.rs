@@ -23,5 +23,6 @@ mod search;
 mod selection;
 mod server;
 mod support;
+mod upkeep;
 mod web;
 mod web_archives;

@@ -24,6 +24,9 @@ pub struct Build {
     /// Print the start addresses and settings, and do nothing
     #[arg(long)]
     pub dry_run: bool,
+    /// Also take out the documents whose files are gone from the folders
+    #[arg(long)]
+    sync: bool,
     /// Which repeated text to leave uncounted [default: near]
     #[arg(long, value_parser = choice(&[("near", Dedup::Near), ("exact", Dedup::Exact), ("none", Dedup::None)]))]
     dedup: Option<Dedup>,
@@ -147,6 +150,9 @@ pub struct Remove {
     /// Those last read longer ago than AGE, such as 12h or 30d
     #[arg(long, value_name = "AGE", value_parser = age, group = "which")]
     pub older_than: Option<Duration>,
+    /// List what would go, and remove nothing
+    #[arg(long)]
+    pub dry_run: bool,
 }
 
 /// A bare number is seconds.
@@ -187,6 +193,7 @@ impl Build {
         (options.max_pages_per_site, options.depth, options.per_level) =
             (self.max_pages_per_site, self.depth, self.per_level);
         (options.refresh, options.older_than, options.warc) = (self.refresh, self.older_than, self.warc);
+        options.sync = self.sync;
         options
     }
 }

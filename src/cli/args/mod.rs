@@ -66,6 +66,11 @@ pub enum Command {
     Rebuild,
     /// Take documents out of the corpus
     Remove(Remove),
+    /// Copy the corpus safely, also during a build or after a crash
+    Backup {
+        /// Where to put the copy, which is a corpus too
+        folder: PathBuf,
+    },
     /// Add other corpora to this one, counting once what they share
     Merge {
         /// Their folders, which are not changed
