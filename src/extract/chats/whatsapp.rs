@@ -18,8 +18,8 @@ const PROGRAM_MARK: char = '\u{200e}';
 const MAX_SENDER_BYTES: usize = 80;
 
 static STAMP: LazyLock<Regex> = LazyLock::new(|| {
-    let moment = r"[0-9]{1,4}[./-] ?[0-9]{1,2}[./-] ?[0-9]{2,4}\.?,? [0-9]{1,2}[:.][0-9]{2}(?:[:.][0-9]{2})?(?:\s?[AaPp]\.?\s?[Mm]\.?)?";
-    Regex::new(&format!(r"^[\u{{200e}}\u{{feff}}]*(?:\[{moment}\] |{moment} [-–] )")).expect("the pattern is valid")
+    let moment = r"[0-9]{1,4}[./-] ?[0-9]{1,2}[./-] ?[0-9]{2,4}\.?,?\s+[0-9]{1,2}[:.][0-9]{2}(?:[:.][0-9]{2})?(?:\s?[AaPp]\.?\s?[Mm]\.?)?";
+    Regex::new(&format!(r"^[\u{{200e}}\u{{feff}}]*(?:\[{moment}\]\s|{moment}\s[-–]\s)")).expect("the pattern is valid")
 });
 
 /// The sender and the text of a line that starts a message. A note of the program has no sender.
