@@ -38,7 +38,7 @@ pub struct Item {
 pub(super) enum Content {
     File(PathBuf, Format),
     Read(Body),
-    Response(warc::Response),
+    Response(Box<warc::Response>),
 }
 
 pub fn url_hash(url: &str) -> u64 {

@@ -128,7 +128,7 @@ fn content(url: &str, header: &[Header<'_>], block: &mut dyn BufRead) -> io::Res
         "response" if is_page => response(url, is_cut, block)?,
         "resource" if is_page || url.starts_with("file:") => {
             let content_type = ContentType::parse(value(header, "Content-Type").as_bytes());
-            payload(block)?.map(|body| Content::Response(Response::plain(url, content_type, is_cut, body)))
+            payload(block)?.map(|body| Content::Response(Box::new(Response::plain(url, content_type, is_cut, body))))
         }
         kind if kind == "conversion" || (kind == "resource" && rendered::text_target(url).is_some()) => payload(block)?
             .map(|mut text| {
@@ -177,7 +177,11 @@ fn response(url: &str, is_cut: bool, block: &mut dyn BufRead) -> Record<Content>
         }
         200 | 203 => payload(block)?.map(|body| {
             let (is_chunked, coding) = (field("Transfer-Encoding").contains("chunked"), field("Content-Encoding"));
-            Content::Response(Response { is_chunked, coding, ..Response::plain(url, content_type, is_cut, body) })
+            Content::Response(Box::new(Response {
+                is_chunked,
+                coding,
+                ..Response::plain(url, content_type, is_cut, body)
+            }))
         }),
         304 => Err(Reason::Repeated.because("not modified")),
         300..400 => Err(Reason::Redirect.because(format_args!("to {}", value(header.headers, "Location")))),
