@@ -5,6 +5,9 @@ use std::{fmt, io};
 
 use crate::document::Lang;
 
+pub const MEND_TEXT: &str = "to mend it, name its file to `freqdict build` again, or for a crawled page run `freqdict build \
+    --older-than 0s`; or take it out with `freqdict remove --url-prefix`";
+
 /// The error of every fallible call. Its message names the cause and what to do about it.
 #[derive(Debug)]
 pub struct Error {
@@ -54,6 +57,8 @@ pub enum Failure {
     Database(#[from] rusqlite::Error),
     #[error("the corpus is damaged: {0}; restore corpus.sqlite from a backup, or build it again")]
     Damaged(String),
+    #[error("the stored text of {url} is damaged; {MEND_TEXT}")]
+    DamagedText { url: String },
     #[error("the index is damaged: {0}; `freqdict rebuild` makes it again from the stored text")]
     Index(String),
     #[error("the index does not match the stored text; `freqdict rebuild` makes it again")]
@@ -104,7 +109,10 @@ impl Lang {
 impl Failure {
     /// The public error. The folder is named where the failure itself does not know it.
     pub fn in_corpus(self, dir: &Path) -> Error {
-        let is_inside = matches!(self, Self::Database(_) | Self::Damaged(_) | Self::Index(_) | Self::Mismatch);
+        let is_inside = matches!(
+            self,
+            Self::Database(_) | Self::Damaged(_) | Self::DamagedText { .. } | Self::Index(_) | Self::Mismatch
+        );
         Error { failure: Box::new(self), corpus: is_inside.then(|| dir.to_owned()) }
     }
 
@@ -142,7 +150,11 @@ impl Error {
             Failure::NoCorpus(_) | Failure::NotACorpus(_) => ErrorKind::NoCorpus,
             Failure::NewerFormat { .. } => ErrorKind::NewerFormat,
             Failure::Busy(_) => ErrorKind::Busy,
-            Failure::Database(_) | Failure::Damaged(_) | Failure::Index(_) | Failure::Mismatch => ErrorKind::Storage,
+            Failure::Database(_)
+            | Failure::Damaged(_)
+            | Failure::DamagedText { .. }
+            | Failure::Index(_)
+            | Failure::Mismatch => ErrorKind::Storage,
             Failure::Crawler(_) | Failure::Unreachable(_) => ErrorKind::Unreachable,
             Failure::NoWords(_) => ErrorKind::NoWords,
             Failure::BadList { .. } => ErrorKind::BadList,

@@ -61,12 +61,13 @@ pub use corpus::{AddressRow, Removal, Scope};
 pub use coverage::{Coverage, CoverageOptions};
 pub use dedup::Dedup;
 pub use dictionary::{
-    Article, Collocation, Entry, Example, Sort, SourceCount, SuggestOptions, Suggestion, TopOptions, Unit, WordCount,
-    WordOptions,
+    Article, Collocation, Commonest, Entry, Example, Sort, SourceCount, SuggestOptions, Suggestion, TopOptions, Unit,
+    WordCount, WordOptions,
 };
 pub use error::{Error, ErrorKind};
 pub use export::ExportOptions;
 pub use extract::TextScope;
+pub use index::{Derivation, DerivationCause};
 pub use lists::BuiltInList;
 pub use merge::MergeReport;
 pub use search::{Hit, Rank, SearchOptions, SearchResults, SimilarOptions, Weights};
@@ -125,7 +126,18 @@ pub fn check(dir: impl AsRef<Path>) -> Result<Vec<String>, Error> {
 
 /// Derives the index and the dictionaries again from the stored text.
 pub fn rebuild(dir: impl AsRef<Path>) -> Result<(), Error> {
-    within(dir.as_ref(), upkeep::rebuild)
+    rebuild_observed(dir, |_| ())
+}
+
+/// As [`rebuild`], and tells `observer` about ten times a second how far it has come.
+pub fn rebuild_observed(dir: impl AsRef<Path>, mut observer: impl FnMut(Derivation)) -> Result<(), Error> {
+    within(dir.as_ref(), |dir| upkeep::rebuild(dir, &mut observer))
+}
+
+/// Derives whatever the corpus's index lacks, and tells `observer` how far that has come. Any other call does the same in
+/// silence, so this is for a program that wants to show it.
+pub fn update_index(dir: impl AsRef<Path>, mut observer: impl FnMut(Derivation)) -> Result<(), Error> {
+    within(dir.as_ref(), |dir| Snapshot::update_index(dir, &mut observer))
 }
 
 /// Takes documents out of the corpus. Returns how many.
@@ -222,6 +234,12 @@ impl Corpus {
         })
     }
 
+    /// The commonest forms of the largest language, as [`Corpus::top`] gives them but with fewer figures. Just after a
+    /// change to a large corpus, it is many times as quick.
+    pub fn commonest(&self, limit: usize) -> Result<Vec<Commonest>, Error> {
+        within(self.snapshot.store.dir(), |_| dictionary::commonest(&self.snapshot, &self.dictionaries, limit))
+    }
+
     /// All that the corpus knows of one word.
     pub fn word(&self, word: &str, options: &WordOptions) -> Result<Article, Error> {
         self.look_up(options.lang.as_deref(), |dictionary| {
@@ -235,7 +253,7 @@ impl Corpus {
             concordance::lines(
                 &self.snapshot,
                 query,
-                self.dictionaries.language_of_queries(&self.snapshot, options.lang.as_deref())?,
+                Dictionaries::language_of_queries(&self.snapshot, options.lang.as_deref())?,
                 options,
             )
         })
@@ -253,7 +271,9 @@ impl Corpus {
 
     /// Completions of the last word of `text`, or after a space, the words that may follow.
     pub fn suggest(&self, text: &str, options: &SuggestOptions) -> Result<Vec<Suggestion>, Error> {
-        self.look_up(options.lang.as_deref(), |dictionary| dictionary::suggest(dictionary, text, options.limit))
+        self.look_up(options.lang.as_deref(), |dictionary| {
+            dictionary::suggest(&self.snapshot, dictionary, text, options.limit)
+        })
     }
 
     /// Writes the dictionary to a file, whole or not at all. Returns the number of rows.
@@ -274,7 +294,7 @@ impl Corpus {
     pub fn urls(&self, state: Option<&str>, mut visit: impl FnMut(AddressRow) -> ControlFlow<()>) -> Result<(), Error> {
         within(self.snapshot.store.dir(), |_| {
             let filter = corpus::AddressFilter::of_state(state)?;
-            search::each_ranked_address(&self.snapshot.store, filter, |row| visit(row).is_continue())
+            search::each_ranked_address(&self.snapshot, filter, |row| visit(row).is_continue())
         })
     }
 

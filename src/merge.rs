@@ -7,7 +7,7 @@ use crate::build::PATIENCE;
 use crate::corpus::{Languages, Settings, Store, Taken, Writer};
 use crate::crawl::DEFAULT_DELAY;
 use crate::error::{Failure, Result};
-use crate::index::{Cache, Indexer};
+use crate::index::Indexer;
 
 const COMMIT_EVERY: Duration = Duration::from_secs(1);
 
@@ -45,8 +45,7 @@ pub fn merge(dir: &Path, others: &[PathBuf]) -> Result<MergeReport> {
         })?;
     }
     indexer.catch_up(&mut writer)?;
-    // Links may have changed with no document.
-    Cache::remove(dir, crate::search::CACHE_NAME);
+    crate::search::forget_cached_links(dir);
     Ok(report)
 }
 

@@ -64,18 +64,24 @@ pub fn status(snapshot: &Snapshot, dictionaries: &Dictionaries) -> Result<Status
         }
     }
     status.failed = status.failures.values().sum();
-    status.dropped_paragraphs = store.dropped_paragraphs()?;
-    let sources = store.source_sizes()?;
-    (status.sources, status.documents) = (sources.len() as u64, sources.iter().map(|source| source.1).sum());
-    let stored_words: u64 = sources.iter().map(|source| source.2).sum();
+    let tally = store.document_tally()?;
+    let sources = tally.sources;
+    status.dropped_paragraphs = tally.dropped_paragraphs;
+    status.sources = sources.len() as u64;
+    status.documents = sources.iter().map(|source| source.documents).sum();
+    let stored_words: u64 = sources.iter().map(|source| source.words).sum();
     if (1..FEW_SOURCES).contains(&sources.len()) {
         let these = if sources.len() == 1 { "one source".to_owned() } else { format!("{} sources", sources.len()) };
         status.warnings.push(format!("With only {these}, the counts describe these texts more than the language."));
     }
-    if let [(name, _, words), _, ..] = &sources[..]
-        && 2 * words > stored_words
+    if let [largest, _, ..] = &sources[..]
+        && 2 * largest.words > stored_words
     {
-        status.warnings.push(format!("One source, {name}, has {}% of the words.", 100 * words / stored_words));
+        status.warnings.push(format!(
+            "One source, {}, has {}% of the words.",
+            largest.name,
+            100 * largest.words / stored_words
+        ));
     }
     if snapshot.is_behind() {
         status

@@ -111,7 +111,9 @@ impl Reader<'_> {
         let (url, file, place) = (item.origin.url.clone(), item.file.clone(), item.place.clone());
         let raw = item.load(self.reading);
         let stamp = stamp(&raw, file.as_deref(), &self.manner);
-        if stamp.is_some() && store.stamp_at(&url)? == stamp {
+        if let Some(stamp) = stamp
+            && store.is_unchanged(&url, stamp)?
+        {
             return Ok(Outcome::Unchanged);
         }
         let kept = &self.settings.languages;

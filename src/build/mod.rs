@@ -24,7 +24,6 @@ use crate::corpus::{LocalJob, Settings, Store, Writer};
 use crate::crawl::DemoServer;
 use crate::document::Reason;
 use crate::error::{Failure, Result};
-use crate::index::Cache;
 use crate::input;
 use plan::Work;
 use run::Run;
@@ -54,20 +53,20 @@ pub fn build(
     let mut run = Run::new(&mut writer, options, observer, work.threads)?;
     let is_reached = perform(&mut run, work, &mut notices)?;
     run.index()?;
+    let corpus_words = run.corpus_words();
     let Run { mut progress, is_interrupted, losses, .. } = run;
     notices.extend(losses.notices());
-    // Links may have changed with no document.
-    Cache::remove(dir, crate::search::CACHE_NAME);
+    crate::search::forget_cached_links(dir);
     if !is_interrupted {
         if !is_reached && progress.pages == 0 {
             return Err(Failure::Unreachable(commonest_failure(&writer)?));
         }
-        if writer.source_sizes()?.is_empty() {
+        if !writer.has_words()? {
             return Err(Failure::NoWords(why_no_words(&writer)?));
         }
     }
     progress.elapsed = started.elapsed();
-    Ok(BuildReport { progress, is_interrupted, notices })
+    Ok(BuildReport { progress, corpus_words, is_interrupted, notices })
 }
 
 /// Stores the run's settings, and its imports as unfinished. Returns notices of what has changed.

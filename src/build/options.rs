@@ -116,6 +116,8 @@ pub struct Progress {
 pub struct BuildReport {
     /// Its final figures.
     pub progress: Progress,
+    /// The words that count in the corpus now, in all its languages.
+    pub corpus_words: u64,
     /// Whether the caller stopped it. A build with no inputs goes on from there.
     pub is_interrupted: bool,
     /// What else a user should know, in whole sentences.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::losses::Losses;
 use super::{BuildOptions, Progress};
 use crate::corpus::Writer;
-use crate::error::Result;
+use crate::error::{Failure, Result};
 use crate::index::{Indexer, SEGMENT_WORDS};
 
 /// The longest that the caller waits for news, and a stop for its effect.
@@ -40,7 +40,7 @@ impl<'a> Run<'a> {
         threads: usize,
     ) -> Result<Self> {
         let mut indexer = Indexer::of(writer, threads)?;
-        indexer.catch_up(writer)?;
+        pass_over_damage(indexer.catch_up(writer))?;
         let (now, progress) = (Instant::now(), Progress::default());
         Ok(Self {
             writer,
@@ -85,7 +85,7 @@ impl<'a> Run<'a> {
     pub fn commit(&mut self) -> Result<()> {
         let every = (self.started.elapsed() / 4).clamp(CHECKPOINT_EVERY.0, CHECKPOINT_EVERY.1);
         if self.indexed.0.elapsed() >= every || self.progress.words >= self.indexed.1 + self.words_at_once {
-            self.index()?;
+            pass_over_damage(self.index())?;
         } else {
             self.writer.commit()?;
         }
@@ -93,10 +93,19 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
+    pub fn corpus_words(&self) -> u64 {
+        self.indexer.counted_words()
+    }
+
     /// The readers of documents soon fill their queues and wait, which leaves the cores to the index.
     pub fn index(&mut self) -> Result<()> {
-        self.indexer.catch_up(self.writer)?;
+        let caught_up = self.indexer.catch_up(self.writer);
         self.indexed = (Instant::now(), self.progress.words);
-        Ok(())
+        caught_up
     }
+}
+
+/// Damaged text cannot be indexed, but this very run may be about to read it again. If it does not, its last indexing fails.
+fn pass_over_damage(indexed: Result<()>) -> Result<()> {
+    if matches!(indexed, Err(Failure::DamagedText { .. })) { Ok(()) } else { indexed }
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use freqdict::{Corpus, Plan, Progress, Removal, Status, TopOptions, Unit};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::rows::{Rows, grouped, inert, stdout};
-use super::{Context, Failure, Outcome, args, dictionary, interrupt};
+use super::rows::{Format, Rows, grouped, inert, stdout};
+use super::{Context, Failure, Outcome, args, derivation, dictionary, interrupt};
 
 const TOP_WORDS: usize = 20;
 
@@ -49,15 +49,22 @@ pub fn build(context: &Context, args: args::Build) -> Outcome {
     if report.is_interrupted {
         return Err(Failure::Interrupted);
     }
-    let corpus = Corpus::open(&context.corpus)?;
+    let (corpus, columns) = (Corpus::open(&context.corpus)?, dictionary::columns(Unit::Form, format, false));
+    let mut top = TopOptions::default();
+    top.limit = Some(TOP_WORDS);
+    // After a long build the dictionary is computed at once, so that the next command is quick. After a short one it would
+    // take far longer than the build did, and a table does not need it.
+    let is_small_addition = report.progress.words * 10 < report.corpus_words;
+    let entries = if format == Format::Table && is_small_addition { None } else { Some(corpus.top(&top)?) };
     if !context.quiet {
         let status = corpus.status()?;
         context.tell(summary(&status));
         report.notices.iter().chain(&status.warnings).for_each(|notice| context.tell(notice));
     }
-    let mut top = TopOptions::default();
-    top.limit = Some(TOP_WORDS);
-    Ok(Rows::print(format, &dictionary::columns(Unit::Form, format, false), &corpus.top(&top)?)?)
+    match entries {
+        Some(entries) => Ok(Rows::print(format, &columns, &entries)?),
+        None => Ok(Rows::print(format, &columns, &corpus.commonest(TOP_WORDS)?)?),
+    }
 }
 
 fn count(number: u64, one: &str, many: &str) -> String {
@@ -121,7 +128,7 @@ pub fn check(context: &Context) -> Outcome {
 }
 
 pub fn rebuild(context: &Context) -> Outcome {
-    freqdict::rebuild(&context.corpus)?;
+    derivation::shown(context, |observer| freqdict::rebuild_observed(&context.corpus, observer))?;
     context.tell(summary(&Corpus::open(&context.corpus)?.status()?));
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod building;
+mod derivation;
 mod dictionary;
 mod extracting;
 mod interrupt;
@@ -70,6 +71,9 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
 pub fn main() -> ExitCode {
     let Cli { corpus, quiet, command } = Cli::parse();
     let context = &Context { corpus, quiet };
+    if command.opens_index() {
+        derivation::update_index(context);
+    }
     let outcome = match command {
         Command::Build(args) => building::build(context, *args),
         Command::Check => building::check(context),

@@ -138,7 +138,7 @@ fn of_corpus(name: &str, dictionary: &Dictionary, unit: Unit, is_balanced: bool)
         // In the balanced order, the word in the k-th place gets the k-th highest count.
         values: table.by_count.iter().map(|&item| table.figures[item as usize].count as f64).collect(),
         figure: if is_balanced { Figure::Rates } else { Figure::Counts },
-        total: Some(table.totals[0] as f64),
+        total: Some(table.totals.rate_base as f64),
         holds_lemmas: unit == Unit::Lemma,
         note: format!("a corpus, in {}", dictionary.lang),
         ..List::default()

@@ -1,13 +1,20 @@
-//! One page of the lines behind a count, with their number, so that a reader can check it.
+//! Chooses which hits become lines: a sample, those behind one count, or one page of them.
 
-use super::{Cited, Found, KwicOptions, Passage, Passages, WINDOW, analyse, cite, find, is_line, sample};
+use std::collections::BinaryHeap;
+
+use itertools::Itertools;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::lines::{Cited, cite, sort};
+use super::{KwicLine, KwicOptions, Lookup, Neighbours, analyse};
 use crate::document::Lang;
 use crate::error::{Failure, Result};
-use crate::index::Snapshot;
-use crate::text::setting::{Joint, find_settings};
+use crate::index::{DocumentHits, Hits, Pattern, Segments, Snapshot, Subcorpus, TypeId};
 
 /// Sorting holds all lines at once.
 const MAX_SORTED: usize = 500_000;
+
+type Stream<'a> = Box<dyn Iterator<Item = Result<DocumentHits<'a>>> + 'a>;
 
 /// What turns the lines of a word into those behind one of its other counts.
 #[derive(Default)]
@@ -16,7 +23,7 @@ pub struct Narrowing<'a> {
     pub lemma: Option<&'a str>,
     /// Only where this word is a neighbour, as in a collocation.
     pub near: Option<&'a str>,
-    /// Only the first line of each.
+    /// Only the first line of each document or source.
     pub first_of: Option<Group>,
 }
 
@@ -32,6 +39,26 @@ pub struct Page {
     pub total: usize,
 }
 
+/// A query with all that chooses among its hits.
+struct Selection<'a> {
+    snapshot: &'a Snapshot,
+    pattern: Pattern,
+    /// The tokens of a match, without its punctuation.
+    length: usize,
+    subcorpus: Subcorpus,
+    neighbour: Option<Pattern>,
+    first_of: Option<Group>,
+    sample: Option<usize>,
+}
+
+/// The lines of a word or phrase. It stops reading at the limit, unless they are sampled or sorted.
+pub fn lines(snapshot: &Snapshot, query: &str, lang: Lang, options: &KwicOptions) -> Result<Vec<KwicLine>> {
+    let selection = Selection::new(snapshot, query, lang, options, &Narrowing::default())?;
+    let lines = selection.lines(selection.hits()?, lang, options, 0)?;
+    Ok(lines.into_iter().map(|cited| cited.line).collect())
+}
+
+/// The lines from `offset` on, with the number of all, so that a reader can check a count.
 pub fn page(
     snapshot: &Snapshot,
     query: &str,
@@ -40,72 +67,121 @@ pub fn page(
     narrowing: &Narrowing<'_>,
     offset: usize,
 ) -> Result<Page> {
-    let (query, words) = analyse(query, lang)?;
-    let mut found = find(snapshot, &words, lang, options, narrowing.lemma)?;
-    if words.tokens().len() > 1 {
-        retain(snapshot, &mut found, |_, _, passage| is_line(passage, &query, &words))?;
-    }
-    if let Some(near) = narrowing.near {
-        let others = find(snapshot, &analyse(near, lang)?.1, lang, options, None)?;
-        keep_near(snapshot, &mut found, others)?;
-    }
-    found.retain(|found| !found.starts.is_empty());
-    if let Some(group) = narrowing.first_of {
-        found.dedup_by(|a, b| group == Group::Source && a.source == b.source);
-        found.iter_mut().for_each(|found| found.starts.truncate(1));
-    }
-    if let Some(size) = options.sample {
-        sample(snapshot, &mut found, size, |_| Ok(true))?;
-    }
-    let (total, mut to_pass) = (found.iter().map(|found| found.starts.len()).sum(), offset);
-    if options.sort.is_none() {
-        for Found { starts, .. } in &mut found {
-            to_pass -= starts.drain(..to_pass.min(starts.len())).len();
-        }
-    } else if total > MAX_SORTED {
+    let selection = Selection::new(snapshot, query, lang, options, narrowing)?;
+    let total = selection.hits()?.fold_ok(0, |total, hits| total + hits.starts.len())?;
+    if options.sort.is_some() && total > MAX_SORTED {
         return Err(Failure::Usage(format!("{total} lines are over the limit of {MAX_SORTED} to sort; take a sample")));
     }
-    let options = KwicOptions { limit: options.limit.map(|limit| limit.saturating_add(to_pass)), ..options.clone() };
-    let lines = cite(snapshot, &found, (&query, &words), lang, &options)?;
-    Ok(Page { lines: lines.into_iter().skip(to_pass).collect(), total })
+    Ok(Page { lines: selection.lines(selection.hits()?, lang, options, offset)?, total })
 }
 
-fn retain(
-    snapshot: &Snapshot,
-    found: &mut [Found],
-    mut keeps: impl FnMut(i64, u32, &Passage<'_>) -> Result<bool>,
-) -> Result<()> {
-    for Found { document, starts, .. } in found.iter_mut().filter(|found| !found.starts.is_empty()) {
-        let mut passages = Passages::new(&snapshot.store, *document)?;
-        for start in std::mem::take(starts) {
-            starts.extend(keeps(*document, start, &passages.at(start)?)?.then_some(start));
+impl<'a> Selection<'a> {
+    fn new(
+        snapshot: &'a Snapshot,
+        query: &str,
+        lang: Lang,
+        options: &KwicOptions,
+        narrowing: &Narrowing<'_>,
+    ) -> Result<Self> {
+        let (lookup, (text, words)) = (Lookup::new(snapshot, lang, options.by_lemma), analyse(query, lang)?);
+        let pattern = Lookup { only_lemma: narrowing.lemma, ..lookup }.phrase(&text, &words)?;
+        for source in &options.sources {
+            if Subcorpus::of_sources(&snapshot.segments, std::slice::from_ref(source))?.is_empty_choice() {
+                return Err(Failure::Usage(format!(
+                    "there is no source {source:?}; `freqdict urls --format csv` shows them"
+                )));
+            }
+        }
+        let neighbour = |near| analyse(near, lang).and_then(|(text, words)| lookup.phrase(&text, &words));
+        Ok(Self {
+            snapshot,
+            pattern,
+            length: words.tokens().len(),
+            subcorpus: Subcorpus::of_sources(&snapshot.segments, &options.sources)?,
+            neighbour: narrowing.near.map(neighbour).transpose()?,
+            first_of: narrowing.first_of,
+            sample: options.sample,
+        })
+    }
+
+    /// In corpus order. Each document has at least one.
+    fn hits(&self) -> Result<Stream<'_>> {
+        let segments = &*self.snapshot.segments;
+        let mut stream: Stream<'_> =
+            Box::new(Hits { segments, pattern: &self.pattern, subcorpus: &self.subcorpus }.in_order()?);
+        if let Some(neighbour) = &self.neighbour {
+            stream = Box::new(
+                stream.map(move |hits| keep_near(segments, hits?, neighbour)).filter_ok(|hits| !hits.starts.is_empty()),
+            );
+        }
+        if let Some(group) = self.first_of {
+            let mut last_source = None;
+            stream = Box::new(stream.filter_map_ok(move |mut hits| {
+                hits.starts.truncate(1);
+                (group == Group::Document || last_source.replace(hits.document.source) != Some(hits.document.source))
+                    .then_some(hits)
+            }));
+        }
+        match self.sample {
+            Some(size) => Ok(Box::new(sample(segments, stream, size)?.into_iter().map(Ok))),
+            None => Ok(stream),
         }
     }
-    Ok(())
+
+    fn lines(&self, mut stream: Stream<'_>, lang: Lang, options: &KwicOptions, offset: usize) -> Result<Vec<Cited>> {
+        let (limit, mut lines) = (options.limit.unwrap_or(usize::MAX), Vec::new());
+        if let Some(side) = options.sort {
+            stream.try_for_each(|hits| cite(self.snapshot, &hits?, self.length, &mut lines))?;
+            sort(&mut lines, side, lang);
+            return Ok(lines.into_iter().skip(offset).take(limit).collect());
+        }
+        let mut to_pass = offset;
+        while lines.len() < limit
+            && let Some(mut hits) = stream.next().transpose()?
+        {
+            to_pass -= hits.starts.drain(..to_pass.min(hits.starts.len())).len();
+            hits.starts.truncate(limit - lines.len());
+            if !hits.starts.is_empty() {
+                cite(self.snapshot, &hits, self.length, &mut lines)?;
+            }
+        }
+        Ok(lines)
+    }
 }
 
-/// Neighbours have only words and spaces between them.
-fn keep_near(snapshot: &Snapshot, found: &mut [Found], others: Vec<Found>) -> Result<()> {
-    let others: foldhash::HashMap<_, _> = others.into_iter().map(|other| (other.document, other.starts)).collect();
-    let around = |document, start: u32| {
-        let others = others.get(&document).map_or(&[][..], Vec::as_slice);
-        let near = &others[others.partition_point(|&other| other + (WINDOW as u32) < start)..];
-        near.iter()
-            .copied()
-            .take_while(move |&other| other <= start + WINDOW as u32)
-            .filter(move |&other| other != start)
-    };
-    for Found { document, starts, .. } in found.iter_mut() {
-        starts.retain(|&start| around(*document, start).next().is_some());
+fn keep_near<'a>(segments: &Segments, mut hits: DocumentHits<'a>, neighbour: &Pattern) -> Result<DocumentHits<'a>> {
+    let (index, segment) = (hits.document.segment, &segments[hits.document.segment as usize]);
+    let (mut neighbours, word_of) =
+        (Neighbours::new(segment), |number| Ok(segment.token_type(number)?.is_word.then_some(number)));
+    for start in std::mem::take(&mut hits.starts) {
+        let is_near = neighbours
+            .around(start, word_of)?
+            .iter()
+            .any(|&number| neighbour.accepts(0, TypeId { segment: index, number }));
+        hits.starts.extend(is_near.then_some(start));
     }
-    let mut settings = Vec::new();
-    retain(snapshot, found, |document, start, passage| {
-        find_settings(passage.text, passage.words, &mut settings);
-        let mut places =
-            around(document, start).filter_map(|other| (passage.at + other as usize).checked_sub(start as usize));
-        Ok(places.any(|other| {
-            let mut between = passage.at.min(other) + 1..=passage.at.max(other);
-            other < settings.len() && between.all(|at| passage.tokens[at].is_word && settings[at].joint == Joint::Space)
-        }))
-    })
+    Ok(hits)
+}
+
+/// Each hit draws a lot from its own address and place, and the lowest lots win. So a sample is the same each time, and
+/// changes little as the corpus grows.
+fn sample<'a>(segments: &Segments, stream: Stream<'a>, size: usize) -> Result<Vec<DocumentHits<'a>>> {
+    let mut winners = BinaryHeap::new();
+    for hits in stream {
+        let DocumentHits { document, starts } = hits?;
+        for start in starts {
+            let position = segments[document.segment as usize].text_position(document.number, start)?;
+            let lot = xxh3_64_with_seed(document.url.as_bytes(), position.into());
+            if winners.len() < size || winners.peek().is_some_and(|&(highest, _, _)| lot < highest) {
+                winners.push((lot, document, start));
+            }
+            if winners.len() > size {
+                winners.pop();
+            }
+        }
+    }
+    let chosen = Vec::from_iter(winners.into_iter().map(|(_, document, start)| (document, start)).sorted_unstable());
+    let of_document =
+        |same: &[(_, u32)]| DocumentHits { document: same[0].0, starts: same.iter().map(|hit| hit.1).collect() };
+    Ok(chosen.chunk_by(|a, b| a.0.id == b.0.id).map(of_document).collect())
 }

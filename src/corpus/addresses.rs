@@ -98,9 +98,12 @@ impl Store {
         self.all(sql, (&removal.source, &removal.url_prefix, before), |row| row.try_into())
     }
 
-    /// The stamp of what was last read at a local address.
-    pub fn stamp_at(&self, url: &str) -> Result<Option<i64>> {
-        Ok(self.one("SELECT stamp FROM addresses WHERE url = ?", [url], |row| row.get(0))?.flatten())
+    /// Whether a local address was last read with this stamp, and what was stored of it is still sound.
+    pub fn is_unchanged(&self, url: &str, stamp: i64) -> Result<bool> {
+        match self.one("SELECT document FROM addresses WHERE url = ? AND stamp = ?", (url, stamp), |row| row.get(0))? {
+            Some(Some(document)) => self.is_sound(document),
+            found => Ok(found.is_some()),
+        }
     }
 
     /// The addresses of the rows that a file had, less those that it `still_has`.
@@ -113,7 +116,7 @@ impl Store {
         Ok(lost)
     }
 
-    fn document_at(&self, address: AddressId) -> Result<Option<DocumentId>> {
+    pub(super) fn document_at(&self, address: AddressId) -> Result<Option<DocumentId>> {
         self.row("SELECT document FROM addresses WHERE id = ?", [address], |row| row.get(0))
     }
 }

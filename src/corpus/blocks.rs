@@ -87,21 +87,25 @@ impl Store {
 
     pub fn block(&self, document: DocumentId, number: usize) -> Result<Vec<Paragraph>> {
         let sql = "SELECT text FROM blocks WHERE document = ? AND number = ?";
-        let block = self.one(sql, (document, number as i64), |row| Ok(unpack(row.get_ref(0)?.as_blob()?)))?;
-        block.flatten().ok_or_else(|| damaged(document))
+        let block =
+            self.one(sql, (document, number as i64), |row| Ok(row.get_ref(0)?.as_blob().ok().and_then(unpack)))?;
+        block.flatten().ok_or_else(|| self.damage_to(document))
     }
 
     pub(super) fn blocks(&self, document: DocumentId) -> Result<Vec<Vec<Paragraph>>> {
         let sql = "SELECT text FROM blocks WHERE document = ? ORDER BY number";
-        let blocks = self.all(sql, [document], |row| Ok(unpack(row.get_ref(0)?.as_blob()?)))?;
-        blocks.into_iter().collect::<Option<_>>().ok_or_else(|| damaged(document))
+        let blocks = self.all(sql, [document], |row| Ok(row.get_ref(0)?.as_blob().ok().and_then(unpack)))?;
+        blocks.into_iter().collect::<Option<_>>().ok_or_else(|| self.damage_to(document))
     }
 
     pub fn paragraphs(&self, document: DocumentId) -> Result<Vec<Paragraph>> {
         Ok(self.blocks(document)?.into_iter().flatten().collect())
     }
-}
 
-fn damaged(document: DocumentId) -> Failure {
-    Failure::Damaged(format!("the text of document {document} cannot be read"))
+    fn damage_to(&self, document: DocumentId) -> Failure {
+        match self.row("SELECT url FROM documents WHERE id = ?", [document], |row| row.get(0)) {
+            Ok(url) => Failure::DamagedText { url },
+            Err(failure) => failure,
+        }
+    }
 }

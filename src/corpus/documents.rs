@@ -1,5 +1,6 @@
 //! Versions of documents, and the changes that the index follows.
 
+use rusqlite::types::ValueRef;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::blocks::{self, Block};
@@ -98,20 +99,22 @@ impl Heading {
     }
 }
 
-/// What documents are ordered and chosen by.
-pub struct Described {
+/// A document that was added, removed or judged anew.
+pub struct Change {
     pub id: DocumentId,
-    pub url: String,
-    pub source: String,
-    pub lang: Option<String>,
-    pub date: Option<String>,
+    pub is_live: bool,
+    /// An estimate, from the size of its stored text.
+    pub words: u64,
 }
 
 /// What the index holds of a document.
 pub struct Indexable {
     pub id: DocumentId,
     pub url: String,
+    pub source: String,
+    pub is_alias: bool,
     pub title: Option<String>,
+    pub date: Option<String>,
     pub lang: Option<Lang>,
     pub paragraphs: Vec<Paragraph>,
     /// For each paragraph, whether it counts.
@@ -136,14 +139,6 @@ impl Store {
         Ok(hash.digest())
     }
 
-    /// Every stored version, in corpus order.
-    pub fn documents_in_order(&self) -> Result<Vec<Described>> {
-        self.all("SELECT id, url, source, lang, date FROM documents ORDER BY source, is_alias, url", [], |row| {
-            let (id, url, source, lang, date) = row.try_into()?;
-            Ok(Described { id, url, source, lang, date })
-        })
-    }
-
     /// The present version of what is stored at an address.
     pub fn document_at_url(&self, url: &str) -> Result<Option<DocumentId>> {
         Ok(self.one("SELECT document FROM addresses WHERE url = ?", [url], |row| row.get(0))?.flatten())
@@ -156,20 +151,23 @@ impl Store {
         Ok(verdicts_from_bytes(&verdicts).collect())
     }
 
-    /// The documents that have changed since; for each live one, about how many words it has.
-    pub fn changes_after(&self, change: i64) -> Result<Vec<(DocumentId, Option<u64>)>> {
-        let sql = "SELECT id, iif(life = 0, (SELECT 1 + coalesce(sum(length(text)), 0) / 3 FROM blocks WHERE document = id), NULL)
-                   FROM documents WHERE change > ? ORDER BY change";
-        self.all(sql, [change], |row| Ok((row.get(0)?, row.get::<_, Option<i64>>(1)?.map(|words| words as u64))))
+    /// The documents that have changed since, in corpus order.
+    pub fn changes_after(&self, change: i64) -> Result<Vec<Change>> {
+        let sql = "SELECT id, life = 0, (SELECT 1 + coalesce(sum(length(text)), 0) / 3 FROM blocks WHERE document = id)
+                   FROM documents WHERE change > ? ORDER BY source, is_alias, url";
+        self.all(sql, [change], |row| {
+            Ok(Change { id: row.get(0)?, is_live: row.get(1)?, words: row.get::<_, i64>(2)? as u64 })
+        })
     }
 
     pub fn indexable(&self, id: DocumentId) -> Result<Indexable> {
-        let sql = "SELECT url, title, lang, verdicts FROM documents WHERE id = ?";
-        let (url, title, lang, verdicts): (_, _, Option<String>, Vec<u8>) =
-            self.row(sql, [id], |row| row.try_into())?;
-        let counts = verdicts_from_bytes(&verdicts).map(|verdict| verdict.is_none()).collect();
-        let lang = lang.as_deref().and_then(Lang::from_stored);
-        Ok(Indexable { id, url, title, lang, paragraphs: self.paragraphs(id)?, counts })
+        let paragraphs = self.paragraphs(id)?;
+        self.row("SELECT url, source, is_alias, title, date, lang, verdicts FROM documents WHERE id = ?", [id], |row| {
+            let (url, source, is_alias, title, date) = row.try_into()?;
+            let lang = row.get_ref(5)?.as_str_or_null()?.and_then(Lang::from_stored);
+            let counts = verdicts_from_bytes(row.get_ref(6)?.as_blob()?).map(|verdict| verdict.is_none()).collect();
+            Ok(Indexable { id, url, source, is_alias, title, date, lang, paragraphs, counts })
+        })
     }
 
     /// The stored versions with this address, and then those with this id.
@@ -183,6 +181,10 @@ impl Store {
         self.all("SELECT id FROM documents WHERE change > ? AND life = 2", [change], |row| row.get(0))
     }
 
+    pub fn has_words(&self) -> Result<bool> {
+        self.row("SELECT EXISTS (SELECT 1 FROM documents WHERE life = 0 AND words > 0)", [], |row| row.get(0))
+    }
+
     pub fn has_documents(&self) -> Result<bool> {
         self.row("SELECT EXISTS (SELECT 1 FROM documents WHERE life = 0)", [], |row| row.get(0))
     }
@@ -191,23 +193,25 @@ impl Store {
 impl Writer {
     /// Returns the new id, and the words that count in the document for now.
     pub(super) fn add_document(&mut self, new: &NewDocument) -> Result<(DocumentId, u64)> {
-        let sql = "INSERT INTO documents (url, source, is_alias, is_web_page, given_id, title, date, lang, change)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-        let (origin, lang) = (&new.origin, new.lang.as_ref().map(Lang::as_str));
-        let change = self.next_change();
+        let sql =
+            "INSERT INTO documents (url, source, is_alias, is_web_page, given_id, title, date, lang, checksum, change)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+        let Origin { url, source, given_id } = &new.origin;
+        let covered: [ValueRef<'_>; 8] = [
+            url.as_str().into(),
+            source.as_str().into(),
+            ValueRef::Integer(new.is_alias.into()),
+            ValueRef::Integer(new.is_web_page.into()),
+            given_id.as_deref().into(),
+            new.title.as_deref().into(),
+            new.date.as_deref().into(),
+            new.lang.as_ref().map(Lang::as_str).into(),
+        ];
+        let (checksum, change) = (super::soundness::checksum(covered), self.next_change());
+        let lang = new.lang.as_ref().map(Lang::as_str);
         self.run(
             sql,
-            (
-                &origin.url,
-                &origin.source,
-                new.is_alias,
-                new.is_web_page,
-                &origin.given_id,
-                &new.title,
-                &new.date,
-                lang,
-                change,
-            ),
+            (url, source, new.is_alias, new.is_web_page, given_id, &new.title, &new.date, lang, checksum, change),
         )?;
         let id = self.db.last_insert_rowid();
         for (number, block) in (0i64..).zip(&new.blocks) {

@@ -112,10 +112,16 @@ impl Store {
     }
 
     pub fn validators(&self, id: AddressId) -> Result<Validators> {
-        self.row("SELECT etag, last_modified, stamp, revisit_after FROM addresses WHERE id = ?", [id], |row| {
-            let (etag, last_modified, stamp, revisit_after) = row.try_into()?;
-            Ok(Validators { etag, last_modified, stamp, revisit_after })
-        })
+        // Without its stamp, a page whose stored text is damaged is fetched and stored again.
+        let is_sound = self.document_at(id)?.map_or(Ok(true), |document| self.is_sound(document))?;
+        self.row(
+            "SELECT etag, last_modified, iif(?2, stamp, NULL), revisit_after FROM addresses WHERE id = ?1",
+            (id, is_sound),
+            |row| {
+                let (etag, last_modified, stamp, revisit_after) = row.try_into()?;
+                Ok(Validators { etag, last_modified, stamp, revisit_after })
+            },
+        )
     }
 
     pub fn links_of(&self, page: AddressId) -> Result<Vec<(AddressId, Edge)>> {

@@ -7,8 +7,12 @@ use crate::error::Result;
 impl Store {
     /// The crawled addresses that have a document or links, and were not removed, in the order of their addresses.
     pub fn crawled_pages(&self) -> Result<Vec<(AddressId, String)>> {
+        // A corpus of files has none, and would be read through in vain.
+        if self.settings()?.crawl.starts.is_empty() {
+            return Ok(Vec::new());
+        }
         let sql = "SELECT id, url FROM addresses WHERE host IS NOT NULL AND reason IS NOT 'removed' AND reason IS NOT 'link-list'
-                   AND (document IS NOT NULL OR EXISTS (SELECT 1 FROM links WHERE page = id)) ORDER BY url";
+                   AND (document IS NOT NULL OR EXISTS (SELECT 1 FROM links WHERE page = id)) ORDER BY +url";
         self.all(sql, [], |row| row.try_into())
     }
 
@@ -47,9 +51,7 @@ impl Store {
         let sql = "SELECT d.id FROM documents d, documents own WHERE own.id = ? AND d.life = 0
                    AND coalesce(d.copy_of, d.id) = coalesce(own.copy_of, own.id)";
         let mut relatives: Vec<DocumentId> = self.all(sql, [document], |row| row.get(0))?;
-        let sql = "SELECT prints FROM fingerprints WHERE document = ?";
-        let mut prints =
-            self.one(sql, [document], |row| Ok(Print::from_bytes(row.get_ref(0)?.as_blob()?)))?.unwrap_or_default();
+        let mut prints = self.fingerprint(document)?.unwrap_or_default().prints;
         prints.retain(|print| print.role != crate::dedup::Role::Short);
         for key in Print::keys(&prints) {
             relatives.extend(self.holders(key)?);

@@ -9,10 +9,13 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::claims::Shift;
-use super::{DocumentId, Named, Store, Writer, blocks};
+use super::{DocumentId, Named, Settings, Store, Writer, blocks};
 use crate::dedup::{self, Digests, Fingerprint, Print, Role, Shared, Sketch, TEMPLATE_PAGES};
-use crate::document::Reason;
-use crate::error::Result;
+use crate::document::{Paragraph, Reason};
+use crate::error::{Failure, Result};
+
+/// A document of up to so many positions has no row in `fingerprints`, which would be larger than its text.
+const SHORT_DOCUMENT: u32 = 64;
 
 #[derive(Default)]
 pub struct Pending {
@@ -31,14 +34,58 @@ fn verdicts_to_bytes(verdicts: &[Option<Reason>]) -> Vec<u8> {
 }
 
 impl Store {
+    /// A stored document's prints and sketch, without its other parts. `None` if its text is damaged.
+    pub(super) fn fingerprint(&self, document: DocumentId) -> Result<Option<Fingerprint>> {
+        let stored = self.one("SELECT prints, sketch FROM fingerprints WHERE document = ?", [document], |row| {
+            let (prints, sketch) = (row.get_ref(0)?.as_blob()?, row.get_ref(1)?.as_blob_or_null()?);
+            Ok(Fingerprint {
+                prints: Print::from_bytes(prints),
+                sketch: sketch.and_then(Sketch::from_bytes),
+                ..Fingerprint::default()
+            })
+        })?;
+        if stored.is_some() {
+            return Ok(stored);
+        }
+        match self.paragraphs(document) {
+            Err(Failure::DamagedText { .. }) => Ok(None),
+            paragraphs => self.fingerprint_anew(document, &paragraphs?, &self.settings()?).map(Some),
+        }
+    }
+
+    fn fingerprint_anew(
+        &self,
+        document: DocumentId,
+        paragraphs: &[Paragraph],
+        settings: &Settings,
+    ) -> Result<Fingerprint> {
+        let site = "SELECT iif(is_web_page, source, NULL) FROM documents WHERE id = ?";
+        let site: Option<String> = self.row(site, [document], |row| row.get(0))?;
+        let keeps = |lang| settings.languages.keeps(lang);
+        Ok(Fingerprint::new(paragraphs, &Digests::of(paragraphs), site.as_deref(), settings.dedup, keeps))
+    }
+
     fn prints(&self, document: DocumentId) -> Result<Vec<Print>> {
-        let sql = "SELECT prints FROM fingerprints WHERE document = ?";
-        self.row(sql, [document], |row| Ok(Print::from_bytes(row.get_ref(0)?.as_blob()?)))
+        Ok(self.fingerprint(document)?.unwrap_or_default().prints)
     }
 
     fn sketch(&self, document: DocumentId) -> Result<Option<Sketch>> {
         let sql = "SELECT sketch FROM fingerprints WHERE document = ?";
-        self.row(sql, [document], |row| Ok(row.get_ref(0)?.as_blob_or_null()?.and_then(Sketch::from_bytes)))
+        match self.one(sql, [document], |row| Ok(row.get_ref(0)?.as_blob_or_null()?.and_then(Sketch::from_bytes)))? {
+            Some(stored) => Ok(stored),
+            None => Ok(self.fingerprint(document)?.unwrap_or_default().sketch),
+        }
+    }
+
+    /// The keys for which a document competes now, in order. A near copy competes only for its bands.
+    pub(super) fn held_keys(&self, document: DocumentId) -> Result<Vec<i64>> {
+        let sql = "SELECT copy_of IS NOT NULL FROM documents WHERE id = ? AND life = 0";
+        let Some(is_copy) = self.one(sql, [document], |row| row.get(0))? else { return Ok(Vec::new()) };
+        let Fingerprint { prints, sketch, .. } = self.fingerprint(document)?.unwrap_or_default();
+        let mut keys = if is_copy { Vec::new() } else { Print::keys(&prints) };
+        keys.extend(sketch.into_iter().flat_map(|sketch| sketch.bands));
+        keys.sort_unstable();
+        Ok(keys)
     }
 
     fn copy_of(&self, document: DocumentId) -> Result<Option<DocumentId>> {
@@ -47,9 +94,9 @@ impl Store {
 
     /// The first of the earlier documents that this one nearly copies.
     fn original_of(&self, document: DocumentId, sketch: &Sketch) -> Result<Option<DocumentId>> {
-        let lost = self.lost_keys(document)?.into_iter().filter(|(key, ..)| sketch.bands.contains(key));
+        let lost = self.lost_keys(document)?.into_iter().filter(|lost| sketch.bands.contains(&lost.key));
         let mut originals = Vec::new();
-        for owner in lost.map(|(_, owner, _)| owner).collect::<BTreeSet<_>>() {
+        for owner in lost.map(|lost| lost.owner).collect::<BTreeSet<_>>() {
             if self.sketch(owner)?.is_some_and(|other| other.is_near(sketch)) {
                 originals.push((self.rank(owner)?, owner));
             }
@@ -59,12 +106,15 @@ impl Store {
 
     fn verdicts_now(&self, document: DocumentId, prints: &[Print], is_copy: bool) -> Result<Vec<Option<Reason>>> {
         let mut shared: HashMap<i64, Shared> =
-            self.lost_keys(document)?.into_iter().map(|(key, _, shared)| (key, shared)).collect();
+            self.lost_keys(document)?.into_iter().map(|lost| (lost.key, lost.shared)).collect();
         // A template's owner counts it once, so a short line that it repeats needs looking up.
         let mut seen = HashSet::default();
         for print in prints.iter().filter(|print| print.role == Role::Short && !is_copy) {
             if !seen.insert(print.key) && !shared.contains_key(&print.key) {
-                shared.insert(print.key, Shared { is_owner: true, holders: self.owner(print.key)?.1 });
+                shared.insert(
+                    print.key,
+                    Shared { is_owner: true, holders: self.claim_on(print.key)?.map_or(1, |claim| claim.holders) },
+                );
             }
         }
         Ok(dedup::verdicts(prints, is_copy, &shared))
@@ -76,7 +126,8 @@ impl Store {
         self.each("SELECT id, url, verdicts FROM documents WHERE life = 0", [], |row| {
             let (id, url, stored): (DocumentId, String, Vec<u8>) = row.try_into()?;
             let original = self.sketch(id)?.map(|sketch| self.original_of(id, &sketch)).transpose()?.flatten();
-            if verdicts_to_bytes(&self.verdicts_now(id, &self.prints(id)?, original.is_some())?) != stored {
+            let Some(Fingerprint { prints, .. }) = self.fingerprint(id)? else { return Ok(()) };
+            if verdicts_to_bytes(&self.verdicts_now(id, &prints, original.is_some())?) != stored {
                 wrong.push(url);
             }
             Ok(())
@@ -88,16 +139,18 @@ impl Store {
 impl Writer {
     /// Enters a stored document into the competition. Returns the words that count in it for now.
     pub(super) fn enter(&mut self, document: DocumentId, fingerprint: &Fingerprint) -> Result<u64> {
-        let Fingerprint { prints, sketch, .. } = fingerprint;
-        let row = (document, sketch.as_ref().map(Sketch::to_bytes), Print::to_bytes(prints));
-        self.run("INSERT INTO fingerprints VALUES (?, ?, ?)", row)?;
+        let Fingerprint { prints, sketch, tokens, .. } = fingerprint;
+        if blocks::positions(tokens) > SHORT_DOCUMENT {
+            let row = (document, sketch.as_ref().map(Sketch::to_bytes), Print::to_bytes(prints));
+            self.run("INSERT INTO fingerprints VALUES (?, ?, ?)", row)?;
+        }
         let mut original = None;
         if let Some(sketch) = sketch {
             let shared = self.claim(&sketch.bands, document)?;
             if !shared.is_empty() {
                 original = self.original_of(document, sketch)?;
             }
-            shared.into_iter().for_each(|(band, shift)| self.note_band(band, Some(shift)));
+            shared.into_iter().for_each(|(band, shift)| self.note_band(band, Some(&shift)));
         }
         match original {
             Some(_) => self.set_copy_of(document, original)?,
@@ -107,12 +160,24 @@ impl Writer {
     }
 
     pub(super) fn withdraw(&mut self, document: DocumentId) -> Result<()> {
-        for band in self.sketch(document)?.map(|sketch| sketch.bands).unwrap_or_default() {
-            let shift = self.release(band, document)?;
-            self.note_band(band, shift);
-        }
-        if self.copy_of(document)?.is_none() {
-            self.release_paragraphs(document)?;
+        match self.fingerprint(document)? {
+            Some(Fingerprint { prints, sketch, .. }) => {
+                for band in sketch.map(|sketch| sketch.bands).unwrap_or_default() {
+                    let shift = self.release(band, document)?;
+                    self.note_band(band, shift.as_ref());
+                }
+                if self.copy_of(document)?.is_none() {
+                    self.release_paragraphs(document, &prints)?;
+                }
+            }
+            // Its text no longer tells which of its keys are bands, so each is treated as both kinds.
+            None => {
+                for key in self.keys_on_record(document)? {
+                    let shift = self.release(key, document)?;
+                    self.note_band(key, shift.as_ref());
+                    self.note_paragraph(key, shift, TEMPLATE_PAGES - 1)?;
+                }
+            }
         }
         self.pending.documents.remove(&document);
         self.run("DELETE FROM fingerprints WHERE document = ?", [document]).map(drop)
@@ -129,7 +194,7 @@ impl Writer {
             let (before, now) = (self.copy_of(document)?, self.original_of(document, &sketch)?);
             match (before, now) {
                 _ if before == now => continue,
-                (None, _) => self.release_paragraphs(document)?,
+                (None, _) => self.release_paragraphs(document, &self.prints(document)?)?,
                 (_, None) => self.claim_paragraphs(document, &self.prints(document)?)?,
                 _ => {}
             }
@@ -137,7 +202,9 @@ impl Writer {
             self.pending.documents.insert(document);
         }
         while let Some(document) = self.pending.documents.pop_first() {
-            self.judge(document, &self.prints(document)?, self.copy_of(document)?.is_some())?;
+            if let Some(Fingerprint { prints, .. }) = self.fingerprint(document)? {
+                self.judge(document, &prints, self.copy_of(document)?.is_some())?;
+            }
         }
         Ok(())
     }
@@ -149,20 +216,16 @@ impl Writer {
             "DELETE FROM claims; DELETE FROM repeats; DELETE FROM fingerprints;
              UPDATE documents SET copy_of = NULL, verdicts = x''",
         )?;
+        self.key_runs.clear(&self.store)?;
         self.purge(self.change)?;
         self.start_epoch()?;
         let settings = self.settings()?;
         let sql = "SELECT id FROM documents ORDER BY source, is_alias, url";
         for document in self.all(sql, [], |row| row.get::<_, DocumentId>(0))? {
-            let site = "SELECT iif(is_web_page, source, NULL) FROM documents WHERE id = ?";
-            let site: Option<String> = self.row(site, [document], |row| row.get(0))?;
             let stored = self.blocks(document)?;
             let sizes: Vec<usize> = stored.iter().map(Vec::len).collect();
             let paragraphs: Vec<_> = stored.into_iter().flatten().collect();
-            let fingerprint =
-                Fingerprint::new(&paragraphs, &Digests::of(&paragraphs), site.as_deref(), settings.dedup, |lang| {
-                    settings.languages.keeps(lang)
-                });
+            let fingerprint = self.fingerprint_anew(document, &paragraphs, &settings)?;
             let (mut tokens, mut position) = (&fingerprint.tokens[..], 0);
             for (number, size) in (0i64..).zip(sizes) {
                 let sql = "UPDATE blocks SET first_position = ?1 WHERE document = ?2 AND number = ?3 AND first_position != ?1";
@@ -170,6 +233,7 @@ impl Writer {
                 position += blocks::positions(tokens.split_off(..size).unwrap_or_default());
             }
             self.enter(document, &fingerprint)?;
+            self.key_runs.flush_if_large(&self.store)?;
         }
         Ok(())
     }
@@ -178,7 +242,7 @@ impl Writer {
         self.run("UPDATE documents SET copy_of = ? WHERE id = ?", (original, document)).map(drop)
     }
 
-    fn note_band(&mut self, band: i64, shift: Option<Shift>) {
+    fn note_band(&mut self, band: i64, shift: Option<&Shift>) {
         if shift.is_some_and(|shift| shift.moved.is_some()) {
             self.pending.bands.insert(band);
         }
@@ -191,8 +255,8 @@ impl Writer {
         Ok(())
     }
 
-    fn release_paragraphs(&mut self, document: DocumentId) -> Result<()> {
-        for key in Print::keys(&self.prints(document)?) {
+    fn release_paragraphs(&mut self, document: DocumentId, prints: &[Print]) -> Result<()> {
+        for key in Print::keys(prints) {
             let shift = self.release(key, document)?;
             self.note_paragraph(key, shift, TEMPLATE_PAGES - 1)?;
         }

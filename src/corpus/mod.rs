@@ -10,10 +10,12 @@ mod claims;
 mod documents;
 mod frontier;
 mod graph;
+mod key_runs;
 mod ledger;
 mod merging;
 mod settings;
 mod sites;
+mod soundness;
 mod tallies;
 mod writer;
 
@@ -25,19 +27,21 @@ use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, ToSql};
 use url::Url;
 
 pub use addresses::{Filed, Removal, State};
-pub use documents::{Described, DocumentId, Heading, Indexable, NewDocument};
+pub use documents::{Change, DocumentId, Heading, Indexable, NewDocument};
 pub use frontier::{Address, AddressId, Edge, Validators};
 pub use merging::Taken;
 pub use settings::{CrawlSettings, Languages, LocalJob, Reading, Scope, Settings};
 pub use sites::Site;
+pub use soundness::DamagedDocument;
 pub use tallies::{AddressFilter, AddressRow, LinkRow};
 pub use writer::Writer;
 
 use crate::document::Reason;
 use crate::error::{Failure, Result};
 
-/// The version of `schema.sql`.
-const FORMAT: u32 = 1;
+/// The version of the schema: that of `schema.sql`, and then one for each of the writer's migrations. A reader takes an
+/// earlier format as it is, since its folder may be read-only.
+const FORMAT: u32 = 2;
 /// The version of the rules by which tokens, fingerprints, verdicts and the index are derived from
 /// stored text. Raise it with any change to them, and each corpus derives its own again.
 pub const RULES: i64 = 2;
@@ -51,6 +55,8 @@ pub const CACHE: &str = "corpus.cache";
 pub struct Store {
     db: Connection,
     dir: PathBuf,
+    /// False for a corpus of format 1 that no writer has migrated.
+    has_checksums: bool,
 }
 
 impl Store {
@@ -65,7 +71,10 @@ impl Store {
         let open = |name: &Path, flags| {
             let store = Self::connect(dir, name, flags)?;
             store.db.execute_batch("PRAGMA query_only = true; PRAGMA cache_size = -16384")?;
-            store.format()?.map(|_| store).ok_or_else(|| Failure::NoCorpus(dir.to_owned()))
+            store
+                .format()?
+                .map(|format| Self { has_checksums: format >= 2, ..store })
+                .ok_or_else(|| Failure::NoCorpus(dir.to_owned()))
         };
         // Read-write, where allowed, so that the last connection clears the write-ahead log away.
         match open(&dir.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_WRITE) {
@@ -83,7 +92,7 @@ impl Store {
         let db = Connection::open_with_flags(name, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
         db.busy_timeout(Duration::from_secs(30))?;
         db.set_prepared_statement_cache_capacity(96);
-        Ok(Self { db, dir: dir.to_owned() })
+        Ok(Self { db, dir: dir.to_owned(), has_checksums: true })
     }
 
     /// `None` for a file whose first transaction never ended.
@@ -209,6 +218,13 @@ pub struct Version {
     pub change: i64,
     /// Old versions up to this change are gone, so an index from before it is of no use.
     pub purged: i64,
+}
+
+impl Version {
+    /// Whether the database still has every text that it had at this epoch and change, so that an index of then is of use.
+    pub fn continues(self, epoch: i64, change: i64) -> bool {
+        self.epoch == epoch && (self.purged..=self.change).contains(&change)
+    }
 }
 
 pub fn since_1970() -> Duration {

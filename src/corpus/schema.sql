@@ -1,4 +1,4 @@
--- Format 1. Times are Unix seconds. Whatever is marked as derived, `rebuild` makes again.
+-- Format 1, which a new corpus starts from too. Times are Unix seconds. Whatever is marked as derived, `rebuild` makes again.
 
 CREATE TABLE meta (key TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;
 
@@ -79,7 +79,8 @@ CREATE TABLE blocks (
     UNIQUE (document, number)
 );
 
--- Derived: each document's keys, the first holder of each key, and its other holders.
+-- Derived: the keys of each document, unless it is so short that they are made again when needed; the first holder of
+-- each key that is shared; and its other holders.
 CREATE TABLE fingerprints (document INTEGER PRIMARY KEY, sketch BLOB, prints BLOB NOT NULL);
 CREATE TABLE claims (key INTEGER PRIMARY KEY, owner INTEGER NOT NULL, holders INTEGER NOT NULL);
 CREATE TABLE repeats (key INTEGER, document INTEGER, PRIMARY KEY (key, document)) WITHOUT ROWID;

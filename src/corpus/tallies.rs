@@ -12,6 +12,13 @@ use crate::error::{Failure, Result};
 /// Addresses as users see them: a stored document in which nothing counts is a skipped one.
 macro_rules! from_shown {
     ($columns:literal, $rest:literal) => {
+        from_shown!($columns, "1", $rest)
+    };
+    // It passes over most of those that are done without reading their documents.
+    ($columns:literal, not done, $rest:literal) => {
+        from_shown!($columns, "(a.state != 'done' OR a.document IN (SELECT id FROM documents WHERE reason IS NOT NULL))", $rest)
+    };
+    ($columns:literal, $condition:literal, $rest:literal) => {
         concat!(
             "SELECT ",
             $columns,
@@ -20,7 +27,9 @@ macro_rules! from_shown {
                 CASE WHEN a.state IN ('queued', 'taken') THEN 'queued' WHEN d.reason IS NOT NULL THEN 'skipped' ELSE a.state END AS state,
                 iif(a.state IN ('queued', 'taken'), NULL, coalesce(d.reason, a.reason)) AS reason,
                 iif(a.state IN ('queued', 'taken'), NULL, coalesce((SELECT url FROM documents WHERE id = d.copy_of), a.detail)) AS detail
-              FROM addresses a LEFT JOIN documents d ON d.id = a.document WHERE a.state != 'linked') shown ",
+              FROM addresses a LEFT JOIN documents d ON d.id = a.document WHERE a.state != 'linked' AND ",
+            $condition,
+            ") shown ",
             $rest
         )
     };
@@ -93,6 +102,19 @@ pub struct Group {
     pub detail: Option<String>,
 }
 
+pub struct DocumentTally {
+    /// The one with the most words first.
+    pub sources: Vec<SourceSize>,
+    /// The paragraphs that do not count, by reason.
+    pub dropped_paragraphs: BTreeMap<String, u64>,
+}
+
+pub struct SourceSize {
+    pub name: String,
+    pub documents: u64,
+    pub words: u64,
+}
+
 fn tally_verdicts(bytes: &[u8], into: &mut BTreeMap<String, u64>) {
     for reason in verdicts_from_bytes(bytes).flatten() {
         match into.get_mut(reason.name()) {
@@ -108,10 +130,20 @@ impl Store {
         let AddressFilter { state, reason, site } = filter;
         let mut referrers =
             if matches!(state, None | Some("failed")) { self.referrers_of_failures()? } else { HashMap::default() };
-        let sql = from_shown!(
-            "id, url, state, reason, detail, status, depth, (SELECT url FROM addresses WHERE id = shown.referrer), source, words, verdicts",
-            "WHERE coalesce(state = ?1, 1) AND (?2 IS NULL OR reason = ?2) AND coalesce(site = ?3, 1) ORDER BY url"
-        );
+        macro_rules! select {
+            ($($which:tt)*) => {
+                from_shown!(
+                    "id, url, state, reason, detail, status, depth, (SELECT url FROM addresses WHERE id = shown.referrer), source, words, verdicts",
+                    $($which)*
+                    "WHERE coalesce(state = ?1, 1) AND (?2 IS NULL OR reason = ?2) AND coalesce(site = ?3, 1)"
+                )
+            };
+        }
+        // Few rows are quicker to find in the table's own order and to sort, which the plus sign asks for.
+        let sql = match state {
+            None | Some("done") => concat!(select!(), " ORDER BY url"),
+            _ => concat!(select!(not done,), " ORDER BY +url"),
+        };
         let mut statement = self.db.prepare(sql)?;
         let mut rows = statement.query([state, reason, site])?;
         while let Some(row) = rows.next()? {
@@ -144,7 +176,7 @@ impl Store {
     fn referrers_of_failures(&self) -> Result<HashMap<AddressId, Vec<String>>> {
         let mut referrers: HashMap<AddressId, Vec<String>> = HashMap::default();
         let sql = "SELECT target, url FROM links CROSS JOIN addresses ON id = page
-                   WHERE target IN (SELECT id FROM addresses WHERE state = 'failed') ORDER BY url";
+                   WHERE target IN (SELECT id FROM addresses WHERE state = 'failed') ORDER BY +url";
         self.each(sql, [], |row| {
             let pages = referrers.entry(row.get(0)?).or_default();
             if pages.len() < 100 {
@@ -165,8 +197,9 @@ impl Store {
         })
     }
 
+    /// Those of the addresses that are not done, the largest first.
     pub fn address_groups(&self) -> Result<Vec<Group>> {
-        let sql = from_shown!("state, reason, count(*), min(url), detail", "GROUP BY state, reason ORDER BY 3 DESC, 2");
+        let sql = from_shown!("state, reason, count(*), min(url), detail", not done, "GROUP BY state, reason ORDER BY 3 DESC, 2");
         self.all(sql, [], |row| {
             let (state, reason, count, url, detail): (_, _, i64, _, _) = row.try_into()?;
             Ok(Group { state, reason, count: count as u64, url, detail })
@@ -180,20 +213,27 @@ impl Store {
         self.row(sql, [], |row| row.try_into())
     }
 
-    /// Each source with its documents and its words, the largest first.
-    pub fn source_sizes(&self) -> Result<Vec<(String, u64, u64)>> {
-        let sql = "SELECT source, count(*), sum(words) FROM documents WHERE life = 0 AND words > 0 GROUP BY source ORDER BY 3 DESC, 1";
-        self.all(sql, [], |row| Ok((row.get(0)?, row.get::<_, i64>(1)? as u64, row.get::<_, i64>(2)? as u64)))
-    }
-
-    /// The paragraphs that do not count in the documents that do, by reason.
-    pub fn dropped_paragraphs(&self) -> Result<BTreeMap<String, u64>> {
-        let mut dropped = BTreeMap::new();
-        self.each("SELECT verdicts FROM documents WHERE life = 0 AND words > 0", [], |row| {
-            tally_verdicts(&row.get::<_, Vec<u8>>(0)?, &mut dropped);
+    /// One pass over the documents in which any word counts.
+    pub fn document_tally(&self) -> Result<DocumentTally> {
+        let (mut sources, mut dropped_paragraphs) = (HashMap::<String, SourceSize>::default(), BTreeMap::new());
+        self.each("SELECT source, words, verdicts FROM documents WHERE life = 0 AND words > 0", [], |row| {
+            let name = row.get_ref(0)?.as_str().unwrap_or_default();
+            let source = match sources.get_mut(name) {
+                Some(source) => source,
+                None => sources.entry(name.to_owned()).or_insert(SourceSize {
+                    name: name.to_owned(),
+                    documents: 0,
+                    words: 0,
+                }),
+            };
+            source.documents += 1;
+            source.words += row.get::<_, i64>(1)? as u64;
+            tally_verdicts(row.get_ref(2)?.as_blob().unwrap_or_default(), &mut dropped_paragraphs);
             Ok(())
         })?;
-        Ok(dropped)
+        let mut sources = Vec::from_iter(sources.into_values());
+        sources.sort_unstable_by(|a, b| b.words.cmp(&a.words).then_with(|| a.name.cmp(&b.name)));
+        Ok(DocumentTally { sources, dropped_paragraphs })
     }
 
     /// How many live documents and addresses do not point at each other.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use rusqlite::OpenFlags;
 
+use super::key_runs::KeyRuns;
 use super::ledger::Pending;
 use super::{APPLICATION_ID, DATABASE, FORMAT, RULES, Store, since_1970};
 use crate::error::{At, Failure, Result};
@@ -15,6 +16,7 @@ pub struct Writer {
     pub(super) store: Store,
     pub(super) change: i64,
     pub(super) pending: Pending,
+    pub(super) key_runs: KeyRuns,
     /// The system releases it when the process dies. Declared last, so it is dropped last.
     _lock: File,
 }
@@ -37,18 +39,24 @@ impl Writer {
             &dir.join(DATABASE),
             OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE,
         )?;
-        let is_new = store.format()?.is_none();
+        let format = store.format()?;
         store.db.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536;
              PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 64000; BEGIN IMMEDIATE",
         )?;
-        let mut writer = Self { store, change: 0, pending: Pending::default(), _lock: lock };
-        if is_new {
+        let mut writer =
+            Self { store, change: 0, pending: Pending::default(), key_runs: KeyRuns::default(), _lock: lock };
+        if format.is_none() {
             writer.db.execute_batch(include_str!("schema.sql"))?;
             writer.db.pragma_update(None, "application_id", APPLICATION_ID)?;
-            writer.db.pragma_update(None, "user_version", FORMAT)?;
             writer.start_epoch()?;
         }
+        if format < Some(2) {
+            writer.db.execute_batch(include_str!("format-2.sql"))?;
+            writer.set_all_checksums()?;
+            writer.db.pragma_update(None, "user_version", FORMAT)?;
+        }
+        writer.key_runs = KeyRuns::open(&writer.store)?;
         let version = writer.version()?;
         writer.change = version.change;
         if version.rules != RULES {
@@ -62,6 +70,7 @@ impl Writer {
     /// power cut once the log is [settled](Store::settle_log).
     pub fn commit(&mut self) -> Result<()> {
         self.settle()?;
+        self.key_runs.flush(&self.store)?;
         if self.version()?.change != self.change {
             self.set_meta("change", self.change)?;
         }
@@ -73,6 +82,7 @@ impl Writer {
         for table in ["meta", "addresses", "links", "documents", "blocks", "fingerprints", "claims", "repeats"] {
             self.db.execute(&format!("DELETE FROM {table}"), [])?;
         }
+        self.key_runs.clear(&self.store)?;
         self.start_epoch()
     }
 

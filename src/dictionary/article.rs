@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use serde::Serialize;
 
 use super::collocations::{Collocation, company};
 use super::examples::{Example, examples};
 use super::{Dictionary, Entry, Listing, Unit, spelling};
-use crate::concordance::analyse;
+use crate::concordance::{Lookup, analyse};
 use crate::error::{Failure, Result};
-use crate::index::Snapshot;
+use crate::index::{Hits, Snapshot, Subcorpus};
 
 const EXAMPLES: usize = 5;
 
@@ -119,8 +120,10 @@ pub fn article(snapshot: &Snapshot, dictionary: &Dictionary, written: &str, opti
         return Ok(article);
     };
     (article.word, article.count) = (words.vocabulary.words.get(item).to_owned(), words.count(item));
+    let pattern = &Lookup::new(snapshot, dictionary.lang, unit == Unit::Lemma).word(&article.word)?;
+    let hits = Hits { segments: &snapshot.segments, pattern, subcorpus: &Subcorpus::all() };
     let (company, examples) = std::thread::scope(|scope| {
-        let company = scope.spawn(|| company(dictionary, unit, item, options.limit));
+        let company = scope.spawn(|| company(dictionary, unit, item, hits, options.limit));
         let examples = examples(snapshot, &Listing::bare(dictionary, unit), &[&article.word], EXAMPLES);
         (company.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), examples)
     });
@@ -142,14 +145,13 @@ fn forms_of(dictionary: &Dictionary, lemma: usize) -> Vec<WordCount> {
     forms
 }
 
-fn top_sources(dictionary: &Dictionary, counts: &[u64], limit: usize) -> Vec<SourceCount> {
-    let sizes = dictionary.text.whole(&dictionary.text.parts).sources;
-    let mut sources: Vec<usize> = (0..counts.len()).filter(|&source| counts[source] > 0).collect();
-    sources.sort_by_key(|&source| Reverse(counts[source]));
-    let described = sources.into_iter().take(limit).map(|source| SourceCount {
-        source: dictionary.text.sources.get(source).to_owned(),
-        count: counts[source],
-        per_million: counts[source] as f64 * 1e6 / sizes[source] as f64,
+fn top_sources(dictionary: &Dictionary, counts: &HashMap<&str, u64>, limit: usize) -> Vec<SourceCount> {
+    let (text, mut sources) = (&dictionary.text, Vec::from_iter(counts));
+    let sizes = text.whole(&text.parts).sources;
+    sources.sort_unstable_by_key(|&(source, count)| (Reverse(count), source));
+    let described = sources.into_iter().take(limit).filter_map(|(&source, &count)| {
+        let per_million = count as f64 * 1e6 / sizes[text.source_number(source)?] as f64;
+        Some(SourceCount { source: source.to_owned(), count, per_million })
     });
     described.collect()
 }

@@ -1,12 +1,15 @@
 //! The words that keep a word company.
 
+use foldhash::HashMap;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::measures::Association;
 use super::text::BREAK;
 use super::{Dictionary, Unit};
-use crate::concordance::WINDOW;
+use crate::concordance::Neighbours;
 use crate::error::Result;
+use crate::index::{DocumentHits, Hits, TypeId};
 
 /// The share of a verb's clauses that must have `się`.
 const REFLEXIVE: f64 = 0.75;
@@ -27,54 +30,78 @@ pub struct Collocation {
     pub t_score: f64,
 }
 
-/// What one pass over the text finds of a word.
-pub struct Company {
+/// What a word's hits tell of its surroundings.
+pub struct Company<'a> {
     /// The strongest first. Each was seen at least twice.
     pub collocations: Vec<Collocation>,
-    /// The word's count in each source.
-    pub by_source: Vec<u64>,
+    /// The word's count in each source that has it.
+    pub by_source: HashMap<&'a str, u64>,
 }
 
-pub fn company(dictionary: &Dictionary, unit: Unit, word: usize, limit: usize) -> Result<Company> {
-    let (words, items, text) = (dictionary.words(unit)?, dictionary.items(unit), &dictionary.text);
-    let is_word: Vec<bool> =
-        (0..).zip(&items).map(|(symbol, &item)| symbol != BREAK && item as usize == word).collect();
-    let tally = |parts| {
-        let (mut together, mut by_source) = (vec![0_u32; words.table.figures.len()], vec![0; text.sources.len()]);
-        let scanned = text.each(parts, |start, symbols| {
-            for (at, _) in symbols.iter().enumerate().filter(|&(_, &symbol)| is_word[symbol as usize]) {
-                let (mut neighbours, mut count) = ([u32::MAX; 2 * WINDOW], 0);
-                for step in [-1, 1] {
-                    let side = (1..=WINDOW as isize).map_while(|away| symbols.get(at.wrapping_add_signed(step * away)));
-                    for item in side.take_while(|&&symbol| symbol != BREAK).map(|&symbol| items[symbol as usize]) {
-                        together[item as usize] +=
-                            u32::from(neighbours.iter().fold(true, |is_new, &other| is_new & (other != item)));
-                        neighbours[count] = item;
-                        count += 1;
-                    }
+/// What is counted around the hits of some segments.
+#[derive(Default)]
+struct Tally<'a> {
+    /// For each form or lemma, the hits that have it as a neighbour.
+    together: HashMap<u32, u64>,
+    by_source: HashMap<&'a str, u64>,
+}
+
+/// `hits` are those of the form or lemma with the number `word`.
+pub fn company<'a>(
+    dictionary: &Dictionary,
+    unit: Unit,
+    word: usize,
+    hits: Hits<'a>,
+    limit: usize,
+) -> Result<Company<'a>> {
+    let add_segment = |mut tally: Tally<'a>, segment: u32| {
+        let mut neighbours = Neighbours::new(&hits.segments[segment as usize]);
+        let word_of = |number| {
+            let symbol = dictionary.text.running.symbol(TypeId { segment, number });
+            Ok((symbol != BREAK).then(|| dictionary.readings[symbol as usize].item(unit)))
+        };
+        for found in hits.in_segment(segment)? {
+            let DocumentHits { document, starts } = found?;
+            *tally.by_source.entry(document.source).or_default() += starts.len() as u64;
+            for start in starts {
+                let around = neighbours.around(start, word_of)?;
+                for (_, &other) in around.iter().enumerate().filter(|&(index, other)| !around[..index].contains(other))
+                {
+                    *tally.together.entry(other).or_default() += 1;
                 }
-                by_source[start.source as usize] += 1;
             }
-        });
-        scanned.map(|()| (together, by_source))
+        }
+        hits.segments[segment as usize].give_pages_back();
+        Ok(tally)
     };
-    let (first, second) = text.parts.split_at(text.parts.len() / 2);
-    let (first, second) = rayon::join(|| tally(first), || tally(second));
-    let (first, second) = (first?, second?);
-    let association = |other: usize| Association {
-        together: f64::from(first.0[other] + second.0[other]),
-        apart: [word, other].map(|word| words.count(word) as f64),
-        total: words.table.totals[0] as f64,
+    let merge = |mut all: Tally<'a>, other: Tally<'a>| -> Result<_> {
+        other.together.into_iter().for_each(|(word, count)| *all.together.entry(word).or_default() += count);
+        other.by_source.into_iter().for_each(|(source, count)| *all.by_source.entry(source).or_default() += count);
+        Ok(all)
     };
-    let repeated = (0..first.0.len()).filter(|&other| other != word && first.0[other] + second.0[other] > 1);
-    let mut scored: Vec<(f64, usize)> = repeated.map(|other| (association(other).log_dice(), other)).collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let segments = (0..hits.segments.len() as u32).into_par_iter();
+    let Tally { together, by_source } =
+        segments.try_fold(Tally::default, add_segment).try_reduce(Tally::default, merge)?;
+
+    let words = dictionary.words(unit)?;
+    let association = |other: u32| Association {
+        together: together[&other] as f64,
+        apart: [word, other as usize].map(|word| words.count(word) as f64),
+        total: words.table.totals.rate_base as f64,
+    };
+    let repeated = together.iter().filter(|&(&other, &count)| other as usize != word && count > 1);
+    let mut scored = Vec::from_iter(repeated.map(|(&other, _)| (association(other).log_dice(), other)));
+    scored.sort_unstable_by(|(a_score, a), (b_score, b)| b_score.total_cmp(a_score).then(a.cmp(b)));
     let collocations = scored.into_iter().take(limit).map(|(log_dice, other)| {
-        let association = association(other);
-        let (word, count) = (words.vocabulary.words.get(other).to_owned(), association.together as u64);
-        Collocation { word, count, log_dice, mi: association.mutual_information(), t_score: association.t_score() }
+        let (association, word) = (association(other), words.vocabulary.words.get(other as usize).to_owned());
+        Collocation {
+            word,
+            count: together[&other],
+            log_dice,
+            mi: association.mutual_information(),
+            t_score: association.t_score(),
+        }
     });
-    let by_source = first.1.iter().zip(&second.1).map(|(a, b)| a + b).collect();
     Ok(Company { collocations: collocations.collect(), by_source })
 }
 

@@ -6,10 +6,9 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::{Listing, Unit};
-use crate::concordance::{Passage, Passages, terms_of};
-use crate::corpus::DocumentId;
+use crate::concordance::{Lookup, Passage, Passages};
 use crate::error::Result;
-use crate::index::Snapshot;
+use crate::index::{Hits, IndexedDocument, Snapshot};
 use crate::text::setting::{Joint, Setting, Shape, find_settings};
 use crate::text::{Lexicon, Profile};
 
@@ -35,6 +34,16 @@ pub struct Example {
     pub source: String,
 }
 
+/// An occurrence whose sentence may become an example. Candidates sort into corpus order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate<'a> {
+    document: IndexedDocument<'a>,
+    text_position: u32,
+    /// The index of its word among those that were asked for.
+    word: usize,
+}
+
+/// Finds the sentence around a word, and rates it as an example.
 struct Judge<'a> {
     ranks: HashMap<&'a str, usize>,
     profile: &'static Profile,
@@ -44,18 +53,22 @@ struct Judge<'a> {
 
 /// Up to `limit` examples for each of the forms or lemmas, the best first, from the listing's documents.
 pub fn examples(snapshot: &Snapshot, listing: &Listing<'_>, words: &[&str], limit: usize) -> Result<Vec<Vec<Example>>> {
-    let Listing { dictionary, unit, parts, .. } = listing;
-    let order: HashMap<DocumentId, usize> = parts.iter().enumerate().map(|(at, part)| (part.run.id, at)).collect();
-    let mut candidates = Vec::new();
-    for (number, word) in words.iter().enumerate() {
-        let places =
-            snapshot.places(&terms_of(snapshot, dictionary.lang, word, *unit == Unit::Lemma, None)?, |_| true)?;
-        let mut places: Vec<(usize, Vec<u32>)> =
-            places.into_iter().filter_map(|(id, at)| Some((*order.get(&id)?, at))).collect();
-        places.sort_unstable_by_key(|place| place.0);
-        let step = places.iter().map(|place| place.1.len()).sum::<usize>().div_ceil(CANDIDATES).max(1);
-        let all = places.iter().flat_map(|(part, positions)| positions.iter().map(move |&at| (*part, at, number)));
-        candidates.extend(all.step_by(step));
+    let (Listing { dictionary, unit, subcorpus, .. }, segments) = (listing, &*snapshot.segments);
+    let lookup = Lookup::new(snapshot, dictionary.lang, *unit == Unit::Lemma);
+    let (patterns, mut candidates) =
+        (words.iter().map(|word| lookup.word(word)).collect::<Result<Vec<_>>>()?, Vec::new());
+    for (word, pattern) in patterns.iter().enumerate() {
+        let count = dictionary.find(*unit, words[word]).map_or(0, |item| listing.table().figures[item].count);
+        let (step, mut seen) = ((count as usize).div_ceil(CANDIDATES).max(1), 0);
+        for hits in (Hits { segments, pattern, subcorpus }).in_order()? {
+            let hits = hits?;
+            for &start in hits.starts.iter().skip((step - seen % step) % step).step_by(step) {
+                let text_position =
+                    segments[hits.document.segment as usize].text_position(hits.document.number, start)?;
+                candidates.push(Candidate { document: hits.document, text_position, word });
+            }
+            seen += hits.starts.len();
+        }
     }
     candidates.sort_unstable();
 
@@ -64,17 +77,16 @@ pub fn examples(snapshot: &Snapshot, listing: &Listing<'_>, words: &[&str], limi
     let (profile, lexicon) = (Profile::of(Some(dictionary.lang)), snapshot.lexicons.of(Some(dictionary.lang)));
     let mut judge = Judge { ranks: common.zip(1..).collect(), profile, lexicon, settings: Vec::new() };
     let mut found: Vec<Vec<(f64, Example)>> = vec![Vec::new(); words.len()];
-    for in_document in candidates.chunk_by(|a, b| a.0 == b.0) {
-        let document = parts[in_document[0].0].run.id;
-        let (heading, mut passages) = (snapshot.store.heading(document)?, Passages::new(&snapshot.store, document)?);
-        for &(_, position, number) in in_document {
+    for in_document in candidates.chunk_by(|a, b| a.document.id == b.document.id) {
+        let mut passages = Passages::new(&snapshot.store, in_document[0].document.id)?;
+        for &Candidate { document, text_position: position, word: number } in in_document {
             let passage = passages.at(position)?;
             let Some((faults, span)) = judge.sentence(&passage) else { continue };
             let (best, word, text) =
                 (&mut found[number], passage.tokens[passage.at].span(), &passage.text[span.clone()]);
             if best.iter().all(|other| other.1.text != text) {
                 let (text, mark) = (text.to_owned(), word.start - span.start..word.end - span.start);
-                let example = Example { text, mark, url: heading.url.clone(), source: heading.source.clone() };
+                let example = Example { text, mark, url: document.url.to_owned(), source: document.source.to_owned() };
                 best.insert(best.partition_point(|other| other.0 <= faults), (faults, example));
                 best.truncate(limit);
             }

@@ -7,9 +7,9 @@ use foldhash::HashMap;
 use polars::prelude::{DataFrame, DataType, ParquetReader, PolarsResult, SerReader};
 
 use super::measures::Figures;
-use super::table::Table;
+use super::table::{Table, Totals};
 use super::text::Text;
-use super::vocabulary::{Numbered, Vocabulary};
+use super::vocabulary::{Vocabularies, Vocabulary};
 use super::{Dictionary, Sort, TopOptions, Unit, Words};
 use crate::document::Lang;
 use crate::error::{At, Failure, Result};
@@ -70,14 +70,14 @@ fn dictionary(rows: &HashMap<&str, [f64; 8]>, lang: Lang, unit: Unit) -> Diction
     let term = |(&form, row): (&&str, &[f64; 8])| {
         let (head, mut term) =
             (if unit == Unit::Lemma { form.to_owned() } else { lexicon.commonest_head(form) }, String::new());
-        Term { counted_as: lang.as_str(), head: &head, form, spelling: "" }.write(&mut term);
+        Term { head: &head, form, spelling: "" }.write(&mut term);
         (term, Uses { count: row[0] as u64, ..Uses::default() })
     };
     let mut terms = Vec::from_iter(rows.iter().map(term));
     terms.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     let (symbols, uses) = (Vec::from_iter(1..=terms.len() as u32), Vec::from_iter(terms.iter().map(|term| term.1)));
     let terms = terms.iter().map(|term| &term.0).collect();
-    let (readings, [forms, lemmas]) = Numbered::new(&terms, &symbols, &uses, lang, lexicon).describe();
+    let Vocabularies { readings, forms, lemmas } = Vocabularies::of(&terms, &symbols, &uses, lang, lexicon);
     let measured = |vocabulary: Vocabulary| Words {
         table: table(vocabulary.words.iter().map(|word| rows[word]).collect()),
         vocabulary,
@@ -103,7 +103,10 @@ fn table(rows: Vec<[f64; 8]>) -> Table {
     };
     // The file may hold only a part of the words.
     let total = rows.first().map_or(0, |row| (row[0] * 1e6 / row[1]).round() as u64);
-    Table { is_support_a_rate: true, ..Table::new(rows.iter().map(figures).collect(), [total; 2]) }
+    Table {
+        is_support_a_rate: true,
+        ..Table::new(Vec::from_iter(rows.iter().map(figures)).into(), Totals::same(total))
+    }
 }
 
 /// The options with the file's unit. Those that need the text are refused.

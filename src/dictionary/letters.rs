@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Dictionary;
 use super::measures::{Meter, Whole};
-use super::table::{Table, words};
+use super::table::{Table, Totals, words};
 use super::text::Part;
 use crate::error::Result;
 use crate::text::{Alphabetical, Strings};
@@ -42,8 +42,8 @@ pub fn count(
     dictionary.text.each(parts, |start, symbols| {
         meter.add_document(start.source, &Vec::from_iter(words(symbols).flat_map(items_of).copied()));
     })?;
-    let (figures, total) = meter.finish();
-    Ok((names.into_iter().collect(), Table::new(figures, [total; 2])))
+    let totals = Totals::same(counts.iter().sum());
+    Ok((names.into_iter().collect(), Table::new(Vec::from_iter(meter.finish()).into(), totals)))
 }
 
 /// Hyphens and apostrophes are no letters, and part those beside them.

@@ -1,28 +1,36 @@
 //! The entries that a caller asked for, chosen and in order. They are made one at a time.
 
+use std::borrow::Cow;
+
+use bytemuck::{Pod, Zeroable};
+
 use super::entry::Entry;
 use super::filter::Filter;
 use super::grams::{self, Gram, Grams, ROOM};
 use super::measures::zipf;
 use super::options::{Sort, TopOptions, Unit};
+use super::spill::{IN_MEMORY_BYTES, SpillWriter, Spilled};
 use super::table::Table;
 use super::text::Part;
 use super::{Dictionary, letters};
-use crate::error::{Failure, Result};
+use crate::error::Result;
+use crate::index::Subcorpus;
 use crate::text::Strings;
 
 pub struct Listing<'a> {
     pub dictionary: &'a Dictionary,
     pub unit: Unit,
-    /// The documents that were counted.
-    pub parts: Vec<Part>,
-    pub rows: Vec<Row>,
+    /// The documents that were counted, and those of them that have words in this language.
+    pub subcorpus: Subcorpus,
+    pub parts: Cow<'a, [Part]>,
+    pub rows: Spilled<Row>,
     items: Items,
     /// `None` for the dictionary's own.
     table: Option<Table>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Row {
     pub item: u32,
     pub rank: u32,
@@ -32,15 +40,18 @@ pub struct Row {
 
 enum Items {
     Words,
-    Grams(Vec<Gram>),
+    Grams(Spilled<Gram>),
     Letters(Strings),
 }
 
 impl<'a> Listing<'a> {
     pub fn new(dictionary: &'a Dictionary, options: &TopOptions) -> Result<Self> {
         let unit = options.unit.unwrap_or_default();
-        let (filter, parts) = (Filter::new(dictionary, unit, options)?, dictionary.parts(&options.sources)?);
-        let mut listing = Self { parts, ..Self::bare(dictionary, unit) };
+        let (filter, mut listing) = (Filter::new(dictionary, unit, options)?, Self::bare(dictionary, unit));
+        if !options.sources.is_empty() {
+            listing.subcorpus = dictionary.subcorpus(&options.sources)?;
+            listing.parts = dictionary.text.parts_in(&listing.subcorpus).into();
+        }
         match unit {
             Unit::Bigram | Unit::Trigram => listing.choose_grams(options, &filter)?,
             Unit::Letter | Unit::LetterPair => {
@@ -49,14 +60,14 @@ impl<'a> Listing<'a> {
                 let length = if unit == Unit::Letter { 1 } else { 2 };
                 let (letters, table) = letters::count(dictionary, &listing.parts, length, passes)?;
                 (listing.items, listing.table) = (Items::Letters(letters), Some(table));
-                listing.choose(options, &filter);
+                listing.choose(options, &filter)?;
             }
             Unit::Form | Unit::Lemma => {
                 if !options.sources.is_empty() {
                     let (items, of) = (dictionary.words(unit)?.vocabulary.words.len(), dictionary.items(unit));
                     listing.table = Some(Table::of_words(&dictionary.text, &listing.parts, &of, items)?);
                 }
-                listing.choose(options, &filter);
+                listing.choose(options, &filter)?;
             }
         }
         if options.sort == Sort::Alpha {
@@ -70,14 +81,15 @@ impl<'a> Listing<'a> {
         Self {
             dictionary,
             unit,
-            parts: dictionary.text.parts.clone(),
-            rows: Vec::new(),
+            subcorpus: Subcorpus::all(),
+            parts: Cow::Borrowed(&dictionary.text.parts),
+            rows: Spilled::default(),
             items: Items::Words,
             table: None,
         }
     }
 
-    /// The table of the repeated pairs of forms in the same documents, or of as many as there is room for.
+    /// The table of the repeated pairs of forms in the same documents.
     pub fn repeated_pairs(&self) -> Result<Grams> {
         grams::count(self.dictionary, &self.parts, 2, 2, &ROOM)
     }
@@ -98,32 +110,26 @@ impl<'a> Listing<'a> {
     fn choose_grams(&mut self, options: &TopOptions, filter: &Filter<'_>) -> Result<()> {
         let least = options.min_count.max(options.min_sources).max(1);
         let is_cut = options.limit.is_some() || options.up_to_coverage.is_some();
-        for asked in if is_cut || least > 1 { [2, 1].as_slice() } else { &[1] } {
+        for &floor in if is_cut || least > 1 { [2, 1].as_slice() } else { &[1] } {
             (self.items, self.table) = (Items::Words, None);
-            let Grams { grams, table, floor } =
-                grams::count(self.dictionary, &self.parts, self.length(), *asked, &ROOM)?;
+            let Grams { grams, table } = grams::count(self.dictionary, &self.parts, self.length(), floor, &ROOM)?;
             (self.items, self.table) = (Items::Grams(grams), Some(table));
-            if self.choose(options, filter) || floor <= least {
+            if self.choose(options, filter)? || floor <= least {
                 break;
-            }
-            if floor > *asked {
-                return Err(Failure::Usage(format!(
-                    "that reaches beyond the limit of {} different n-grams; leave the rarest out with --min-count {floor}",
-                    ROOM.grams
-                )));
             }
         }
         Ok(())
     }
 
     /// Returns whether it stopped at the caller's cut, and not at the end of the table.
-    fn choose(&mut self, options: &TopOptions, filter: &Filter<'_>) -> bool {
-        let (table, mut rows, mut covered, mut word) = (self.table(), Vec::new(), 0, String::new());
+    fn choose(&mut self, options: &TopOptions, filter: &Filter<'_>) -> Result<bool> {
+        let mut rows = SpillWriter::new(&self.dictionary.text.running.segments, IN_MEMORY_BYTES);
+        let (table, mut covered, mut word) = (self.table(), 0, String::new());
         let is_cut = |rows: usize, covered: u64| {
             options.limit == Some(rows)
                 || options
                     .up_to_coverage
-                    .is_some_and(|percent| 100.0 * covered as f64 / table.totals[1] as f64 >= percent)
+                    .is_some_and(|percent| 100.0 * covered as f64 / table.totals.occurrences as f64 >= percent)
         };
         for item in table.order(options.sort) {
             if is_cut(rows.len(), covered) {
@@ -140,12 +146,12 @@ impl<'a> Listing<'a> {
             };
             if passes && filter.passes_pattern(&word) {
                 covered += table.figures[item as usize].count;
-                rows.push(Row { item, rank: rows.len() as u32 + 1, covered });
+                rows.push(Row { item, rank: rows.len() as u32 + 1, covered })?;
             }
         }
         let is_cut = is_cut(rows.len(), covered);
-        self.rows = rows;
-        is_cut
+        self.rows = rows.finish()?;
+        Ok(is_cut)
     }
 
     fn length(&self) -> usize {
@@ -202,7 +208,7 @@ impl<'a> Listing<'a> {
             count: figures.count,
             per_million,
             zipf: zipf(per_million),
-            coverage: 100.0 * row.covered as f64 / table.totals[1] as f64,
+            coverage: 100.0 * row.covered as f64 / table.totals.occurrences as f64,
             documents: figures.documents.into(),
             sources: figures.sources.into(),
             balanced: table.balanced(item),

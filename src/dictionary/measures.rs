@@ -7,7 +7,41 @@ use crate::text::prefetch;
 /// A source with fewer words weighs less in proportion.
 const FULL_VOTE: f64 = 1000.0;
 
+pub fn source_weight(words: u64) -> f64 {
+    (words as f64 / FULL_VOTE).min(1.0)
+}
+
+/// The sources' votes for an item. A vote is the source's weight times the root of the item's share there.
+#[derive(Clone, Copy, Default)]
+pub struct Votes {
+    sum_without_largest: f64,
+    largest: f64,
+    second_largest: f64,
+}
+
+impl Votes {
+    pub fn add_source(&mut self, count: u64, words: u64) {
+        let vote = source_weight(words) * (count as f64 / words as f64).sqrt();
+        *self = self.merged(Self { largest: vote, ..Self::default() });
+    }
+
+    pub fn merged(self, other: Self) -> Self {
+        let lesser = self.largest.min(other.largest);
+        Self {
+            sum_without_largest: self.sum_without_largest + other.sum_without_largest + lesser,
+            largest: self.largest.max(other.largest),
+            second_largest: lesser.max(self.second_largest).max(other.second_largest),
+        }
+    }
+
+    /// Their sum, with the largest lowered to the second largest, so that no source can lift an item by itself.
+    pub fn support(self) -> f64 {
+        self.sum_without_largest + self.second_largest
+    }
+}
+
 /// The text that is measured: its length, and that of each of its sources.
+#[derive(Clone)]
 pub struct Whole {
     pub total: u64,
     /// Some may be 0.
@@ -27,8 +61,7 @@ pub struct Figures {
     pub count: u64,
     pub documents: u32,
     pub sources: u32,
-    /// The sum of each source's weight times the root of the item's share there. The largest term
-    /// is lowered to the second largest, so that no source can lift an item by itself.
+    /// See [`Votes::support`].
     pub support: f64,
     pub arf: f64,
     pub dp: f64,
@@ -91,8 +124,7 @@ struct Spread {
     excess: f64,
     rates: f64,
     squared_rates: f64,
-    votes: f64,
-    two_largest_votes: [f64; 2],
+    votes: Votes,
 }
 
 impl Spread {
@@ -108,16 +140,14 @@ impl Spread {
     }
 
     fn end_source(&mut self, seen: u32, whole: &Whole) {
-        let count = f64::from(seen - std::mem::replace(&mut self.seen, seen));
-        let size = whole.sources[self.source as usize] as f64;
+        let (count, size) = (seen - std::mem::replace(&mut self.seen, seen), whole.sources[self.source as usize]);
+        self.votes.add_source(count.into(), size);
+        let (count, size) = (f64::from(count), size as f64);
         let rate = count / size;
-        let (vote, [largest, second]) = ((size / FULL_VOTE).min(1.0) * rate.sqrt(), self.two_largest_votes);
         self.sources += 1;
         self.excess += (count / self.count as f64 - size / whole.total as f64).max(0.0);
         self.rates += rate;
         self.squared_rates += rate * rate;
-        self.votes += largest.min(vote);
-        self.two_largest_votes = [largest.max(vote), second.max(largest.min(vote))];
     }
 
     fn finish(mut self, mut gaps: Gaps, whole: &Whole) -> Figures {
@@ -132,7 +162,7 @@ impl Spread {
             count: self.count,
             documents: self.documents,
             sources: self.sources,
-            support: self.votes + self.two_largest_votes[1],
+            support: self.votes.support(),
             arf: f64::from(gaps.long_count - 1) + gaps.short_length as f64 * self.count as f64 / whole.total as f64,
             // What some sources have in excess, the others lack, so this is half of all differences.
             dp: self.excess,
@@ -164,8 +194,16 @@ pub struct Meter {
     gaps: Vec<Gaps>,
     spreads: Vec<Spread>,
     position: u64,
-    /// The items that are new in a document: each with its place there, and its occurrences before it.
-    entering: Vec<[u32; 3]>,
+    entering: Vec<FirstInDocument>,
+}
+
+/// An item's first occurrence in a document.
+#[derive(Clone, Copy, Default)]
+struct FirstInDocument {
+    item: u32,
+    offset: u32,
+    /// The item's occurrences in earlier documents.
+    seen: u32,
 }
 
 impl Meter {
@@ -178,30 +216,29 @@ impl Meter {
     pub fn add_document(&mut self, source: u32, items: &[u32]) {
         const AHEAD: usize = 16;
         let (start, mut new) = (self.position, 0);
-        self.entering.resize(self.entering.len().max(items.len().min(self.gaps.len() + 1)), [0; 3]);
+        self.entering.resize(self.entering.len().max(items.len().min(self.gaps.len() + 1)), FirstInDocument::default());
         for (at, &item) in items.iter().enumerate() {
             items.get(at + 2 * AHEAD).inspect(|&&later| prefetch(&self.gaps[later as usize]));
             // Whether it is new cannot be foreseen, so there is no branch.
             let gaps = &mut self.gaps[item as usize];
-            self.entering[new] = [item, at as u32, gaps.seen];
+            self.entering[new] = FirstInDocument { item, offset: at as u32, seen: gaps.seen };
             new += usize::from(gaps.last < start as i64);
             gaps.add(start + at as u64);
         }
-        for (number, &[item, at, seen]) in self.entering[..new].iter().enumerate() {
-            if let Some(later) = self.entering.get(number + AHEAD).map(|later| &self.spreads[later[0] as usize]) {
+        for (number, &FirstInDocument { item, offset, seen }) in self.entering[..new].iter().enumerate() {
+            if let Some(later) = self.entering.get(number + AHEAD).map(|later| &self.spreads[later.item as usize]) {
                 prefetch(&later.count);
-                prefetch(&later.two_largest_votes[1]);
+                prefetch(&later.votes.second_largest);
             }
-            let place = Place { position: start + u64::from(at), document: 0, source };
+            let place = Place { position: start + u64::from(offset), document: 0, source };
             self.spreads[item as usize].enter(place, seen, &self.whole);
         }
         self.position += items.len() as u64;
     }
 
-    /// Also returns the occurrences of all items.
-    pub fn finish(self) -> (Vec<Figures>, u64) {
-        let both = self.spreads.into_iter().zip(self.gaps);
-        (both.map(|(spread, gaps)| spread.finish(gaps, &self.whole)).collect(), self.whole.total)
+    /// The figures of each item in turn.
+    pub fn finish(self) -> impl Iterator<Item = Figures> {
+        self.spreads.into_iter().zip(self.gaps).map(move |(spread, gaps)| spread.finish(gaps, &self.whole))
     }
 }
 

@@ -1,11 +1,14 @@
-//! Counts and measures, read off the postings.
+//! Counts and measures, read off the token store.
 //!
-//! A [`Dictionary`] is one language of one snapshot: its forms and lemmas with their figures, and its
-//! running text as numbers. It is computed once and cached. A [`Listing`] is the part of it that
-//! a caller asked for; n-grams, letters and single sources are counted from the running text on demand.
+//! A [`Dictionary`] is one language of one snapshot: its forms and lemmas with their figures, and its running text as
+//! numbers. Dispersion needs all the text in order, so a dictionary is computed when it is first asked for, and cached
+//! until the corpus changes. A [`Listing`] is the part of it that a caller asked for; n-grams, letters and subcorpora are
+//! counted from the running text on demand. What is told of one word comes from that word's hits.
 
 mod article;
 mod collocations;
+mod commonest;
+mod dictionaries;
 mod entry;
 mod examples;
 pub mod file;
@@ -16,33 +19,35 @@ mod listing;
 mod measures;
 mod options;
 mod spelling;
+mod spill;
 mod suggest;
 mod table;
 mod text;
 mod vocabulary;
 
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
-
-use rayon::prelude::*;
+use std::sync::Arc;
 
 pub use article::{Article, SourceCount, WordCount, WordOptions, article};
 pub use collocations::{Collocation, reflexive_verbs};
+pub use commonest::{Commonest, commonest};
+pub use dictionaries::Dictionaries;
 pub use entry::{Entry, columns};
 pub use examples::{Example, examples};
 pub use listing::Listing;
 pub use options::{Sort, TopOptions, Unit};
 pub use suggest::{SuggestOptions, Suggestion, correction, suggest};
 
-use crate::corpus::{Described, DocumentId};
+use crate::corpus::DocumentId;
 use crate::document::Lang;
 use crate::error::{Failure, Result};
-use crate::index::{Arrays, Cache, Census, Running, Segments, Snapshot};
+use crate::index::{Cache, CacheWriter, Census, Running, Segments, Subcorpus};
 use crate::text::{Alphabetical, Lexicons};
 use table::Table;
 use text::{Part, Text};
-use vocabulary::{Numbered, Reading, Vocabulary};
+use vocabulary::{Reading, Vocabularies, Vocabulary};
+
+/// With more terms than this, forms and lemmas are worked out in turn, which halves the peak of memory.
+const MAX_PARALLEL_TERMS: usize = 1 << 20;
 
 pub struct Dictionary {
     pub lang: Lang,
@@ -59,159 +64,80 @@ pub struct Words {
     pub table: Table,
 }
 
-#[derive(Debug, Clone, Copy)]
-pub struct Size {
-    pub lang: Lang,
-    pub words: u64,
-    pub distinct_words: u64,
-}
-
-/// The dictionaries of one snapshot that have been read so far.
-#[derive(Default)]
-pub struct Dictionaries(Mutex<BTreeMap<Lang, Arc<Dictionary>>>);
-
-/// The numbers of the cache's arrays.
-const SIZE: usize = 0;
-const PARTS: usize = 1;
-const SOURCES: usize = 2;
-const READINGS: usize = 4;
-const SYMBOLS: usize = 5;
-const FORMS: usize = 6;
-const LEMMAS: usize = FORMS + Vocabulary::ARRAYS + Table::ARRAYS;
-
 fn cache_name(lang: Lang) -> String {
     format!("{lang}.words")
 }
 
-impl Dictionaries {
-    /// The languages that have words, the largest first.
-    pub fn sizes(&self, snapshot: &Snapshot) -> Result<Vec<Size>> {
-        let cached = |lang| Cache::open(&snapshot.segments, &cache_name(lang))?.array(SIZE)?.try_into().ok();
-        let known = Vec::from_iter(snapshot.languages().into_iter().map(|lang| (lang, cached(lang))));
-        let missing = Vec::from_iter(known.iter().filter(|known| known.1.is_none()).map(|known| known.0));
-        let (made, mut sizes) = (self.of_all(snapshot, &missing)?, Vec::new());
-        for (lang, size) in known {
-            let [words, distinct_words] = size.unwrap_or_else(|| made[&lang].forms.size());
-            sizes.extend((words > 0).then_some(Size { lang, words, distinct_words }));
-        }
-        sizes.sort_by_key(|size| (Reverse(size.words), size.lang));
-        Ok(sizes)
-    }
-
-    /// The language that was asked for, or else the largest.
-    pub fn language(&self, snapshot: &Snapshot, asked: Option<&str>) -> Result<Lang> {
-        let (asked, sizes) = (asked.map(Lang::from_option).transpose()?, self.sizes(snapshot)?);
-        sizes.iter().map(|size| size.lang).find(|&lang| asked.is_none_or(|asked| asked == lang)).ok_or_else(|| {
-            let known: Vec<&str> = sizes.iter().map(|size| size.lang.as_str()).collect();
-            Failure::NoWords(match asked {
-                Some(lang) if !known.is_empty() => {
-                    format!("the corpus has no words in {lang}, only in {}", known.join(", "))
-                }
-                _ => "the corpus has no words yet; `freqdict status` shows what was skipped, and why".into(),
-            })
-        })
-    }
-
-    /// The same, without computing a dictionary where the answer is plain, as each checkpoint of a running build would need.
-    pub fn language_of_queries(&self, snapshot: &Snapshot, asked: Option<&str>) -> Result<Lang> {
-        match (asked.map(Lang::from_option).transpose()?, &snapshot.languages()[..]) {
-            // Before a build's first checkpoint, a query finds nothing, which is no error.
-            (asked, []) => Ok(asked.unwrap_or(Lang::PL)),
-            (None, &[only]) => Ok(only),
-            (Some(lang), languages) if languages.contains(&lang) => Ok(lang),
-            _ => self.language(snapshot, asked),
-        }
-    }
-
-    pub fn choose(&self, snapshot: &Snapshot, asked: Option<&str>) -> Result<Arc<Dictionary>> {
-        self.of(snapshot, self.language(snapshot, asked)?)
-    }
-
-    pub fn of(&self, snapshot: &Snapshot, lang: Lang) -> Result<Arc<Dictionary>> {
-        Ok(self.of_all(snapshot, &[lang])?[&lang].clone())
-    }
-
-    /// Returns all that are loaded, which include these.
-    fn of_all(&self, snapshot: &Snapshot, languages: &[Lang]) -> Result<BTreeMap<Lang, Arc<Dictionary>>> {
-        let (Snapshot { segments, lexicons, .. }, mut missing) = (snapshot, Vec::new());
-        let mut loaded = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        for &lang in languages {
-            match loaded.get(&lang).cloned().or_else(|| Dictionary::load(segments, lang).map(Arc::new)) {
-                Some(dictionary) => drop(loaded.insert(lang, dictionary)),
-                None => missing.push(lang),
-            }
-        }
-        if !missing.is_empty() {
-            let in_order = snapshot.store.documents_in_order()?;
-            let compute =
-                |&lang: &Lang| Ok((lang, Arc::new(Dictionary::compute(segments, &in_order, lang, lexicons)?)));
-            loaded.extend(missing.par_iter().with_max_len(1).map(compute).collect::<Result<Vec<_>>>()?);
-        }
-        Ok(loaded.clone())
-    }
+/// Does the same work for forms and for lemmas.
+fn side_by_side<A: Send, B: Send>(terms: usize, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    if terms <= MAX_PARALLEL_TERMS { rayon::join(a, b) } else { (a(), b()) }
 }
 
 impl Words {
-    fn size(&self) -> [u64; 2] {
-        [self.table.totals[0], self.table.by_count.len() as u64]
-    }
-
     pub fn count(&self, word: usize) -> u64 {
         self.table.figures[word].count
     }
 }
 
 impl Dictionary {
-    fn compute(segments: &Arc<Segments>, in_order: &[Described], lang: Lang, lexicons: &Lexicons) -> Result<Self> {
-        let Census { terms, uses, symbols, runs, running } = Census::of(segments, lang)?;
-        let text = Text::new(in_order, running, runs);
-        let (readings, [forms, lemmas]) =
-            Numbered::new(&terms, &symbols, &uses, lang, lexicons.of(Some(lang))).describe();
+    fn compute(segments: &Arc<Segments>, lang: Lang, lexicons: &Lexicons) -> Result<Self> {
+        let Census { terms, uses, symbols, running } = Census::of(segments, lang)?;
+        let (text, Vocabularies { readings, forms, lemmas }) = rayon::join(
+            || Text::new(running),
+            || Vocabularies::of(&terms, &symbols, &uses, lang, lexicons.of(Some(lang))),
+        );
         drop((terms, uses, symbols));
-        let words = |vocabulary: Vocabulary, item: fn(&Reading) -> u32| {
+        let text = text?;
+        let measured = |vocabulary: Vocabulary, item: fn(&Reading) -> u32| {
             if vocabulary.words.len() == 0 {
                 return Ok(Words { vocabulary, table: Table::default() });
             }
             let (items, mut counts) = (Vec::from_iter(readings.iter().map(item)), vec![0; vocabulary.words.len()]);
             readings.iter().zip(&items).for_each(|(reading, &item)| counts[item as usize] += reading.count);
-            Table::of_counts(&text, &text.parts, &items, &counts).map(|table| Words { vocabulary, table })
+            Table::of_counts(&text, &text.parts, &items, counts).map(|table| Words { vocabulary, table })
         };
-        let (forms, lemmas) =
-            rayon::join(|| words(forms, |reading| reading.form), || words(lemmas, |reading| reading.lemma));
+        let (forms, lemmas) = side_by_side(
+            readings.len(),
+            || measured(forms, |reading| reading.form),
+            || measured(lemmas, |reading| reading.lemma),
+        );
         let dictionary = Self { lang, forms: forms?, lemmas: lemmas?, readings, text };
         dictionary.store(segments);
         Ok(dictionary)
     }
 
     fn store(&self, segments: &Segments) {
-        let (size, mut arrays) = (self.forms.size(), Arrays::default());
-        arrays.add(&size);
-        arrays.add(&self.text.parts);
-        arrays.add_strings(&self.text.sources);
-        arrays.add(&self.readings);
-        arrays.add(&self.text.running.symbols);
-        for words in [&self.forms, &self.lemmas] {
-            words.vocabulary.store(&mut arrays);
-            words.table.store(&mut arrays);
+        let (distinct_words, mut cache) = ([self.forms.table.by_count.len() as u64], CacheWriter::default());
+        cache.add("distinct words", &distinct_words);
+        cache.add("parts", &self.text.parts);
+        cache.add_strings("sources", &self.text.sources);
+        cache.add("readings", &self.readings);
+        cache.add("symbols", &self.text.running.symbols);
+        for (unit, words) in [("form", &self.forms), ("lemma", &self.lemmas)] {
+            words.vocabulary.store(unit, &mut cache);
+            words.table.store(unit, &mut cache);
         }
-        arrays.store(segments, &cache_name(self.lang));
+        cache.store(segments, &cache_name(self.lang));
     }
 
     fn load(segments: &Arc<Segments>, lang: Lang) -> Option<Self> {
         let cache = Cache::open(segments, &cache_name(lang))?;
-        let words = |first| {
-            let (vocabulary, table) =
-                rayon::join(|| Vocabulary::load(&cache, first), || Table::load(&cache, first + Vocabulary::ARRAYS));
+        let words = |unit| {
+            let (vocabulary, table) = rayon::join(|| Vocabulary::load(unit, &cache), || Table::load(unit, &cache));
             Some(Words { vocabulary: vocabulary?, table: table? })
         };
-        let (forms, (lemmas, readings, symbols)) =
-            rayon::join(|| words(FORMS), || (words(LEMMAS), cache.array(READINGS), cache.array(SYMBOLS)));
-        let text = Text {
-            parts: cache.array(PARTS)?,
-            sources: cache.strings(SOURCES)?,
-            running: Running::new(segments, symbols?),
+        let text = || {
+            let running = Running::new(segments, lang, cache.array("symbols")?);
+            Some(Text { parts: cache.array("parts")?, sources: cache.strings("sources")?, running })
         };
-        Some(Self { lang, forms: forms?, lemmas: lemmas?, readings: readings?, text })
+        let ((forms, lemmas), (text, readings)) =
+            rayon::join(|| rayon::join(|| words("form"), || words("lemma")), || (text(), cache.array("readings")));
+        Some(Self { lang, forms: forms?, lemmas: lemmas?, readings: readings?, text: text? })
+    }
+
+    /// The number of forms in a cached dictionary, without loading it.
+    fn cached_size(segments: &Segments, lang: Lang) -> Option<u64> {
+        Cache::open(segments, &cache_name(lang))?.array("distinct words")?.pop()
     }
 
     pub fn has_lexicon(&self) -> bool {
@@ -233,7 +159,7 @@ impl Dictionary {
 
     /// The lemma, or for any other unit the form, that each symbol of the text stands for.
     pub fn items(&self, unit: Unit) -> Vec<u32> {
-        self.readings.iter().map(|reading| if unit == Unit::Lemma { reading.lemma } else { reading.form }).collect()
+        self.readings.iter().map(|reading| reading.item(unit)).collect()
     }
 
     /// Visits each of the documents with its forms or lemmas, in the order of the text.
@@ -253,22 +179,17 @@ impl Dictionary {
         visited
     }
 
-    /// The documents of these sources; with none, all.
-    fn parts(&self, sources: &[String]) -> Result<Vec<Part>> {
+    /// The documents of these sources; with none, all. Each source must have words in this language.
+    fn subcorpus(&self, sources: &[String]) -> Result<Subcorpus> {
         let names = &self.text.sources;
-        let number = |source: &String| {
-            let source = crate::text::clean(source);
-            names.iter().position(|name| name == source).ok_or_else(|| {
-                let some = names.iter().take(5).collect::<Vec<_>>().join(", ");
-                Failure::Usage(format!(
-                    "no source {source:?} has words in {}; {} do, such as {some}",
-                    self.lang,
-                    names.len()
-                ))
-            })
-        };
-        let wanted = sources.iter().map(number).collect::<Result<Vec<_>>>()?;
-        let is_wanted = |part: &Part| wanted.is_empty() || wanted.contains(&(part.source as usize));
-        Ok(self.text.parts.iter().copied().filter(is_wanted).collect())
+        if let Some(source) =
+            sources.iter().find(|source| self.text.source_number(&crate::text::clean(source)).is_none())
+        {
+            let (lang, count, some) = (self.lang, names.len(), names.iter().take(5).collect::<Vec<_>>().join(", "));
+            return Err(Failure::Usage(format!(
+                "no source {source:?} has words in {lang}; {count} do, such as {some}"
+            )));
+        }
+        Subcorpus::of_sources(&self.text.running.segments, sources)
     }
 }

@@ -6,9 +6,10 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::text::BREAK;
-use super::{Dictionary, Unit, spelling};
-use crate::concordance::analyse;
+use super::{Dictionary, spelling};
+use crate::concordance::{Lookup, analyse};
 use crate::error::Result;
+use crate::index::{Hits, Snapshot, Subcorpus, TypeId};
 use crate::text::plain_letters;
 
 /// How to suggest.
@@ -38,7 +39,7 @@ pub struct Suggestion {
 }
 
 /// The words that follow the one before come first. A letter without its diacritic stands for both.
-pub fn suggest(dictionary: &Dictionary, written: &str, limit: usize) -> Result<Vec<Suggestion>> {
+pub fn suggest(snapshot: &Snapshot, dictionary: &Dictionary, written: &str, limit: usize) -> Result<Vec<Suggestion>> {
     let (text, words) = analyse(written, dictionary.lang)?;
     let (tokens, forms) = (words.tokens(), &dictionary.forms);
     let is_open =
@@ -52,10 +53,8 @@ pub fn suggest(dictionary: &Dictionary, written: &str, limit: usize) -> Result<V
         start.chars().all(|typed| letters.next().is_some_and(|(letter, plain)| typed == letter || typed == plain))
     };
     let previous = done.last().filter(|last| before[last.span().end..].trim().is_empty());
-    let mut found = match previous.and_then(|previous| dictionary.find(Unit::Form, words.form(previous))) {
-        Some(previous) => followers(dictionary, previous)?,
-        None => Vec::new(),
-    };
+    let mut found =
+        previous.map_or(Ok(Vec::new()), |previous| followers(snapshot, dictionary, words.form(previous)))?;
     found.retain(|(form, _)| fits(form));
     found.truncate(limit);
     let others = forms.table.by_count.iter().map(|&form| form as usize).filter(|form| is_open && fits(form));
@@ -66,15 +65,23 @@ pub fn suggest(dictionary: &Dictionary, written: &str, limit: usize) -> Result<V
         .collect())
 }
 
-/// The commonest first.
-fn followers(dictionary: &Dictionary, form: usize) -> Result<Vec<(usize, u64)>> {
-    let (forms, mut counts) = (dictionary.items(Unit::Form), HashMap::<usize, u64>::default());
-    dictionary.text.each(&dictionary.text.parts, |_, symbols| {
-        for pair in symbols.windows(2).filter(|pair| forms[pair[0] as usize] as usize == form && !pair.contains(&BREAK))
-        {
-            *counts.entry(forms[pair[1] as usize] as usize).or_default() += 1;
+/// The forms that directly follow this one, with their counts, the commonest first.
+fn followers(snapshot: &Snapshot, dictionary: &Dictionary, form: &str) -> Result<Vec<(usize, u64)>> {
+    let (pattern, mut counts) =
+        (&Lookup::new(snapshot, dictionary.lang, false).word(form)?, HashMap::<usize, u64>::default());
+    let hits = Hits { segments: &snapshot.segments, pattern, subcorpus: &Subcorpus::all() };
+    for (index, segment) in (0..).zip(hits.segments) {
+        let mut tokens = segment.tokens();
+        for found in hits.in_segment(index)? {
+            for start in found?.starts {
+                let next = dictionary.text.running.symbol(TypeId { segment: index, number: tokens.get(start + 1)? });
+                if next != BREAK {
+                    *counts.entry(dictionary.readings[next as usize].form as usize).or_default() += 1;
+                }
+            }
         }
-    })?;
+        segment.give_pages_back();
+    }
     let mut counts = Vec::from_iter(counts);
     counts.sort_unstable_by_key(|&(form, count)| (Reverse(count), form));
     Ok(counts)

@@ -2,39 +2,66 @@
 
 use std::cmp::Reverse;
 
+use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
-use super::measures::{Figures, Meter};
+use super::measures::{Figures, Meter, Place, measure};
 use super::options::Sort;
+use super::spill::Spilled;
 use super::text::{BREAK, Part, Text};
 use crate::error::Result;
-use crate::index::{Arrays, Cache};
+use crate::index::{Cache, CacheWriter};
 
 /// Items are numbered in alphabetical order, so that ties go by number.
 #[derive(Default)]
 pub struct Table {
-    pub figures: Vec<Figures>,
+    pub figures: Spilled<Figures>,
     /// The items that occur.
     pub by_count: Vec<u32>,
     /// Each item's place, from 0, when every source has one vote.
     pub balanced_places: Vec<u32>,
     /// Whether the balanced rates were given, and stand in for the support.
     pub is_support_a_rate: bool,
-    /// What rates are taken of, and the occurrences of all items.
-    pub totals: [u64; 2],
+    pub totals: Totals,
+}
+
+#[derive(Debug, Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Totals {
+    /// What rates are taken of. For n-grams it is the number of words.
+    pub rate_base: u64,
+    /// The occurrences of all items.
+    pub occurrences: u64,
+}
+
+impl Totals {
+    pub fn same(total: u64) -> Self {
+        Self { rate_base: total, occurrences: total }
+    }
 }
 
 impl Table {
-    pub const ARRAYS: usize = 4;
-
-    pub fn new(figures: Vec<Figures>, totals: [u64; 2]) -> Self {
-        let occurring = (0..).zip(&figures).filter(|(_, figures)| figures.count > 0);
-        let mut counts: Vec<_> = occurring.map(|(item, figures)| (Reverse(figures.count), item)).collect();
-        counts.par_sort_unstable();
-        let by_count: Vec<u32> = counts.into_iter().map(|(_, item)| item).collect();
-        let mut balanced_places = vec![0; figures.len()];
+    pub fn new(figures: Spilled<Figures>, totals: Totals) -> Self {
+        // Most items occur once and have no support. They are in order as they stand, so only the others are sorted.
+        let with_count =
+            |wanted: fn(u64) -> bool| (0..).zip(&*figures).filter(move |(_, figures)| wanted(figures.count));
+        let mut repeated =
+            Vec::from_iter(with_count(|count| count > 1).map(|(item, figures)| (Reverse(figures.count), item)));
+        repeated.par_sort_unstable();
+        let by_count = Vec::from_iter(
+            repeated.into_iter().map(|(_, item)| item).chain(with_count(|count| count == 1).map(|(item, _)| item)),
+        );
+        let has_support = |item: &u32| figures[*item as usize].support > 0.0;
         // Equal support goes by count, and then by the alphabet.
-        for (place, item) in (0..).zip(falling(&by_count, |item| figures[item].support, |place, _| place)) {
+        let supported = falling(
+            &Vec::from_iter(by_count.iter().copied().filter(has_support)),
+            |item| figures[item].support,
+            |place, _| place,
+        );
+        let mut balanced_places = vec![0; figures.len()];
+        for (place, item) in
+            (0..).zip(supported.into_iter().chain(by_count.iter().copied().filter(|item| !has_support(item))))
+        {
             balanced_places[item as usize] = place;
         }
         Self { figures, by_count, balanced_places, totals, is_support_a_rate: false }
@@ -44,24 +71,45 @@ impl Table {
     pub fn of_words(text: &Text, parts: &[Part], items: &[u32], so_many: usize) -> Result<Self> {
         let mut counts = vec![0; so_many];
         text.each(parts, |_, symbols| words(symbols).for_each(|symbol| counts[items[symbol as usize] as usize] += 1))?;
-        Self::of_counts(text, parts, items, &counts)
+        Self::of_counts(text, parts, items, counts)
     }
 
     /// The same, where each item's count is known.
-    pub fn of_counts(text: &Text, parts: &[Part], items: &[u32], counts: &[u64]) -> Result<Self> {
-        let (mut meter, mut own) = (Meter::new(counts, text.whole(parts)), Vec::new());
+    pub fn of_counts(text: &Text, parts: &[Part], items: &[u32], counts: Vec<u64>) -> Result<Self> {
+        // The meter has a slot for each repeated item, and one for all that occur once, which need none of their own.
+        const SINGLES: u32 = 0;
+        let (whole, mut slot_counts) =
+            (text.whole(parts), vec![counts.iter().filter(|&&count| count == 1).count() as u64]);
+        let (mut slot_of_item, mut slot_items) = (vec![SINGLES; counts.len()], Vec::new());
+        let slot_of = |&item: &u32| {
+            if counts[item as usize] > 1 && slot_of_item[item as usize] == SINGLES {
+                slot_of_item[item as usize] = slot_counts.len() as u32;
+                slot_counts.push(counts[item as usize]);
+                slot_items.push(item);
+            }
+            slot_of_item[item as usize]
+        };
+        let slots = Vec::from_iter(items.iter().map(slot_of));
+        let mut figures = bytemuck::zeroed_vec::<Figures>(counts.len());
+        drop((counts, slot_of_item));
+        let (mut meter, mut in_document) = (Meter::new(&slot_counts, whole.clone()), Vec::new());
         text.each(parts, |start, symbols| {
             // Breaks are left out with no branch.
             let mut length = 0;
-            own.resize(symbols.len(), 0);
+            in_document.resize(symbols.len(), 0);
             for &symbol in symbols {
-                own[length] = items[symbol as usize];
-                length += usize::from(symbol != BREAK);
+                let (slot, is_word) = (slots[symbol as usize], symbol != BREAK);
+                if (slot == SINGLES) & is_word {
+                    let place = Place { position: start.position + length as u64, ..start };
+                    figures[items[symbol as usize] as usize] = measure([place].into_iter(), &whole);
+                }
+                in_document[length] = slot;
+                length += usize::from(is_word);
             }
-            meter.add_document(start.source, &own[..length]);
+            meter.add_document(start.source, &in_document[..length]);
         })?;
-        let (figures, total) = meter.finish();
-        Ok(Self::new(figures, [total; 2]))
+        meter.finish().skip(1).zip(slot_items).for_each(|(own, item)| figures[item as usize] = own);
+        Ok(Self::new(figures.into(), Totals::same(whole.total)))
     }
 
     /// The alphabet is no order of frequency, so it gives that of counts.
@@ -78,7 +126,7 @@ impl Table {
     }
 
     pub fn per_million(&self, item: usize) -> f64 {
-        self.figures[item].count as f64 * 1e6 / self.totals[0] as f64
+        self.figures[item].count as f64 * 1e6 / self.totals.rate_base as f64
     }
 
     /// Support is no rate, so the item in the k-th place gets the k-th highest raw rate.
@@ -89,21 +137,19 @@ impl Table {
         self.per_million(self.by_count[self.balanced_places[item] as usize] as usize)
     }
 
-    pub fn store<'a>(&'a self, arrays: &mut Arrays<'a>) {
-        arrays.add(&self.figures);
-        arrays.add(&self.by_count);
-        arrays.add(&self.balanced_places);
-        arrays.add(&self.totals);
+    pub fn store<'a>(&'a self, unit: &str, cache: &mut CacheWriter<'a>) {
+        cache.add(&format!("{unit} figures"), &self.figures);
+        cache.add(&format!("{unit} order"), &self.by_count);
+        cache.add(&format!("{unit} balanced places"), &self.balanced_places);
+        cache.add(&format!("{unit} totals"), std::slice::from_ref(&self.totals));
     }
 
-    pub fn load(cache: &Cache, first: usize) -> Option<Self> {
-        let (figures, by_count, balanced_places) =
-            (cache.array(first)?, cache.array(first + 1)?, cache.array(first + 2)?);
+    pub fn load(unit: &str, cache: &Cache) -> Option<Self> {
         Some(Self {
-            figures,
-            by_count,
-            balanced_places,
-            totals: cache.array(first + 3)?.try_into().ok()?,
+            figures: cache.array(&format!("{unit} figures"))?.into(),
+            by_count: cache.array(&format!("{unit} order"))?,
+            balanced_places: cache.array(&format!("{unit} balanced places"))?,
+            totals: cache.array(&format!("{unit} totals"))?.pop()?,
             is_support_a_rate: false,
         })
     }

@@ -1,13 +1,11 @@
 //! A language's counted words in corpus order, as numbers. Whatever depends on the order of words is read from it.
 
 use bytemuck::{Pod, Zeroable};
-use foldhash::HashMap;
 
 use super::measures::{Place, Whole};
-use crate::corpus::{Described, DocumentId};
 use crate::error::Result;
 pub use crate::index::BREAK;
-use crate::index::{Run, Running};
+use crate::index::{Run, Running, Subcorpus};
 use crate::text::Strings;
 
 /// One document's part of the text.
@@ -23,19 +21,30 @@ pub struct Part {
 pub struct Text {
     pub running: Running,
     pub parts: Vec<Part>,
+    /// In byte order, which is their order in the corpus.
     pub sources: Strings,
 }
 
 impl Text {
-    pub fn new(in_order: &[Described], running: Running, runs: Vec<Run>) -> Self {
-        let runs: HashMap<DocumentId, Run> = runs.into_iter().map(|run| (run.id, run)).collect();
+    /// It reads the record of every document and paragraph, and no token.
+    pub fn new(running: Running) -> Result<Self> {
         let (mut parts, mut sources) = (Vec::<Part>::new(), Strings::default());
-        for Described { id, source, .. } in in_order {
-            let Some(&run) = runs.get(id) else { continue };
-            let same = parts.last().map(|last| last.source).filter(|&last| sources.get(last as usize) == source);
-            parts.push(Part { run, source: same.unwrap_or_else(|| sources.push(source)) });
+        for document in Subcorpus::all().documents(&running.segments) {
+            let document = document?;
+            let Some(run) = running.run(&document)? else { continue };
+            let same =
+                parts.last().map(|last| last.source).filter(|&last| sources.get(last as usize) == document.source);
+            parts.push(Part { run, source: same.unwrap_or_else(|| sources.push(document.source)) });
         }
-        Self { running, parts, sources }
+        Ok(Self { running, parts, sources })
+    }
+
+    pub fn source_number(&self, name: &str) -> Option<usize> {
+        self.sources.search_by(|other| other.cmp(name))
+    }
+
+    pub fn parts_in(&self, subcorpus: &Subcorpus) -> Vec<Part> {
+        self.parts.iter().copied().filter(|part| subcorpus.contains(part.run.segment, part.run.number)).collect()
     }
 
     pub fn whole(&self, parts: &[Part]) -> Whole {
@@ -44,7 +53,7 @@ impl Text {
         Whole::new(sizes)
     }
 
-    /// Visits each document with the place of its first word, and its symbols, which begin with a [`BREAK`].
+    /// Visits each document with the place of its first word, and its symbols, which end in a [`BREAK`].
     pub fn each(&self, parts: &[Part], mut visit: impl FnMut(Place, &[u32])) -> Result<()> {
         let (mut place, mut symbols) = (Place::default(), Vec::new());
         for &Part { run, source } in parts {

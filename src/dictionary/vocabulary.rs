@@ -1,13 +1,12 @@
 //! The forms and lemmas of a corpus, and what its casing and the lexicon say of each.
 
-use std::ops::Range;
-
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::{Unit, side_by_side};
 use crate::document::Lang;
-use crate::index::{Arrays, Cache, Term, Uses};
+use crate::index::{Cache, CacheWriter, Term, Uses};
 use crate::text::lemmas::Facts;
 use crate::text::{Alphabetical, Lexicon, Profile, Strings, without_diacritics};
 
@@ -21,6 +20,13 @@ pub struct Reading {
     pub form: u32,
     pub lemma: u32,
     pub count: u64,
+}
+
+impl Reading {
+    /// Its lemma, or for any other unit its form.
+    pub fn item(&self, unit: Unit) -> u32 {
+        if unit == Unit::Lemma { self.lemma } else { self.form }
+    }
 }
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -54,8 +60,6 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub const ARRAYS: usize = 7;
-
     pub fn usual_case(&self, word: usize) -> &str {
         if self.traits[word].capital_share > 0.5 { self.with_capitals(word) } else { self.words.get(word) }
     }
@@ -73,14 +77,17 @@ impl Vocabulary {
         self.words.search_by(|other| alphabet.key(other).cmp(&key))
     }
 
-    pub fn store<'a>(&'a self, arrays: &mut Arrays<'a>) {
-        [&self.words, &self.cases, &self.notes].into_iter().for_each(|strings| arrays.add_strings(strings));
-        arrays.add(&self.traits);
+    pub fn store<'a>(&'a self, unit: &str, cache: &mut CacheWriter<'a>) {
+        cache.add_strings(&format!("{unit} words"), &self.words);
+        cache.add_strings(&format!("{unit} cases"), &self.cases);
+        cache.add_strings(&format!("{unit} notes"), &self.notes);
+        cache.add(&format!("{unit} traits"), &self.traits);
     }
 
-    pub fn load(cache: &Cache, first: usize) -> Option<Self> {
-        let (words, cases, notes) = (cache.strings(first)?, cache.strings(first + 2)?, cache.strings(first + 4)?);
-        Some(Self { words, cases, notes, traits: cache.array(first + 6)? })
+    pub fn load(unit: &str, cache: &Cache) -> Option<Self> {
+        let strings = |name| cache.strings(&format!("{unit} {name}"));
+        let traits = cache.array(&format!("{unit} traits"))?;
+        Some(Self { words: strings("words")?, cases: strings("cases")?, notes: strings("notes")?, traits })
     }
 }
 
@@ -94,90 +101,106 @@ struct Used<'a> {
     symbol: u32,
 }
 
-struct Described {
+struct Described<'a> {
+    word: &'a str,
     case: String,
     note: String,
     traits: Traits,
 }
 
-/// Terms whose forms and lemmas have been numbered, and are still to be described.
-pub struct Numbered<'a> {
-    /// By symbol. Without a lexicon, no lemma is numbered.
-    readings: Vec<Reading>,
-    by_head: Vec<Used<'a>>,
-    /// Each lemma's part of those.
-    lemmas: Vec<Range<u32>>,
-    by_form: Vec<Used<'a>>,
-    lang: Lang,
-    lexicon: Lexicon<'a>,
+/// The forms and the lemmas of some terms.
+pub struct Vocabularies {
+    /// By symbol.
+    pub readings: Vec<Reading>,
+    pub forms: Vocabulary,
+    /// Empty without a lexicon.
+    pub lemmas: Vocabulary,
 }
 
-impl<'a> Numbered<'a> {
-    pub fn new(terms: &'a Strings, symbols: &[u32], uses: &'a [Uses], lang: Lang, lexicon: Lexicon<'a>) -> Self {
-        let used = |at: usize| {
-            let Term { head, form, spelling, .. } = Term::parse(terms.get(at));
-            Used { head, form, spelling, uses: &uses[at], symbol: symbols[at] }
+/// The indexes of the terms, grouped by their form or by their lemma, with the groups in alphabetical order.
+#[derive(Default)]
+struct Groups {
+    terms: Vec<u32>,
+    ends: Vec<u32>,
+}
+
+impl Groups {
+    /// `word` gives a term's form or its lemma. Within a group, the terms keep their order.
+    fn new<'a>(terms: usize, word: impl Fn(usize) -> &'a str + Sync, alphabet: &Alphabetical) -> Self {
+        let order = alphabet.order(terms, &word);
+        let ends_group = |&end: &usize| end == terms || word(order[end - 1] as usize) != word(order[end] as usize);
+        let ends = (1..terms + 1).into_par_iter().filter(ends_group).map(|end| end as u32).collect();
+        Self { terms: order, ends }
+    }
+
+    fn get(&self, group: usize) -> &[u32] {
+        &self.terms[group.checked_sub(1).map_or(0, |before| self.ends[before]) as usize..self.ends[group] as usize]
+    }
+
+    /// Describes a batch of groups at a time, since a description takes more memory than a vocabulary's entry.
+    fn vocabulary<'a>(
+        &self,
+        used: impl Fn(u32) -> Used<'a> + Sync,
+        describe: impl Fn(&[Used<'a>]) -> Described<'a> + Sync,
+    ) -> Vocabulary {
+        const BATCH: usize = 1 << 15;
+        let mut vocabulary = Vocabulary { traits: Vec::with_capacity(self.ends.len()), ..Vocabulary::default() };
+        let describe = |uses: &mut Vec<Used<'a>>, group: usize| {
+            uses.clear();
+            uses.extend(self.get(group).iter().map(|&term| used(term)));
+            describe(uses)
         };
-        let occurring = Vec::from_iter((0..terms.len()).filter(|&at| uses[at].count > 0));
-        let (by_head, alphabet): (Vec<Used<'_>>, _) =
-            (occurring.into_par_iter().map(used).collect(), Alphabetical::new(lang));
-        let number_lemmas = || {
-            let (mut groups, mut heads, mut end) = (Vec::new(), Vec::new(), 0);
-            for group in by_head.chunk_by(|a, b| a.head == b.head).filter(|_| lexicon.has_lemmas()) {
-                heads.push(group[0].head);
-                groups.push(end..end + group.len() as u32);
-                end += group.len() as u32;
-            }
-            let lemmas = Vec::from_iter(alphabet.order(&heads).into_iter().map(|place| groups[place as usize].clone()));
-            let mut readings = vec![Reading::default(); symbols.len() + 1];
-            for (number, group) in (0..).zip(&lemmas) {
-                group.clone().for_each(|at| readings[by_head[at as usize].symbol as usize].lemma = number);
-            }
-            (readings, lemmas)
-        };
-        let sort_forms = || {
-            let order = alphabet.order(&Vec::from_iter(by_head.iter().map(|used| used.form)));
-            order.into_par_iter().map(|place| by_head[place as usize]).collect::<Vec<_>>()
-        };
-        let ((mut readings, lemmas), by_form) = rayon::join(number_lemmas, sort_forms);
-        for (number, group) in (0..).zip(by_form.chunk_by(|a, b| a.form == b.form)) {
-            for used in group {
-                let reading = &mut readings[used.symbol as usize];
-                (reading.form, reading.count) = (number, used.uses.count);
+        for start in (0..self.ends.len()).step_by(BATCH) {
+            let groups = (start..self.ends.len().min(start + BATCH)).into_par_iter();
+            for Described { word, case, note, traits } in groups.map_init(Vec::new, describe).collect::<Vec<_>>() {
+                vocabulary.words.push(word);
+                vocabulary.cases.push(&case);
+                vocabulary.notes.push(&note);
+                vocabulary.traits.push(traits);
             }
         }
-        Self { readings, by_head, lemmas, by_form, lang, lexicon }
-    }
-
-    /// Returns the readings by symbol, the forms and the lemmas.
-    pub fn describe(self) -> (Vec<Reading>, [Vocabulary; 2]) {
-        let vocabularies = rayon::join(|| self.forms(), || self.lemmas());
-        (self.readings, vocabularies.into())
-    }
-
-    fn forms(&self) -> Vocabulary {
-        let (groups, profile) =
-            (Vec::from_iter(self.by_form.chunk_by(|a, b| a.form == b.form)), Profile::of(Some(self.lang)));
-        let mut described: Vec<Described> =
-            groups.par_iter().map(|group| describe_form(group, &self.readings, profile, self.lexicon)).collect();
-        find_variants(&groups, &mut described);
-        vocabulary(groups.iter().map(|group| group[0].form).collect(), described)
-    }
-
-    fn lemmas(&self) -> Vocabulary {
-        let (group, profile) =
-            (|at: &Range<u32>| &self.by_head[at.start as usize..at.end as usize], Profile::of(Some(self.lang)));
-        let described = self.lemmas.par_iter().map(|at| describe_lemma(group(at), profile, self.lexicon)).collect();
-        vocabulary(self.lemmas.iter().map(|at| group(at)[0].head).collect(), described)
+        vocabulary
     }
 }
 
-fn vocabulary(words: Strings, described: Vec<Described>) -> Vocabulary {
-    Vocabulary {
-        words,
-        traits: described.iter().map(|word| word.traits).collect(),
-        cases: described.iter().map(|word| &word.case).collect(),
-        notes: described.iter().map(|word| &word.note).collect(),
+impl Vocabularies {
+    /// The `terms` are in byte order, and each occurs. `symbols` and `uses` go by term.
+    pub fn of(terms: &Strings, symbols: &[u32], uses: &[Uses], lang: Lang, lexicon: Lexicon<'_>) -> Self {
+        let (alphabet, profile, term) =
+            (Alphabetical::new(lang), Profile::of(Some(lang)), |index| Term::parse(terms.get(index)));
+        let lemma_terms = if lexicon.has_lemmas() { terms.len() } else { 0 };
+        let (by_form, by_lemma) = side_by_side(
+            terms.len(),
+            || Groups::new(terms.len(), |index| term(index).form, &alphabet),
+            || Groups::new(lemma_terms, |index| term(index).head, &alphabet),
+        );
+        let (mut readings, mut form_counts) = (vec![Reading::default(); terms.len() + 1], vec![0; by_form.ends.len()]);
+        for (form, total) in form_counts.iter_mut().enumerate() {
+            for &index in by_form.get(form) {
+                let count = uses[index as usize].count;
+                readings[symbols[index as usize] as usize] = Reading { form: form as u32, lemma: 0, count };
+                *total += count;
+            }
+        }
+        for lemma in 0..by_lemma.ends.len() {
+            by_lemma
+                .get(lemma)
+                .iter()
+                .for_each(|&index| readings[symbols[index as usize] as usize].lemma = lemma as u32);
+        }
+        let used = |index: u32| {
+            let Term { head, form, spelling } = term(index as usize);
+            Used { head, form, spelling, uses: &uses[index as usize], symbol: symbols[index as usize] }
+        };
+        let forms = || {
+            let mut forms = by_form.vocabulary(used, |group| describe_form(group, &readings, profile, lexicon));
+            forms.notes = variants(&forms, &form_counts);
+            forms
+        };
+        let (forms, lemmas) = side_by_side(terms.len(), forms, || {
+            by_lemma.vocabulary(used, |group| describe_lemma(group, profile, lexicon))
+        });
+        Self { readings, forms, lemmas }
     }
 }
 
@@ -191,22 +214,27 @@ fn commonest<'a, 'b>(group: &'a [Used<'b>], is_wanted: impl Fn(&Used<'b>) -> boo
     runs.rev().max_by_key(|run| (is_wanted(&run[0]), count(run))).map_or(&group[0], |run| &run[0])
 }
 
-fn describe_form(group: &[Used<'_>], readings: &[Reading], profile: &Profile, lexicon: Lexicon<'_>) -> Described {
+fn describe_form<'a>(
+    group: &[Used<'a>],
+    readings: &[Reading],
+    profile: &Profile,
+    lexicon: Lexicon<'_>,
+) -> Described<'a> {
     let Used { head, form, symbol, .. } = commonest(group, |_| true);
     let facts = lexicon.facts(form, head);
     let (case, traits) = casing(form, group, &facts, profile);
     let traits = Traits { lemma: readings[*symbol as usize].lemma, ..traits };
-    Described { case, note: facts.variant_of.unwrap_or_default(), traits }
+    Described { word: form, case, note: facts.variant_of.unwrap_or_default(), traits }
 }
 
 /// A lemma is described by its commonest form that is no abbreviation.
-fn describe_lemma(group: &[Used<'_>], profile: &Profile, lexicon: Lexicon<'_>) -> Described {
+fn describe_lemma<'a>(group: &[Used<'a>], profile: &Profile, lexicon: Lexicon<'_>) -> Described<'a> {
     let lemma = group[0].head;
     let form = commonest(group, |used| used.form.len() + 1 >= lemma.len()).form;
     let mut facts = lexicon.facts(form, lemma);
     facts.is_listed = facts.is_listed || lexicon.facts(lemma, lemma).is_listed;
     let (case, traits) = casing(lemma, group, &facts, profile);
-    Described { case, note: facts.part_of_speech.to_owned(), traits }
+    Described { word: lemma, case, note: facts.part_of_speech.to_owned(), traits }
 }
 
 /// A word that only ever opens a sentence is written as the lexicon has it.
@@ -244,28 +272,33 @@ fn respelled(word: &str, spelling: &str, profile: &Profile) -> String {
     word.chars().map(letter).collect()
 }
 
-/// Links the spellings without diacritics that the lexicon does not know, and unlinks those that are far
-/// too common for slips, as `tedy` is in old books.
-fn find_variants(groups: &[&[Used<'_>]], described: &mut [Described]) {
-    let marked = groups.iter().filter(|group| !group[0].form.is_ascii());
-    let mut counts: HashMap<&str, u64> = HashMap::with_capacity_and_hasher(groups.len() / 2, Default::default());
-    counts.extend(marked.map(|group| (group[0].form, count(group))));
-    let mut commonest: HashMap<String, (u64, &str)> = HashMap::default();
-    for (&form, &count) in counts.iter().filter(|(_, count)| **count >= VARIANT) {
-        let best = commonest.entry(without_diacritics(form)).or_default();
-        *best = (count, form).max(*best);
+/// For each form, the spelling with diacritics of which it is a variant. To those that the lexicon has noted, it adds the
+/// forms that the lexicon does not know, and it takes away those that are far too common for slips, as `tedy` is in old books.
+fn variants(forms: &Vocabulary, counts: &[u64]) -> Strings {
+    let mut with_diacritics: HashMap<String, (u64, &str)> = HashMap::default();
+    for (form, &count) in forms.words.iter().zip(counts).filter(|&(form, &count)| count >= VARIANT && !form.is_ascii())
+    {
+        let commonest = with_diacritics.entry(without_diacritics(form)).or_default();
+        *commonest = (count, form).max(*commonest);
     }
-    let of_origin = |word: &Described| counts.get(word.note.as_str()).copied().unwrap_or(0) as f64;
-    let variants = groups.iter().zip(&*described).filter(|(_, word)| !word.note.is_empty());
-    let (plain, marked) =
-        variants.fold((1.0, 1.0), |sum, (group, word)| (sum.0 + count(group) as f64, sum.1 + of_origin(word)));
-    for (group, word) in groups.iter().zip(described) {
-        let (form, count) = (group[0].form, count(group));
-        if word.note.is_empty() && !word.traits.in_lexicon() {
-            let origin = commonest.get(form).filter(|best| best.0 >= VARIANT * count);
-            word.note.push_str(origin.map_or("", |best| best.1));
-        } else if count as f64 > (of_origin(word) + 1.0) * (100.0 * plain / marked).max(0.5) + 10.0 {
-            word.note.clear();
-        }
+    let mut origin_counts =
+        HashMap::from_iter(forms.notes.iter().filter(|note| !note.is_empty()).map(|origin| (origin, 0.0)));
+    for (form, &count) in forms.words.iter().zip(counts).filter(|(form, _)| !form.is_ascii()) {
+        origin_counts.entry(form).and_modify(|known| *known = count as f64);
     }
+    // How often the corpus's writers leave diacritics out, by the variants that the lexicon knows.
+    let known = forms.notes.iter().zip(counts).filter(|(origin, _)| !origin.is_empty());
+    let (plain, marked) = known
+        .fold((1.0, 1.0), |(plain, marked), (origin, &count)| (plain + count as f64, marked + origin_counts[origin]));
+    let most_slips_per_use = (100.0 * plain / marked).max(0.5);
+    let origin = |(number, &count): (usize, &u64)| match forms.note(number) {
+        Some(origin) if count as f64 > (origin_counts[origin] + 1.0) * most_slips_per_use + 10.0 => "",
+        Some(origin) => origin,
+        None if forms.traits[number].in_lexicon() => "",
+        None => with_diacritics
+            .get(forms.words.get(number))
+            .filter(|(own, _)| *own >= VARIANT * count)
+            .map_or("", |(_, origin)| origin),
+    };
+    counts.iter().enumerate().map(origin).collect()
 }

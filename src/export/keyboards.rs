@@ -25,7 +25,7 @@ pub struct Spelling {
 /// Each entry in its usual case, and in the other too where both are common. `-n` counts entries.
 pub fn spellings(listing: &Listing<'_>) -> Vec<Spelling> {
     let (profile, mut spellings) = (Profile::of(Some(listing.dictionary.lang)), Vec::new());
-    for row in &listing.rows {
+    for row in listing.rows.iter() {
         let Entry { word, count, usual_case, capital_share, lemma, .. } = listing.entry(row);
         let is_offensive = [Some(&word), lemma.as_ref()].into_iter().flatten().any(|word| profile.is_offensive(word));
         let mut add = |word, count| spellings.push(Spelling { item: row.item, word, count, is_offensive });

@@ -89,7 +89,7 @@ pub fn export(
             let file = TableFile { path, format, lang: dictionary.lang, about: about(snapshot, &listing, &top)? };
             return match table {
                 "documents" => tables::documents(&file, &corpus()?.store, &listing),
-                "urls" => tables::urls(&file, &corpus()?.store),
+                "urls" => tables::urls(&file, corpus()?),
                 "links" => tables::links(&file, &corpus()?.store),
                 "postings" => tables::postings(&file, &corpus()?.store, &listing),
                 _ => file.write(&Vec::from_iter(dictionary::columns(listing.unit)), |push| {
@@ -160,9 +160,8 @@ fn about(snapshot: Option<&Snapshot>, listing: &Listing<'_>, options: &TopOption
             ("options", options.flags().join(" ")),
             ("settings", snapshot.store.settings()?.citable().to_string()),
         ]),
-        None => {
-            about.extend([("words", listing.table().totals[0].to_string()), ("options", options.flags().join(" "))])
-        }
+        None => about
+            .extend([("words", listing.table().totals.rate_base.to_string()), ("options", options.flags().join(" "))]),
     }
     Ok(about.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
 }

@@ -7,6 +7,7 @@ use crate::cells::columns;
 use crate::corpus::{AddressRow, Heading, LinkRow, Store};
 use crate::dictionary::{Listing, Unit};
 use crate::error::{Failure, Result};
+use crate::index::Snapshot;
 
 struct DocumentRow {
     id: String,
@@ -37,14 +38,14 @@ pub fn documents(file: &TableFile<'_>, store: &Store, listing: &Listing<'_>) -> 
     })
 }
 
-pub fn urls(file: &TableFile<'_>, store: &Store) -> Result<u64> {
+pub fn urls(file: &TableFile<'_>, snapshot: &Snapshot) -> Result<u64> {
     let columns = columns!(AddressRow;
         url: Text, state: Text, reason: Text, status: Whole, depth: Whole, referrer: Text, detail: Text, source: Text, words: Whole,
         pagerank: Real
     );
     file.write(&columns.each_ref(), |push| {
         let mut pushed = Ok(());
-        crate::search::each_ranked_address(store, Default::default(), |row| {
+        crate::search::each_ranked_address(snapshot, Default::default(), |row| {
             pushed = push(row);
             pushed.is_ok()
         })?;

@@ -17,7 +17,7 @@ pub fn write(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>) -> Result<
     let (store, lang) = (&snapshot.store, Some(listing.dictionary.lang));
     let (mut analyser, mut lines) = (Analyser::new(snapshot.lexicons.clone()), String::new());
     write_whole(path, |out| {
-        for part in &listing.parts {
+        for part in listing.parts.iter() {
             let heading = store.heading(part.run.id)?;
             lines.push_str("<doc");
             let (title, date) = (heading.title.as_deref(), heading.date.as_deref());

@@ -1,122 +1,134 @@
-//! A file of what is derived from one snapshot, so that only the first reader computes it.
+//! A file of named arrays that were derived from one snapshot, so that only the first reader computes them.
 //!
-//! It is a line with the snapshot's key and the sizes of the arrays, and then each array, compressed.
+//! Its first line is a [`Header`] in JSON, and each array follows as Zstandard frames with checksums. A file that is
+//! damaged, or belongs to another snapshot, reads as missing.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use bytemuck::Pod;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::Segments;
 use crate::corpus::CACHE;
 use crate::files::write_derived;
 use crate::text::Strings;
 
-/// Raise it with any change to what the file holds.
-const LAYOUT: u32 = 4;
+/// Raise it with any change to what a cached file holds.
+const LAYOUT: u32 = 5;
 /// An array is compressed in pieces of this size, which any thread can take.
-const FRAME: usize = 1 << 20;
+const FRAME_BYTES: usize = 1 << 20;
+const MAX_HEADER_BYTES: u64 = 1 << 16;
 
-pub struct Cache {
-    file: Mutex<File>,
-    /// Where each array starts, and where the last one ends.
-    borders: Vec<u64>,
-    /// Unpacked.
-    sizes: Vec<usize>,
+#[derive(Serialize, Deserialize)]
+struct Header {
+    /// The layout and the snapshot.
+    key: String,
+    arrays: BTreeMap<String, Extent>,
 }
 
-/// The arrays to be stored, in the order in which they will be asked for.
-#[derive(Default)]
-pub struct Arrays<'a>(Vec<Cow<'a, [u8]>>);
-
-/// Numbers of four bytes are stored as all their first bytes, then all their second, and so on, which compresses better.
-fn has_planes<T>() -> bool {
-    size_of::<T>() == 4
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Extent {
+    /// From the end of the header.
+    offset: u64,
+    packed_bytes: u64,
+    bytes: usize,
 }
 
 fn key(segments: &Segments) -> String {
-    format!("{LAYOUT} {}:", segments.key)
+    format!("{LAYOUT} {}", segments.key)
 }
 
-impl<'a> Arrays<'a> {
-    pub fn add<T: Pod>(&mut self, array: &'a [T]) {
-        let bytes: &[u8] = bytemuck::cast_slice(array);
-        let plane = |at: usize| Vec::from_iter(bytes.as_chunks::<4>().0.iter().map(|number| number[at]));
-        self.0.push(if has_planes::<T>() { [0, 1, 2, 3].map(plane).concat().into() } else { bytes.into() });
+/// The arrays to be stored.
+#[derive(Default)]
+pub struct CacheWriter<'a>(Vec<(String, Cow<'a, [u8]>)>);
+
+impl<'a> CacheWriter<'a> {
+    pub fn add<T: Pod>(&mut self, name: &str, array: &'a [T]) {
+        self.0.push((name.to_owned(), bytemuck::cast_slice(array).into()));
     }
 
-    pub fn add_strings(&mut self, strings: &'a Strings) {
-        self.add(strings.text.as_bytes());
-        self.add(&strings.ends);
+    pub fn add_strings(&mut self, name: &str, strings: &'a Strings) {
+        self.add(name, strings.text.as_bytes());
+        // Lengths compress well, and offsets do not.
+        let lengths = Vec::from_iter(strings.iter().flat_map(|string| (string.len() as u32).to_ne_bytes()));
+        self.0.push((format!("{name} lengths"), lengths.into()));
     }
 
-    /// A read-only folder or a full disk only makes the next reader slower.
-    pub fn store(self, segments: &Segments, name: &str) {
-        let pack =
-            |array: &Cow<'_, [u8]>| array.par_chunks(FRAME).with_max_len(1).map(pack).collect::<io::Result<Vec<_>>>();
-        let Ok(packed) = self.0.par_iter().with_max_len(1).map(pack).collect::<io::Result<Vec<_>>>() else { return };
-        let sizes = |(array, frames): (&Cow<'_, [u8]>, &Vec<Vec<u8>>)| {
-            format!(" {} {}", array.len(), frames.iter().map(Vec::len).sum::<usize>())
+    /// It cannot fail: a read-only folder or a full disk only makes the next reader slower.
+    pub fn store(self, segments: &Segments, file_name: &str) {
+        let frames =
+            |(_, bytes): &(_, Cow<'_, [u8]>)| bytes.par_chunks(FRAME_BYTES).with_max_len(1).map(compress).collect();
+        let Ok(packed) = self.0.par_iter().with_max_len(1).map(frames).collect::<io::Result<Vec<Vec<_>>>>() else {
+            return;
         };
-        let line = format!("{}{}\n", key(segments), String::from_iter(self.0.iter().zip(&packed).map(sizes)));
+        let (mut header, mut offset) = (Header { key: key(segments), arrays: BTreeMap::new() }, 0);
+        for ((name, bytes), frames) in self.0.iter().zip(&packed) {
+            let packed_bytes = frames.iter().map(|frame| frame.len() as u64).sum();
+            header.arrays.insert(name.clone(), Extent { offset, packed_bytes, bytes: bytes.len() });
+            offset += packed_bytes;
+        }
+        let line = format!("{}\n", serde_json::json!(header));
         let frames = packed.iter().flatten().map(Vec::as_slice);
-        let _ = write_derived(&segments.cache.join(name), [line.as_bytes()].into_iter().chain(frames));
+        let _ = write_derived(&segments.cache_dir().join(file_name), [line.as_bytes()].into_iter().chain(frames));
     }
+}
+
+fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    let mut compressor = zstd::bulk::Compressor::new(1)?;
+    compressor.include_checksum(true)?;
+    compressor.compress(bytes).map(|mut frame| {
+        frame.shrink_to_fit();
+        frame
+    })
+}
+
+pub struct Cache {
+    file: Mutex<File>,
+    header_bytes: u64,
+    arrays: BTreeMap<String, Extent>,
 }
 
 impl Cache {
-    /// The file stored under `name` for this very snapshot.
-    pub fn open(segments: &Segments, name: &str) -> Option<Self> {
-        let (file, mut line) = (File::open(segments.cache.join(name)).ok()?, String::new());
-        let mut borders = vec![BufReader::new((&file).take(4096)).read_line(&mut line).ok()? as u64];
-        let numbers = line.strip_prefix(&key(segments))?.split_whitespace().map(|number| number.parse().ok());
-        let (numbers, mut sizes) = (numbers.collect::<Option<Vec<u64>>>()?, Vec::new());
-        for &[size, packed] in numbers.as_chunks().0 {
-            sizes.push(usize::try_from(size).ok()?);
-            borders.push(borders[borders.len() - 1].checked_add(packed)?);
-        }
-        (borders.last() == Some(&file.metadata().ok()?.len())).then(|| Self { file: file.into(), borders, sizes })
+    /// The file that was stored under this name for this very snapshot.
+    pub fn open(segments: &Segments, file_name: &str) -> Option<Self> {
+        let (file, mut line) = (File::open(segments.cache_dir().join(file_name)).ok()?, String::new());
+        let header_bytes = BufReader::new((&file).take(MAX_HEADER_BYTES)).read_line(&mut line).ok()? as u64;
+        let header = serde_json::from_str::<Header>(&line).ok().filter(|header| header.key == key(segments))?;
+        Some(Self { file: file.into(), header_bytes, arrays: header.arrays })
     }
 
     /// For a change that the index does not notice.
-    pub fn remove(corpus: &std::path::Path, name: &str) {
-        let _ = fs::remove_file(corpus.join(CACHE).join(name));
+    pub fn remove(corpus: &Path, file_name: &str) {
+        let _ = fs::remove_file(corpus.join(CACHE).join(file_name));
     }
 
     /// `None` if it is damaged.
-    pub fn array<T: Pod>(&self, number: usize) -> Option<Vec<T>> {
-        let (start, end) = (*self.borders.get(number)?, *self.borders.get(number + 1)?);
-        let mut frame = vec![0; (end - start) as usize];
+    pub fn array<T: Pod>(&self, name: &str) -> Option<Vec<T>> {
+        let (&Extent { offset, packed_bytes, bytes }, mut frames) = (self.arrays.get(name)?, Vec::new());
+        frames.try_reserve_exact(usize::try_from(packed_bytes).ok()?).ok()?;
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut frame)).ok()?;
+        file.seek(SeekFrom::Start(self.header_bytes.checked_add(offset)?)).ok()?;
+        (&*file).take(packed_bytes).read_to_end(&mut frames).ok()?;
         drop(file);
-        let mut array = bytemuck::try_zeroed_vec(self.sizes[number] / size_of::<T>()).ok()?;
-        let size = zstd::bulk::decompress_to_buffer(&frame, bytemuck::cast_slice_mut(&mut array)).ok()?;
-        if has_planes::<T>() {
-            let planes: Vec<u8> = bytemuck::cast_slice(&array).to_vec();
-            let [a, b, c, d] = [0, 1, 2, 3].map(|at| &planes[at * array.len()..][..array.len()]);
-            let numbers = a.iter().zip(b).zip(c).zip(d).map(|(((&a, &b), &c), &d)| [a, b, c, d]);
-            bytemuck::cast_slice_mut(&mut array)
-                .iter_mut()
-                .zip(numbers)
-                .for_each(|(slot, number): (&mut [u8; 4], _)| *slot = number);
-        }
-        (size == self.sizes[number]).then_some(array)
+        let mut array = bytemuck::try_zeroed_vec(bytes / size_of::<T>()).ok()?;
+        let unpacked = zstd::bulk::decompress_to_buffer(&frames, bytemuck::cast_slice_mut(&mut array)).ok()?;
+        (unpacked == bytes).then_some(array)
     }
 
-    /// They take two numbers.
-    pub fn strings(&self, number: usize) -> Option<Strings> {
-        let bytes: Vec<u8> = self.array(number)?;
+    pub fn strings(&self, name: &str) -> Option<Strings> {
+        let (bytes, mut ends) = (self.array::<u8>(name)?, self.array::<u32>(&format!("{name} lengths"))?);
         let text = encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(&bytes)?.into_owned();
-        Some(Strings { text, ends: self.array(number + 1)? })
+        let mut end = 0;
+        for length in &mut ends {
+            end += *length;
+            *length = end;
+        }
+        Some(Strings { text, ends })
     }
-}
-
-fn pack(array: &[u8]) -> io::Result<Vec<u8>> {
-    let mut compressor = zstd::bulk::Compressor::new(1)?;
-    compressor.include_checksum(true)?;
-    compressor.compress(array)
 }

@@ -1,36 +1,64 @@
-//! Brings the index up to the corpus: new documents become new segments.
+//! Brings the index up to the database.
 //!
-//! There is no merging. A segment that is small, or has lost over a third of its words, is given up, and its
-//! documents are indexed again.
+//! New documents are analysed into new segments. A removal, or a changed verdict on a paragraph, only changes a bitmap in
+//! the manifest. Segments that are small, or have lost over a third of their tokens, are merged by copying their tokens.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
-use crossbeam_channel::Receiver;
+use crossbeam_channel::{Receiver, RecvTimeoutError};
 use foldhash::{HashMap, HashSet};
 
 use super::draft::Draft;
-use super::manifest::{self, Listed, Manifest};
-use super::packing;
-use super::segment::Segment;
-use crate::corpus::{CACHE, DocumentId, INDEX, Store, Writer};
+use super::layout::BOUNDARY;
+use super::manifest::{self, Manifest, SegmentEntry};
+use super::write::write;
+use super::{Segment, Subcorpus};
+use crate::corpus::{CACHE, Change, DocumentId, INDEX, Store, Writer};
 use crate::error::{At, Result};
 use crate::text::Analyser;
 
-/// A segment is made in memory, at some 25 bytes a word.
+/// A segment is made in memory, at some 20 bytes a word.
 pub const SEGMENT_WORDS: u64 = 8 << 20;
-/// Odd text can have many more words, or different ones, than its stored size foretells.
-const MAX_TOKENS: usize = 12 << 20;
-const MAX_TERMS: usize = 1 << 20;
-/// Fewer are not worth another thread.
+/// Odd text can have many more tokens, or different ones, than its stored size foretells.
+const MAX_TOKENS: usize = 14 << 20;
+const MAX_TYPES: usize = 1 << 20;
+/// Fewer words are not worth another thread.
 const MIN_WORDS: u64 = 100_000;
-/// Each has a segment in memory.
+/// Each thread has a segment in memory.
 const MAX_THREADS: usize = 8;
-/// So many small segments of about one size become one.
-const CROWD: u64 = 6;
+/// So many small segments of about one size are merged.
+const MERGE_FACTOR: u64 = 6;
+const REPORT_EVERY: Duration = Duration::from_millis(100);
 
-/// A document, and about how many words it has.
-type Sizing = (DocumentId, u64);
+/// How far the deriving of an index has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Derivation {
+    /// Why it is being derived.
+    pub cause: DerivationCause,
+    /// The documents that have been analysed.
+    pub done: u64,
+    /// Those that have to be.
+    pub total: u64,
+}
+
+/// Why an index is derived from the stored text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DerivationCause {
+    /// The corpus has no index, as a backup has none.
+    Missing,
+    /// Its index is damaged, or was made by another version or under other settings.
+    Unusable,
+    /// A build was stopped before it had indexed all that it had stored.
+    Behind,
+    /// The caller asked for it.
+    Asked,
+}
 
 /// Only the holder of the corpus's [`Writer`] may have one for the corpus's own index.
 pub struct Indexer {
@@ -43,13 +71,22 @@ pub struct Indexer {
     analysers: Vec<Analyser>,
 }
 
+/// The making of one segment from stored text. Jobs that run side by side share one queue, so that they end together.
+#[derive(Clone)]
+struct Job {
+    /// In corpus order.
+    documents: Receiver<DocumentId>,
+    /// About how many words it will get.
+    words: u64,
+}
+
 impl Indexer {
     /// An index that cannot be read, or is not this corpus's, is started again. Open it before any document changes:
-    /// after a power cut it may be ahead of the store.
+    /// after a power cut it may be ahead of the database.
     pub fn open(store: &Store, dir: &Path, threads: usize) -> Result<Self> {
         let (version, lexicons) = (store.version()?, store.lexicons()?);
-        let usable = Manifest::read(dir).filter(|found| found.0.fits(version)).and_then(|(manifest, _)| {
-            let segments = manifest.segments.into_iter().map(|listed| Segment::open(dir, listed).ok());
+        let usable = Manifest::read(dir).filter(|(manifest, _)| manifest.fits(version)).and_then(|(manifest, _)| {
+            let segments = manifest.segments.into_iter().map(|entry| Segment::open(dir, entry).ok());
             Some((Some(manifest.change), segments.collect::<Option<_>>()?))
         });
         let (change, segments) = usable.unwrap_or_default();
@@ -61,105 +98,140 @@ impl Indexer {
         Self::open(corpus, &corpus.dir().join(INDEX), threads)
     }
 
+    /// In all languages, as of the last commit.
+    pub fn counted_words(&self) -> u64 {
+        self.segments.iter().flat_map(|segment| &segment.entry.languages).map(|language| language.words).sum()
+    }
+
     /// Commits the corpus and brings its index level with it.
     pub fn catch_up(&mut self, corpus: &mut Writer) -> Result<()> {
+        self.catch_up_observed(corpus, &mut |_| ())
+    }
+
+    pub fn catch_up_observed(&mut self, corpus: &mut Writer, observer: &mut dyn FnMut(Derivation)) -> Result<()> {
         corpus.commit()?;
-        corpus.purge(self.follow(corpus)?)?;
+        corpus.purge(self.follow(corpus, observer)?)?;
         corpus.commit()
     }
 
     /// Takes in all of `store`, which must be committed and stand still. Returns its last change.
-    pub fn follow(&mut self, store: &Store) -> Result<i64> {
+    pub fn follow(&mut self, store: &Store, observer: &mut dyn FnMut(Derivation)) -> Result<i64> {
         let last = store.version()?.change;
         if self.change == Some(last) {
             return Ok(last);
         }
-        let changes = store.changes_after(self.change.unwrap_or(0))?;
-        self.forget(&changes.iter().map(|change| change.0).collect());
-        let new = Vec::from_iter(changes.iter().filter_map(|&(id, words)| Some((id, words?))));
-        let again = self.give_up_segments();
-        let mut jobs = Job::share(&new, self.analysers.len() as u64);
-        jobs.extend(again.iter().flat_map(|documents| Job::share(documents, 1)));
-        for listed in self.write(store.dir(), jobs)? {
-            self.segments.push(Segment::open(&self.dir, listed)?);
+        let cause = match self.change {
+            Some(_) => DerivationCause::Behind,
+            None if self.dir.exists() => DerivationCause::Unusable,
+            None => DerivationCause::Missing,
+        };
+        let new = self.update_known(store, store.changes_after(self.change.unwrap_or(0))?)?;
+        let mut report = |done| observer(Derivation { cause, done, total: new.len() as u64 });
+        let mut entries = self.analyse(store.dir(), &new, &mut report)?;
+        for group in self.take_segments_to_merge() {
+            entries.push(merge(&group, &self.dir)?);
         }
-        let segments = self.segments.iter().map(|segment| segment.listed.clone()).collect();
+        for entry in entries {
+            self.segments.push(Segment::open(&self.dir, entry)?);
+        }
+        let segments = self.segments.iter().map(|segment| segment.entry.clone()).collect();
         Manifest { epoch: self.epoch, change: last, segments }.write(&self.dir)?;
         self.change = Some(last);
-        // The cached files are of the last manifest. Whatever cannot be removed is not read again.
+        // The cached files are those of the last manifest. One that cannot be removed is not read again.
         let _ = fs::remove_dir_all(store.dir().join(CACHE));
-        self.tidy()?;
+        self.remove_unlisted_files()?;
         Ok(last)
     }
 
-    fn forget(&mut self, documents: &HashSet<DocumentId>) {
+    /// Applies the changes to documents that the segments have. Returns the other live documents.
+    fn update_known(&mut self, store: &Store, mut changes: Vec<Change>) -> Result<Vec<Change>> {
+        let newest = self.segments.iter().map(|segment| *segment.entry.document_ids.end()).max().unwrap_or(0);
+        let old = changes.iter().filter(|change| change.id <= newest);
+        let is_live = HashMap::from_iter(old.map(|change| (change.id, change.is_live)));
+        let (ids, mut known) = (HashSet::from_iter(is_live.keys().copied()), HashSet::default());
         for segment in &mut self.segments {
-            let numbered = (0..).zip(segment.ids());
-            segment
-                .listed
-                .gone
-                .extend(numbered.filter(|(_, id)| id.is_some_and(|id| documents.contains(&id))).map(|n| n.0));
+            for (number, id) in segment.find_documents(&ids)? {
+                known.insert(id);
+                match is_live[&id] {
+                    true => segment.set_counted(
+                        number,
+                        &Vec::from_iter(store.paragraph_verdicts(id)?.iter().map(Option::is_none)),
+                    )?,
+                    false => segment.mark_gone(number)?,
+                }
+            }
+            segment.give_pages_back();
         }
+        changes.retain(|change| change.is_live && !known.contains(&change.id));
+        Ok(changes)
     }
 
-    /// Returns their documents, in groups that belong together.
-    fn give_up_segments(&mut self) -> Vec<Vec<Sizing>> {
-        let live = |segment: &Segment| {
-            let members = segment.ids().into_iter().zip(&segment.members);
-            Vec::from_iter(members.filter_map(|(id, member)| Some((id?, 1 + u64::from(member.lengths[0])))))
-        };
-        let mut tiers: HashMap<Option<u32>, Vec<Segment>> = HashMap::default();
-        let mut again = vec![Vec::new()];
-        for segment in std::mem::take(&mut self.segments) {
-            let documents = live(&segment);
-            let size: u64 = documents.iter().map(|document| document.1).sum();
-            if 3 * size < 2 * segment.members.iter().map(|member| 1 + u64::from(member.lengths[0])).sum::<u64>() {
-                again[0].extend(documents);
-            } else {
-                let tier = (size < SEGMENT_WORDS / 4).then(|| size.max(MIN_WORDS / 10).ilog(CROWD));
-                tiers.entry(tier).or_default().push(segment);
-            }
+    /// Each group is to become one segment. Segments with no live document are dropped.
+    fn take_segments_to_merge(&mut self) -> Vec<Vec<Segment>> {
+        // Small segments fall into tiers by their size, and large ones into none.
+        let mut tiers: BTreeMap<Option<u32>, Vec<Segment>> = BTreeMap::new();
+        for segment in
+            self.segments.drain(..).filter(|segment| segment.entry.gone.len() < segment.document_count().into())
+        {
+            let size = u64::from(segment.entry.positions - segment.entry.dead_positions);
+            let tier = (size < SEGMENT_WORDS / 4).then(|| size.max(MIN_WORDS / 10).ilog(MERGE_FACTOR));
+            tiers.entry(tier).or_default().push(segment);
         }
-        for (tier, segments) in tiers {
-            if tier.is_some() && segments.len() as u64 >= CROWD {
-                again.push(segments.iter().flat_map(live).collect());
-            } else {
-                self.segments.extend(segments);
+        let mut groups = Vec::new();
+        for (tier, mut segments) in tiers {
+            while tier.is_some() && segments.len() >= MERGE_FACTOR as usize {
+                groups.push(segments.split_off(segments.len() - MERGE_FACTOR as usize));
             }
+            let is_wasteful = |segment: &mut Segment| segment.entry.dead_positions > segment.entry.positions / 3;
+            groups.extend(segments.extract_if(.., is_wasteful).map(|segment| vec![segment]));
+            self.segments.extend(segments);
         }
-        again
+        groups
     }
 
-    fn write(&mut self, corpus: &Path, jobs: Vec<Job>) -> Result<Vec<Listed>> {
-        let (dir, threads, jobs) = (&self.dir, jobs.len(), queue(jobs));
+    /// Writes segments for new documents. `report` is given the number that are done, now and then.
+    fn analyse(&mut self, corpus: &Path, new: &[Change], report: &mut dyn FnMut(u64)) -> Result<Vec<SegmentEntry>> {
+        let jobs = Job::share(new, self.analysers.len() as u64);
+        let (dir, threads, jobs, done) = (&self.dir, jobs.len(), queue(jobs), AtomicU64::new(0));
         let work = |analyser: &mut Analyser| {
             let (store, mut written) = (Store::open(corpus)?, Vec::new());
+            store.freeze()?;
             for job in &jobs {
                 while let Ok(first) = job.documents.try_recv() {
                     let mut draft = Draft::new(job.words as usize * 3 / 2);
                     for id in [first].into_iter().chain(&job.documents) {
                         draft.add(&store.indexable(id)?, analyser);
-                        if draft.tokens.len() > MAX_TOKENS || draft.terms.len() > MAX_TERMS {
+                        done.fetch_add(1, Ordering::Relaxed);
+                        if draft.tokens.len() > MAX_TOKENS || draft.types.kinds.len() > MAX_TYPES {
                             break;
                         }
                     }
-                    written.push(packing::write(draft, dir)?);
+                    written.push(write(draft, dir)?);
                 }
             }
             Ok(written)
         };
-        let written: Result<Vec<_>> = std::thread::scope(|scope| {
-            let threads = Vec::from_iter(self.analysers.iter_mut().take(threads).map(|one| scope.spawn(|| work(one))));
-            // This thread would only wait. If it fails, the log stays, and nothing is lost.
+        let (sender, results) = crossbeam_channel::unbounded::<Result<Vec<SegmentEntry>>>();
+        std::thread::scope(|scope| {
+            for (analyser, sender) in self.analysers.iter_mut().zip(std::iter::repeat_n(sender, threads)) {
+                scope.spawn(move || sender.send(work(analyser)));
+            }
+            // This thread would only wait. If this fails, the log stays, and nothing is lost.
             let _ = Store::open(corpus).and_then(|store| store.settle_log());
-            threads.into_iter().map(|one| one.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
-        });
-        Ok(written?.concat())
+            let mut entries = Vec::new();
+            loop {
+                match results.recv_timeout(REPORT_EVERY) {
+                    Ok(written) => entries.extend(written?),
+                    Err(RecvTimeoutError::Timeout) => report(done.load(Ordering::Relaxed)),
+                    Err(RecvTimeoutError::Disconnected) => return Ok(entries),
+                }
+            }
+        })
     }
 
-    /// Removes the files that the manifest does not name. A reader that has one open keeps it.
-    fn tidy(&self) -> Result<()> {
-        let mut kept = HashSet::from_iter(self.segments.iter().map(|segment| segment.listed.path(&self.dir)));
+    /// A reader that has such a file open keeps it.
+    fn remove_unlisted_files(&self) -> Result<()> {
+        let mut kept = HashSet::from_iter(self.segments.iter().map(|segment| segment.entry.path(&self.dir)));
         kept.insert(self.dir.join(manifest::NAME));
         for path in fs::read_dir(&self.dir).at(&self.dir)?.flatten().map(|entry| entry.path()) {
             if !kept.contains(&path) {
@@ -170,25 +242,33 @@ impl Indexer {
     }
 }
 
-/// The making of one segment. Jobs that run side by side draw on one queue, so that they end together.
-#[derive(Clone)]
-struct Job {
-    documents: Receiver<DocumentId>,
-    /// About how many it will get.
-    words: u64,
+/// Writes the live documents of these segments as one.
+fn merge(segments: &[Segment], dir: &Path) -> Result<SegmentEntry> {
+    let mut draft = Draft::new(
+        segments.iter().map(|segment| (segment.entry.positions - segment.entry.dead_positions) as usize).sum(),
+    );
+    let mut type_numbers = Vec::from_iter(segments.iter().map(|segment| vec![BOUNDARY; segment.types().len()]));
+    for document in Subcorpus::all().documents(segments) {
+        let document = document?;
+        let segment = document.segment as usize;
+        draft.copy(&segments[segment], document.number, &mut type_numbers[segment])?;
+    }
+    write(draft, dir)
 }
 
 impl Job {
-    fn share(documents: &[Sizing], threads: u64) -> Vec<Self> {
-        let total: u64 = documents.iter().map(|document| document.1).sum();
+    /// Cuts the documents into rounds of equal size, each of which gives every thread one segment.
+    fn share(documents: &[Change], threads: u64) -> Vec<Self> {
+        let total: u64 = documents.iter().map(|document| document.words).sum();
         let (rounds, mut sum) = (total.div_ceil(threads * SEGMENT_WORDS * 5 / 4), 0);
-        let same_round = |last: &Sizing, _: &Sizing| {
-            sum += last.1;
-            (sum - last.1) * rounds / total == sum * rounds / total
+        let same_round = |last: &Change, _: &Change| {
+            sum += last.words;
+            (sum - last.words) * rounds / total == sum * rounds / total
         };
-        let jobs = |round: &[Sizing]| {
-            let words: u64 = round.iter().map(|document| document.1).sum();
-            let (documents, threads) = (queue(round.iter().map(|one| one.0)), threads.min(words / MIN_WORDS).max(1));
+        let jobs = |round: &[Change]| {
+            let words: u64 = round.iter().map(|document| document.words).sum();
+            let (documents, threads) =
+                (queue(round.iter().map(|document| document.id)), threads.min(words / MIN_WORDS).max(1));
             vec![Self { documents, words: words / threads }; threads as usize]
         };
         documents.chunk_by(same_round).flat_map(jobs).collect()

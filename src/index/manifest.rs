@@ -1,64 +1,82 @@
-//! The one file of the index that changes. Replacing it is a commit.
+//! The list of segments, with all about them that can change. It is the one file of the index that is replaced, and
+//! replacing it is a commit.
 
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
+use roaring::RoaringBitmap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::corpus::Version;
-use crate::error::Result;
+use crate::corpus::{DocumentId, Version};
+use crate::error::{At, Result};
 use crate::files::write_derived;
 
 /// Raise it with any change to what the index's files hold. Each corpus then makes its index again.
-const LAYOUT: u64 = 1;
+const LAYOUT: u64 = 2;
 pub const NAME: &str = "manifest";
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
     pub epoch: i64,
-    /// The store's last change that the index holds.
+    /// The database's last change that the index holds.
     pub change: i64,
-    pub segments: Vec<Listed>,
+    pub segments: Vec<SegmentEntry>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Listed {
+pub struct SegmentEntry {
     /// Random. It names the file, and seeds its checksums.
     pub id: u64,
-    /// Where each [`Section`](super::segment::Section) starts, and where the last ends.
-    pub borders: Vec<usize>,
-    pub symbols: u32,
-    pub languages: Vec<String>,
-    /// The numbers of the documents that have been removed, or indexed again elsewhere.
-    pub gone: Vec<u32>,
+    /// The bytes of each [`Section`](super::layout::Section).
+    pub sections: Vec<Range<usize>>,
+    /// The lowest and the highest of its documents' ids.
+    pub document_ids: RangeInclusive<DocumentId>,
+    /// The languages of its paragraphs. The first is the unknown one, whose code is empty.
+    pub languages: Vec<LanguageEntry>,
+    /// Its positions, and those of them that belong to documents that are gone.
+    pub positions: u32,
+    pub dead_positions: u32,
+    /// The numbers of the documents that have been removed or replaced.
+    pub gone: RoaringBitmap,
+    /// The numbers of the paragraphs that have begun or ceased to count since the segment was written.
+    pub flipped: RoaringBitmap,
 }
 
-impl Listed {
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct LanguageEntry {
+    pub code: String,
+    /// The words that count now.
+    pub words: u64,
+}
+
+impl SegmentEntry {
     pub fn path(&self, dir: &Path) -> PathBuf {
         dir.join(format!("{:016x}.segment", self.id))
     }
 }
 
-/// Segments hold numbers in the machine's own byte order.
-fn checksum(json: &str) -> String {
-    format!("{:016x}", xxh3_64_with_seed(json.as_bytes(), 2 * LAYOUT + u64::from(cfg!(target_endian = "big"))))
+/// It differs between layouts, and between machines of different byte order.
+fn checksum(bytes: &[u8]) -> u64 {
+    xxh3_64_with_seed(bytes, 2 * LAYOUT + u64::from(cfg!(target_endian = "big")))
 }
 
 impl Manifest {
-    /// With a name for this very state. `None` if it is missing, damaged or of another layout.
-    pub fn read(dir: &Path) -> Option<(Self, String)> {
-        let file = std::fs::read_to_string(dir.join(NAME)).ok()?;
-        let (sum, json) = file.split_once('\n').filter(|(sum, json)| *sum == checksum(json))?;
-        Some((serde_json::from_str(json).ok()?, sum.to_owned()))
+    /// Also returns its checksum, which names this state. `None` if it is missing, damaged or of another layout.
+    pub fn read(dir: &Path) -> Option<(Self, u64)> {
+        let file = std::fs::read(dir.join(NAME)).ok()?;
+        let (sum, bytes) = file.split_first_chunk().filter(|(sum, bytes)| **sum == checksum(bytes).to_le_bytes())?;
+        Some((rmp_serde::from_slice(bytes).ok()?, u64::from_le_bytes(*sum)))
     }
 
     pub fn write(&self, dir: &Path) -> Result<()> {
-        let json = serde_json::json!(self).to_string();
-        write_derived(&dir.join(NAME), [format!("{}\n{json}", checksum(&json)).as_bytes()])
+        let path = dir.join(NAME);
+        let bytes = rmp_serde::to_vec(self).map_err(std::io::Error::other).at(&path)?;
+        write_derived(&path, [&checksum(&bytes).to_le_bytes(), &bytes[..]])
     }
 
-    /// Whether the store's changes lead on from here.
-    pub fn fits(&self, store: Version) -> bool {
-        self.epoch == store.epoch && (store.purged..=store.change).contains(&self.change)
+    /// Whether the database's changes lead on from here.
+    pub fn fits(&self, database: Version) -> bool {
+        database.continues(self.epoch, self.change)
     }
 }

@@ -1,50 +1,45 @@
-//! Positional postings and running text, derived from the corpus.
+//! The token store: every token of every stored paragraph, as numbers that can be searched and scanned.
 //!
-//! Every token of every stored paragraph is a [`Term`] that begins with the language in which it
-//! counts. So the dictionary of a language is one range of terms, and search, which also reads those
-//! that do not count, finds a page by text that is counted elsewhere.
+//! All of it is derived from the corpus's database. The [`Indexer`] turns stored documents into [`Segment`]s, files that
+//! never change, and lists them in a manifest. A [`Snapshot`] reads the segments of one manifest.
 //!
-//! The [`Indexer`] turns stored documents into segments, which never change, and lists them in a
-//! manifest. A [`Snapshot`] reads those of one manifest.
+//! A *token* is a word, a number or a punctuation mark at one *position* of a segment. Tokens that agree in form, lemma,
+//! language and capitals share a *type*, and the store holds only each token's type number. A query is worked out once
+//! for each type, and then compares integers.
+//!
+//! Readers go through two things. A [`Subcorpus`] is a set of documents, and [`Hits`] is the lazy stream of a
+//! [`Pattern`]'s occurrences in one. Whatever needs all the text in order reads it as [`Running`] text.
 
 mod cache;
+mod census;
+mod documents;
 mod draft;
+mod hits;
 mod indexer;
+mod layout;
 mod manifest;
-mod packing;
-mod postings;
+mod packed;
 mod running;
 mod sealed;
 mod segment;
 mod snapshot;
-mod terms;
-mod tokens;
-mod varint;
+mod subcorpus;
+mod types;
+mod verify;
 mod watch;
+mod write;
 
-pub use cache::{Arrays, Cache};
-pub use indexer::{Indexer, SEGMENT_WORDS};
-pub use postings::Handle;
-pub use running::{BREAK, Census, Run, Running, Uses};
-pub use snapshot::{Segments, Snapshot};
-pub use terms::Term;
-pub use tokens::term_of;
+pub use cache::{Cache, CacheWriter};
+pub use census::{Census, FormCounts, Uses};
+pub use documents::{IndexedDocument, day_number};
+pub use hits::{Condition, DocumentHits, Hits, Pattern, Within};
+pub use indexer::{Derivation, DerivationCause, Indexer, SEGMENT_WORDS};
+pub use layout::Zone;
+pub use packed::PackedReader;
+pub use running::{BREAK, Run, Running};
+pub use segment::Segment;
+pub use snapshot::{Segments, Snapshot, TypeId};
+pub use subcorpus::Subcorpus;
+pub use types::{Term, TokenType};
+pub use verify::misindexed_documents;
 pub use watch::Watch;
-
-/// The parts of a document that hold tokens. Only in the text does any count.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Zone {
-    Text,
-    Title,
-    Headings,
-    Address,
-}
-
-impl Zone {
-    pub const ALL: [Self; 4] = [Self::Text, Self::Title, Self::Headings, Self::Address];
-
-    /// What stands before its terms in a segment.
-    fn sign(self) -> char {
-        char::from(b'0' + self as u8)
-    }
-}

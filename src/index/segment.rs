@@ -1,198 +1,175 @@
-//! The index of some documents, as one file. This reads it, and `packing` writes it.
+//! Reads the types, tokens and paragraphs of one segment. Each read costs only the pages that it touches.
 
 use std::ops::Range;
 use std::path::Path;
 
-use bytemuck::{Pod, Zeroable};
-
-use super::manifest::Listed;
-use super::sealed::Sealed;
-use super::{Zone, varint};
-use crate::corpus::DocumentId;
+use super::layout::{Landmarks, ParagraphRecord, Section, TypeRecord, Zone};
+use super::manifest::SegmentEntry;
+use super::packed::PackedReader;
+use super::sealed::{Column, Sealed};
+use super::types::{Kind, Term, TokenType};
+use crate::document::Lang;
 use crate::error::Result;
 
-/// The terms in a block. A lookup reads one block from its start.
-pub const BLOCK: usize = 32;
-
-/// Unless it says otherwise, a section holds [`varint`]s.
-#[derive(Clone, Copy)]
-pub enum Section {
-    /// For each term and each document that has it: four times the step from the last document, plus
-    /// the count if that is under four; if not, the count and the bytes of the positions; and the positions' steps.
-    Postings,
-    /// Blocks of terms in byte order. Each begins with the offset of its postings. For each term follow the
-    /// bytes that it shares with the last, its other bytes with their number before them, its documents,
-    /// the bytes of its postings, and its symbol, which is 0 unless it counts.
-    Terms,
-    /// The offset of each block, as a `u32`, and the end of the last.
-    Blocks,
-    /// The symbols of the words that count, in order. Unusual [`Marks`](super::terms::Marks) stand before their word.
-    Text,
-    /// A [`Stretch`] for each language of each document.
-    Stretches,
-    /// A [`Member`] for each document. Its place is its number.
-    Members,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Member {
-    pub id: DocumentId,
-    /// The tokens in each zone.
-    pub lengths: [u32; 4],
-}
-
-/// A part of the text section.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Stretch {
-    pub document: u32,
-    /// A place among the segment's languages.
-    pub lang: u32,
-    pub start: u32,
-    pub end: u32,
-}
-
-/// Where a term's postings are.
-#[derive(Clone, Copy, Default)]
-pub struct Posted {
-    start: u32,
-    end: u32,
-    pub documents: u32,
-}
-
-/// One document's occurrences of a term.
-pub struct Posting<'a> {
-    pub document: u32,
-    pub count: u32,
-    steps: &'a [u8],
-}
-
-impl Posting<'_> {
-    pub fn positions(&self) -> impl Iterator<Item = u32> {
-        let (mut steps, mut position) = (self.steps, 0);
-        (0..self.count).map(move |_| {
-            position += varint::take(&mut steps);
-            position
-        })
-    }
-}
-
 pub struct Segment {
-    pub listed: Listed,
-    pub members: Vec<Member>,
-    pub file: Sealed,
+    pub(super) entry: SegmentEntry,
+    pub(super) file: Sealed,
+    /// The entry's languages, parsed.
+    pub(super) languages: Vec<Option<Lang>>,
 }
 
 impl Segment {
-    pub fn open(dir: &Path, listed: Listed) -> Result<Self> {
-        let file = Sealed::open(&listed.path(dir), listed.id, listed.borders[Section::Members as usize + 1])?;
-        let segment = Self { listed, members: Vec::new(), file };
-        Ok(Self { members: segment.all(Section::Members)?, ..segment })
+    pub(super) fn open(dir: &Path, entry: SegmentEntry) -> Result<Self> {
+        let file = Sealed::open(&entry.path(dir), entry.id, entry.sections.last().map_or(0, |last| last.end))?;
+        let languages = entry.languages.iter().map(|language| Lang::from_stored(&language.code)).collect();
+        Ok(Self { entry, file, languages })
     }
 
-    fn size(&self, section: Section) -> usize {
-        self.listed.borders[section as usize + 1] - self.listed.borders[section as usize]
+    #[inline]
+    pub(super) fn column<T>(&self, section: Section) -> Column<'_, T> {
+        self.file.column(self.entry.sections[section as usize].clone())
     }
 
-    pub fn read(&self, section: Section, range: Range<u32>) -> Result<&[u8]> {
-        let start = self.listed.borders[section as usize];
-        let range = start + range.start as usize..start + range.end as usize;
-        if matches!(section, Section::Text) { self.file.scan(range) } else { self.file.read(range) }
+    /// Frees the memory that reading has mapped in. The pages are read again when they are needed.
+    pub fn give_pages_back(&self) {
+        self.file.give_pages_back();
     }
 
-    pub fn all<T: Pod>(&self, section: Section) -> Result<Vec<T>> {
-        self.read(section, 0..self.size(section) as u32).map(bytemuck::pod_collect_to_vec)
+    /// The number by which this segment's records name a language.
+    pub(super) fn language_number(&self, lang: Lang) -> Option<u16> {
+        self.languages.iter().position(|&own| own == Some(lang)).map(|number| number as u16)
     }
 
-    /// By number; `None` for a document that is gone.
-    pub fn ids(&self) -> Vec<Option<DocumentId>> {
-        let mut ids = Vec::from_iter(self.members.iter().map(|member| Some(member.id)));
-        self.listed.gone.iter().for_each(|&number| ids[number as usize] = None);
-        ids
+    pub(super) fn types(&self) -> Column<'_, TypeRecord> {
+        self.column(Section::Types)
     }
 
-    pub fn postings(&self, posted: Posted) -> Result<impl Iterator<Item = Posting<'_>>> {
-        let (mut rest, mut document) = (self.read(Section::Postings, posted.start..posted.end)?, 0);
-        Ok((0..posted.documents).map(move |_| {
-            let head = varint::take(&mut rest);
-            document += head >> 2;
-            if let count @ 1.. = head & 3 {
-                let steps = rest;
-                (0..count).for_each(|_| _ = varint::take(&mut rest));
-                return Posting { document, count, steps };
-            }
-            let (count, length) = (varint::take(&mut rest), varint::take(&mut rest));
-            Posting { document, count, steps: rest.split_off(..length as usize).unwrap_or_default() }
-        }))
+    /// A type's record, after that of the type before it.
+    #[inline]
+    fn type_records(&self, number: u32) -> Result<[TypeRecord; 2]> {
+        let records = self.types().slice(number.saturating_sub(1) as usize..number as usize + 1)?;
+        Ok([if number == 0 { TypeRecord::default() } else { records[0] }, records[records.len() - 1]])
     }
 
-    fn blocks(&self) -> usize {
-        self.size(Section::Blocks) / 4 - 1
+    /// A type's term as it is stored, and its kind.
+    #[inline]
+    pub(super) fn stored_type(&self, number: u32) -> Result<(&str, Kind)> {
+        let [before, own] = self.type_records(number)?;
+        Ok((self.column::<u8>(Section::Terms).text(before.term_end..own.term_end)?, own.kind))
     }
 
-    /// The offset of its postings, and its terms.
-    fn block(&self, number: usize) -> Result<(u32, &[u8])> {
-        let at = 4 * number as u32;
-        let [start, end]: [u32; 2] = bytemuck::pod_read_unaligned(self.read(Section::Blocks, at..at + 8)?);
-        let mut block = self.read(Section::Terms, start..end)?;
-        Ok((varint::take(&mut block), block))
+    pub fn token_type(&self, number: u32) -> Result<TokenType<'_>> {
+        let (term, kind) = self.stored_type(number)?;
+        Ok(TokenType {
+            term: Term::parse(term),
+            lang: self.languages[usize::from(kind.lang)],
+            is_word: kind.has(Kind::WORD),
+        })
     }
 
-    /// The terms that begin with `prefix`.
-    pub fn terms(&self, zone: Zone, prefix: &str) -> Result<Terms<'_>> {
-        let (prefix, mut range) = (format!("{}{prefix}", zone.sign()).into_bytes(), 0..self.blocks());
-        while range.len() > 1 {
-            let middle = range.start.midpoint(range.end);
-            let mut first = &self.block(middle)?.1[1..];
-            let length = varint::take(&mut first) as usize;
-            *if first[..length] <= prefix[..] { &mut range.start } else { &mut range.end } = middle;
+    /// Visits the types whose terms start with `prefix`, with their numbers.
+    pub fn each_type(&self, prefix: &str, mut visit: impl FnMut(u32, TokenType<'_>)) -> Result<()> {
+        let count = self.types().len() as u32;
+        // Type 0 is the boundary, which is no token.
+        let mut candidates = 1..count;
+        while !candidates.is_empty() {
+            let middle = candidates.start.midpoint(candidates.end);
+            if self.stored_type(middle)?.0 < prefix { candidates.start = middle + 1 } else { candidates.end = middle }
         }
-        let (term, posted) = Default::default();
-        Ok(Terms { segment: self, prefix, next_block: range.start, rest: &[], term, posted, symbol: 0 })
-    }
-}
-
-/// A cursor, which starts before its first term.
-pub struct Terms<'a> {
-    segment: &'a Segment,
-    prefix: Vec<u8>,
-    next_block: usize,
-    rest: &'a [u8],
-    term: Vec<u8>,
-    pub posted: Posted,
-    pub symbol: u32,
-}
-
-impl Terms<'_> {
-    /// Returns false after the last.
-    pub fn advance(&mut self) -> Result<bool> {
-        loop {
-            if self.rest.is_empty() {
-                if self.next_block == self.segment.blocks() {
-                    return Ok(false);
-                }
-                (self.posted.end, self.rest) = self.segment.block(self.next_block)?;
-                self.next_block += 1;
+        for number in candidates.start..count {
+            if !self.stored_type(number)?.0.starts_with(prefix) {
+                break;
             }
-            let rest = &mut self.rest;
-            self.term.truncate(varint::take(rest) as usize);
-            let length = varint::take(rest) as usize;
-            self.term.extend_from_slice(rest.split_off(..length).unwrap_or_default());
-            let (documents, start) = (varint::take(rest), self.posted.end);
-            self.posted = Posted { start, end: start + varint::take(rest), documents };
-            self.symbol = varint::take(rest);
-            if self.term >= self.prefix {
-                return Ok(self.term.starts_with(&self.prefix));
-            }
+            visit(number, self.token_type(number)?);
         }
+        Ok(())
     }
 
-    pub fn bytes(&self) -> &[u8] {
-        &self.term[1..]
+    /// Reads the type number at any position.
+    pub fn tokens(&self) -> PackedReader<'_> {
+        PackedReader::new(self.column(Section::Tokens), self.column(Section::TokenBlocks))
     }
 
-    pub fn text(&self) -> &str {
-        str::from_utf8(self.bytes()).unwrap_or_default()
+    /// Reads the positions of any type, at the indexes that [`Segment::postings_of`] gives.
+    pub fn postings(&self) -> PackedReader<'_> {
+        PackedReader::new(self.column(Section::Postings), self.column(Section::PostingBlocks))
+    }
+
+    /// The range is empty for punctuation, which is too common to start a search from.
+    pub fn postings_of(&self, type_number: u32) -> Result<Range<u32>> {
+        self.type_records(type_number).map(|[before, own]| before.postings_end..own.postings_end)
+    }
+
+    /// Visits the document and the zone of each token of a type, also in the documents that are gone.
+    #[inline]
+    pub fn each_occurrence(&self, type_number: u32, mut visit: impl FnMut(u32, Zone)) -> Result<()> {
+        self.postings().each(self.postings_of(type_number)?, |positions| {
+            positions
+                .iter()
+                .try_for_each(|&position| self.paragraph_at(position).map(|(_, own)| visit(own.document, own.zone())))
+        })
+    }
+
+    #[inline]
+    fn landmarks(&self, position: u32) -> Result<Landmarks> {
+        self.column(Section::Landmarks).get(position as usize / 64)
+    }
+
+    /// The number and the record of the paragraph that holds a token.
+    #[inline]
+    pub fn paragraph_at(&self, position: u32) -> Result<(u32, ParagraphRecord)> {
+        let landmarks = self.landmarks(position)?;
+        let started = landmarks.paragraphs_before + (landmarks.paragraph_starts << (63 - position % 64)).count_ones();
+        let number = started.saturating_sub(1);
+        Ok((number, self.paragraphs().get(number as usize)?))
+    }
+
+    pub(super) fn paragraphs(&self) -> Column<'_, ParagraphRecord> {
+        self.column(Section::Paragraphs)
+    }
+
+    /// A paragraph's positions, with the boundary after it.
+    pub(super) fn paragraph_positions(&self, number: u32) -> Result<Range<u32>> {
+        let records = self.paragraphs().slice(number as usize..number as usize + 2)?;
+        Ok(records[0].start..records[1].start)
+    }
+
+    /// Whether a paragraph's words count now.
+    #[inline]
+    pub(super) fn counts(&self, number: u32, paragraph: &ParagraphRecord) -> bool {
+        (paragraph.counted == 1) != self.entry.flipped.contains(number)
+    }
+
+    #[inline]
+    pub(super) fn is_punctuation(&self, position: u32) -> Result<bool> {
+        Ok(self.landmarks(position)?.punctuation >> (position % 64) & 1 == 1)
+    }
+
+    /// A token's *text position*, by which the database finds it. That counts from the start of its document, and
+    /// passes over punctuation.
+    pub fn text_position(&self, document: u32, position: u32) -> Result<u32> {
+        let without_punctuation = |position: u32| {
+            let Landmarks { punctuation, punctuation_before, .. } = self.landmarks(position)?;
+            Ok::<_, crate::error::Failure>(
+                position - punctuation_before - (punctuation & ((1 << (position % 64)) - 1)).count_ones(),
+            )
+        };
+        Ok(without_punctuation(position)? - without_punctuation(self.document_positions(document)?.start)?)
+    }
+
+    /// For each type, its tokens that count now. Only the paragraphs whose verdicts have changed are read.
+    pub(super) fn type_counts(&self) -> Result<Vec<u32>> {
+        let (mut counts, mut tokens) =
+            (Vec::from_iter(self.types().all()?.iter().map(|record| record.counted)), self.tokens());
+        for number in &self.entry.flipped {
+            let change = if self.paragraphs().get(number as usize)?.counted == 1 { -1 } else { 1 };
+            tokens.each(self.paragraph_positions(number)?, |types| {
+                types
+                    .iter()
+                    .for_each(|&number| counts[number as usize] = counts[number as usize].wrapping_add_signed(change));
+                Ok(())
+            })?;
+        }
+        Ok(counts)
     }
 }

@@ -1,14 +1,16 @@
-//! A corpus and its index at one instant, for reading.
+//! A corpus and its index at one instant, for reading. Opening one reads only the manifest.
 
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
 
-use super::Indexer;
 use super::manifest::Manifest;
-use super::segment::Segment;
+use super::{Derivation, Indexer, Segment, TokenType};
 use crate::corpus::{CACHE, DocumentId, INDEX, RULES, Store, Writer};
 use crate::document::Lang;
 use crate::error::{At, Failure, Result};
@@ -17,26 +19,80 @@ use crate::text::Lexicons;
 /// How long to wait for another process that is making the index.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// A segment as one snapshot sees it.
-pub(super) struct Seen {
-    pub segment: Segment,
-    /// What is added to its documents' numbers to number those of all segments.
-    pub first_number: u32,
-    /// By number; `None` for a document that is gone.
-    pub documents: Vec<Option<DocumentId>>,
+/// One type of one segment of a snapshot.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TypeId {
+    pub segment: u32,
+    pub number: u32,
 }
 
 /// The part of a snapshot that threads can share.
 #[derive(Default)]
 pub struct Segments {
-    /// Equal for two snapshots only if they hold the same postings, under the same numbers.
+    /// Equal for two snapshots only if they hold the same tokens, under the same numbers.
     pub key: String,
+    corpus_dir: PathBuf,
+    /// The state of the database that the manifest was written for.
+    epoch: i64,
+    change: i64,
+    list: Vec<Segment>,
+}
+
+impl Deref for Segments {
+    type Target = [Segment];
+
+    fn deref(&self) -> &[Segment] {
+        &self.list
+    }
+}
+
+impl Segments {
     /// The folder for what is derived from them.
-    pub(super) cache: PathBuf,
-    pub(super) seen: Vec<Seen>,
+    pub(super) fn cache_dir(&self) -> PathBuf {
+        self.corpus_dir.join(CACHE)
+    }
+
+    /// A file with no name for what does not fit into memory. It lies beside the corpus if it can, since the system's
+    /// temporary folder may itself be in memory.
+    pub fn temporary_file(&self) -> Result<File> {
+        tempfile::tempfile_in(&self.corpus_dir).or_else(|_| tempfile::tempfile()).at(&self.corpus_dir)
+    }
+
+    pub fn corpus_dir(&self) -> &Path {
+        &self.corpus_dir
+    }
+
+    pub fn token_type(&self, id: TypeId) -> Result<TokenType<'_>> {
+        self[id.segment as usize].token_type(id.number)
+    }
+
+    /// Visits the types whose terms start with `prefix`, in every segment.
+    pub fn each_type(&self, prefix: &str, mut visit: impl FnMut(TypeId, TokenType<'_>)) -> Result<()> {
+        let mut segments = (0..).zip(self.iter());
+        segments.try_for_each(|(segment, own)| {
+            own.each_type(prefix, |number, token| visit(TypeId { segment, number }, token))
+        })
+    }
+
+    /// The words that count in each language that has any.
+    pub fn words_by_language(&self) -> BTreeMap<Lang, u64> {
+        let mut words = BTreeMap::new();
+        for (lang, entry) in self.iter().flat_map(|segment| segment.languages.iter().zip(&segment.entry.languages)) {
+            if let Some(lang) = lang.filter(|_| entry.words > 0) {
+                *words.entry(lang).or_default() += entry.words;
+            }
+        }
+        words
+    }
+
+    /// Reads all of the index, and fails if any of it is damaged.
+    pub fn verify(&self) -> Result<()> {
+        self.iter().try_for_each(|segment| segment.file.verify())
+    }
 }
 
 pub struct Snapshot {
+    /// It is in a read transaction.
     pub store: Store,
     pub lexicons: Lexicons,
     pub segments: Arc<Segments>,
@@ -70,53 +126,63 @@ impl Snapshot {
         }
     }
 
+    /// Does ahead of [`Snapshot::open`] what that would derive, if the corpus can be written just now.
+    pub fn update_index(dir: &Path, observer: &mut dyn FnMut(Derivation)) -> Result<()> {
+        let is_current = Self::as_it_is(dir, &dir.join(INDEX))?.is_some_and(|snapshot| !snapshot.is_behind);
+        match (!is_current).then(|| Writer::open(dir, Duration::ZERO)) {
+            Some(Ok(mut corpus)) => Indexer::of(&corpus, crate::cores())?.catch_up_observed(&mut corpus, observer),
+            _ => Ok(()),
+        }
+    }
+
     /// With an index of its own, which lasts as long as its files are open.
     fn of_read_only(dir: &Path) -> Result<Option<Self>> {
-        let (store, index) = (Store::open(dir)?, tempfile::tempdir().at(&std::env::temp_dir())?);
+        let (store, scratch) = (Store::open(dir)?, tempfile::tempdir().at(&std::env::temp_dir())?);
         if store.version()?.rules != RULES {
             return Ok(None);
         }
-        Indexer::open(&store, index.path(), crate::cores())?.follow(&store)?;
-        Self::as_it_is(dir, index.path())
+        let index = scratch.path().join(INDEX);
+        Indexer::open(&store, &index, crate::cores())?.follow(&store, &mut |_| ())?;
+        Self::as_it_is(dir, &index)
     }
 
-    /// The manifest is read first, so the store, which runs ahead of it, has all that it names.
+    /// The manifest is read first, so the database, which runs ahead of it, has all that it names.
     fn as_it_is(dir: &Path, index: &Path) -> Result<Option<Self>> {
         let store = Store::open(dir)?;
         let (found, version) = (Manifest::read(index), store.freeze()?);
-        let Some((manifest, state)) = found.filter(|found| found.0.fits(version) && version.rules == RULES) else {
+        let Some((manifest, checksum)) = found.filter(|(manifest, _)| manifest.fits(version) && version.rules == RULES)
+        else {
             return Ok(None);
         };
-        let removed: HashSet<DocumentId> = store.removed_after(manifest.change)?.into_iter().collect();
-        let mut next_number = 0;
-        let seen = |listed| {
-            let (segment, first_number) = (Segment::open(index, listed).ok()?, next_number);
-            let documents = segment.ids().into_iter().map(|id| id.filter(|id| !removed.contains(id))).collect();
-            next_number += segment.members.len() as u32;
-            Some(Seen { segment, first_number, documents })
+        let Manifest { epoch, change, segments } = manifest;
+        let Ok(mut list) = segments.into_iter().map(|entry| Segment::open(index, entry)).collect::<Result<Vec<_>>>()
+        else {
+            return Ok(None);
         };
-        let Some(seen) = manifest.segments.into_iter().map(seen).collect() else { return Ok(None) };
-        let (key, is_behind) = (format!("{state} {}", removed.len()), manifest.change < version.change);
-        let segments = Arc::new(Segments { key, cache: dir.join(CACHE), seen });
-        Ok(Some(Self { segments, is_behind, lexicons: store.lexicons()?, store }))
+        let removed: HashSet<DocumentId> = store.removed_after(change)?.into_iter().collect();
+        for segment in &mut list {
+            segment.find_documents(&removed)?.into_iter().try_for_each(|(number, _)| segment.mark_gone(number))?;
+        }
+        let key = format!("{checksum:x} {}", removed.len());
+        let segments = Arc::new(Segments { key, corpus_dir: dir.to_owned(), epoch, change, list });
+        Ok(Some(Self { segments, is_behind: change < version.change, lexicons: store.lexicons()?, store }))
     }
 
-    /// Whether the store has changes that a running build has not yet indexed.
+    /// Reads earlier segments through a new transaction. `None` if the database no longer has all of their text.
+    pub fn resume(store: Store, segments: &Arc<Segments>, lexicons: &Lexicons) -> Result<Option<Self>> {
+        let version = store.freeze()?;
+        let is_behind = segments.change < version.change;
+        let resumed = || Self { store, lexicons: lexicons.clone(), segments: segments.clone(), is_behind };
+        Ok(version.continues(segments.epoch, segments.change).then(resumed))
+    }
+
+    /// Whether the database has changes that these segments lack.
     pub fn is_behind(&self) -> bool {
         self.is_behind
     }
 
-    /// The languages that have, or had, counted words.
+    /// The languages that have counted words.
     pub fn languages(&self) -> Vec<Lang> {
-        let codes = self.segments.seen.iter().flat_map(|seen| &seen.segment.listed.languages);
-        let mut languages = Vec::from_iter(codes.filter_map(|code| Lang::from_stored(code)));
-        languages.sort();
-        languages.dedup();
-        languages
-    }
-
-    /// Reads all of the index, and fails if any of it is damaged.
-    pub fn verify(&self) -> Result<()> {
-        self.segments.seen.iter().try_for_each(|seen| seen.segment.file.verify())
+        self.segments.words_by_language().into_keys().collect()
     }
 }

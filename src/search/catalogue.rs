@@ -1,39 +1,36 @@
-//! What search knows of each document beside its postings. It depends on the whole corpus, so it is
-//! computed once for a snapshot, and cached.
+//! What search knows of each document beside its tokens.
+//!
+//! Search keeps values for documents in arrays, so it numbers the documents of all segments one after another. Making the
+//! catalogue reads one record for each document; what it knows from links is cached.
 
-use std::collections::BTreeMap;
-
-use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
+use roaring::RoaringBitmap;
 
-use super::pagerank::Graph;
-use super::query::first_day;
+use super::links::Links;
 use crate::corpus::DocumentId;
 use crate::document::Lang;
 use crate::error::Result;
-use crate::index::{Arrays, Cache, Snapshot, Zone};
-use crate::text::{Analyser, Strings};
+use crate::index::{IndexedDocument, Segments, Snapshot, Subcorpus, Zone};
+use crate::text::Strings;
 
-pub const CACHE_NAME: &str = "catalogue";
-/// How far a field's length lowers the worth of an occurrence in it.
+/// BM25's *b*: how far a field's length lowers the worth of an occurrence in it.
 const B: f32 = 0.4;
 
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy)]
 pub struct Card {
     /// 0 for a document that is gone.
     pub id: DocumentId,
-    /// 0 for one that was not crawled.
-    pub pagerank: f64,
     /// Its place in corpus order.
     pub order: u32,
     /// YYYYMMDD, or 0.
     pub date: u32,
-    /// Places in [`Catalogue::names`].
+    /// The next four are indexes into [`Catalogue::names`].
     pub source: u32,
     pub host: u32,
     pub lang: u32,
     pub filetype: u32,
+    /// The tokens in each zone.
+    pub lengths: [u32; 4],
 }
 
 #[derive(Default)]
@@ -42,135 +39,77 @@ pub struct Catalogue {
     pub cards: Vec<Card>,
     pub live: Vec<bool>,
     pub names: Strings,
+    /// The live documents.
     pub documents: usize,
-    /// The pages among which PageRank is divided.
-    pub pages: u64,
     pub languages: Vec<Lang>,
-    /// For each zone and number, what an occurrence is divided by.
-    pub norms: Vec<Vec<f32>>,
-    /// The heads of the words in incoming anchors, in byte order, and for each the documents' numbers and counts.
-    anchor_heads: Strings,
-    anchor_ends: Vec<u32>,
-    anchor_counts: Vec<[u32; 2]>,
+    pub links: Links,
+    /// The number of each segment's first document.
+    first_numbers: Vec<u32>,
+    /// For each zone, [`B`] over the mean length of the documents that have it.
+    norm_per_token: [f32; 4],
 }
 
 impl Catalogue {
     pub fn of(snapshot: &Snapshot) -> Result<Self> {
-        let mut catalogue = Self::load(snapshot).map_or_else(|| compute(snapshot), Ok)?;
+        let mut catalogue = Self { languages: snapshot.languages(), ..Self::default() };
+        let mut name_indexes = HashMap::<&str, u32>::default();
+        catalogue.cards.reserve_exact(snapshot.segments.iter().map(|segment| segment.document_count() as usize).sum());
+        for segment in snapshot.segments.iter() {
+            let mut index_of = |name| *name_indexes.entry(name).or_insert_with(|| catalogue.names.push(name));
+            let names = (0..segment.name_count())
+                .map(|own| segment.name(own).map(&mut index_of))
+                .collect::<Result<Vec<_>>>()?;
+            catalogue.first_numbers.push(catalogue.cards.len() as u32);
+            catalogue.cards.extend((0..).zip(segment.document_records()?).map(|(number, record)| {
+                let [source, host, lang, filetype] =
+                    [record.source, record.host, record.lang, record.file_type].map(|own| names[own as usize]);
+                let id = if segment.is_gone(number) { 0 } else { record.id };
+                Card { id, order: 0, date: record.date, source, host, lang, filetype, lengths: record.lengths }
+            }));
+        }
+        for (order, document) in (1..).zip(Subcorpus::all().documents(&snapshot.segments)) {
+            let number = catalogue.number_of(&document?);
+            catalogue.cards[number as usize].order = order;
+            catalogue.documents += 1;
+        }
         catalogue.live = catalogue.cards.iter().map(|card| card.id != 0).collect();
-        catalogue.documents = catalogue.live.iter().filter(|&&is_live| is_live).count();
-        catalogue.norms = Zone::ALL.iter().map(|&zone| norms(&snapshot.lengths(zone), &catalogue.live)).collect();
-        catalogue.languages = snapshot.languages();
+        catalogue.norm_per_token = Zone::ALL.map(|zone| {
+            let lengths =
+                catalogue.cards.iter().filter(|card| card.id != 0).map(|card| u64::from(card.lengths[zone as usize]));
+            let (tokens, documents) =
+                lengths.fold((0, 0), |(tokens, documents), length| (tokens + length, documents + length.min(1)));
+            B * documents as f32 / tokens.max(1) as f32
+        });
+        catalogue.links = Links::of(snapshot, &catalogue)?;
         Ok(catalogue)
     }
 
-    fn store(&self, snapshot: &Snapshot) {
-        let mut arrays = Arrays::default();
-        arrays.add(&self.cards);
-        arrays.add_strings(&self.names);
-        arrays.add(std::slice::from_ref(&self.pages));
-        arrays.add_strings(&self.anchor_heads);
-        arrays.add(&self.anchor_ends);
-        arrays.add(&self.anchor_counts);
-        arrays.store(&snapshot.segments, CACHE_NAME);
+    pub fn name(&self, index: u32) -> &str {
+        self.names.get(index as usize)
     }
 
-    fn load(snapshot: &Snapshot) -> Option<Self> {
-        let cache = Cache::open(&snapshot.segments, CACHE_NAME)?;
-        Some(Self {
-            cards: cache.array(0)?,
-            names: cache.strings(1)?,
-            pages: cache.array(3)?.pop()?,
-            anchor_heads: cache.strings(4)?,
-            anchor_ends: cache.array(6)?,
-            anchor_counts: cache.array(7)?,
-            ..Self::default()
-        })
+    /// What an occurrence in a zone of this document is divided by.
+    #[inline]
+    pub fn norm(&self, number: u32, zone: usize) -> f32 {
+        1.0 - B + self.norm_per_token[zone] * self.cards[number as usize].lengths[zone] as f32
     }
 
-    pub fn name(&self, number: u32) -> &str {
-        self.names.get(number as usize)
+    /// The catalogue's number for the document with this number in this segment.
+    #[inline]
+    pub fn number(&self, segment: u32, document: u32) -> u32 {
+        self.first_numbers[segment as usize] + document
     }
 
-    /// The numbers of the documents whose incoming anchors have a word with this head, each with its count.
-    pub fn anchors(&self, head: &str) -> impl Iterator<Item = [u32; 2]> {
-        let found = self.anchor_heads.search_by(|other| other.cmp(head));
-        let range = found.map_or(0..0, |at| self.anchor_ends[at] as usize..self.anchor_ends[at + 1] as usize);
-        self.anchor_counts[range].iter().copied()
+    pub fn number_of(&self, document: &IndexedDocument<'_>) -> u32 {
+        self.number(document.segment, document.number)
     }
-}
 
-/// The mean length is that of the documents that have the field.
-fn norms(lengths: &[u32], live: &[bool]) -> Vec<f32> {
-    let filled = lengths.iter().zip(live).map(|(&length, &is_live)| u64::from(if is_live { length } else { 0 }));
-    let (sum, count) = filled.fold((0, 0), |total, length| (total.0 + length, total.1 + length.min(1)));
-    let per_token = B * count as f32 / sum.max(1) as f32;
-    lengths.iter().map(|&length| 1.0 - B + per_token * length as f32).collect()
-}
-
-fn compute(snapshot: &Snapshot) -> Result<Catalogue> {
-    let graph = Graph::read(&snapshot.store, true)?;
-    let (ranks, pages): (_, HashMap<&str, usize>) =
-        (graph.ranks(), graph.urls.iter().map(String::as_str).zip(0..).collect());
-    let places: HashMap<DocumentId, u32> =
-        snapshot.numbered().zip(0..).filter_map(|(id, at)| Some((id?, at))).collect();
-    let (mut cards, mut order) = (vec![Card::default(); snapshot.numbered().count()], 0);
-    let (mut names, mut numbers) = (Strings::default(), HashMap::<String, u32>::default());
-    let (mut analyser, mut anchors) =
-        (Analyser::new(snapshot.lexicons.clone()), BTreeMap::<String, BTreeMap<u32, u32>>::new());
-    for document in snapshot.store.documents_in_order()? {
-        let Some(&number) = places.get(&document.id) else { continue };
-        order += 1;
-        let mut name = |name: &str| {
-            numbers.get(name).copied().unwrap_or_else(|| *numbers.entry(name.to_owned()).or_insert(names.push(name)))
-        };
-        let (page, url) = (pages.get(document.url.as_str()).copied(), url::Url::parse(&document.url).ok());
-        cards[number as usize] = Card {
-            id: document.id,
-            pagerank: page.map_or(0.0, |page| ranks[page]),
-            order,
-            date: document.date.as_deref().and_then(first_day).unwrap_or(0),
-            source: name(&document.source),
-            host: name(url.as_ref().and_then(url::Url::host_str).unwrap_or_default()),
-            lang: name(document.lang.as_deref().unwrap_or_default()),
-            filetype: name(&url.as_ref().map(filetype).unwrap_or_default()),
-        };
-        for (_, anchor, _) in page
-            .into_iter()
-            .flat_map(|page| graph.anchors.range((page, String::new(), 0)..(page + 1, String::new(), 0)))
-        {
-            analyser.analyse(anchor, document.lang.as_deref().and_then(Lang::from_stored));
-            for token in 0..analyser.settings.len() {
-                *anchors.entry(analyser.head(token).to_owned()).or_default().entry(number).or_default() += 1;
-            }
+    pub fn subcorpus(&self, segments: &Segments, numbers: &[u32]) -> Subcorpus {
+        let mut chosen = vec![RoaringBitmap::new(); segments.len()];
+        for &number in numbers {
+            let segment = self.first_numbers.partition_point(|&first| first <= number) - 1;
+            chosen[segment].insert(number - self.first_numbers[segment]);
         }
+        Subcorpus::of_numbers(segments, chosen)
     }
-    let ends = anchors.values().scan(0, |end, counts| {
-        *end += counts.len() as u32;
-        Some(*end)
-    });
-    let catalogue = Catalogue {
-        cards,
-        names,
-        pages: ranks.len() as u64,
-        anchor_heads: anchors.keys().collect(),
-        anchor_ends: [0].into_iter().chain(ends).collect(),
-        anchor_counts: anchors.values().flatten().map(|(&number, &count)| [number, count]).collect(),
-        ..Catalogue::default()
-    };
-    catalogue.store(snapshot);
-    Ok(catalogue)
-}
-
-/// The extension of its address. On the web, whatever is not named as a kind of document is `html`.
-fn filetype(url: &url::Url) -> String {
-    const DOCUMENTS: [&str; 14] =
-        ["txt", "md", "pdf", "docx", "pptx", "xlsx", "odt", "odp", "ods", "rtf", "epub", "xml", "srt", "vtt"];
-    let name = url.path().rsplit('/').next().unwrap_or_default();
-    match name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase().as_str() {
-        "htm" | "xhtml" | "shtml" => "html",
-        other if url.scheme().starts_with("http") && !DOCUMENTS.contains(&other) => "html",
-        other => other,
-    }
-    .to_owned()
 }

@@ -1,4 +1,4 @@
-//! The terms that one word of a query stands for, and what each is worth.
+//! The types that one word of a query stands for, and what each is worth.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use super::catalogue::Catalogue;
 use super::query::{Way, Word};
 use crate::document::Lang;
 use crate::error::Result;
-use crate::index::{Handle, Snapshot, Term, Zone};
+use crate::index::{Snapshot, TypeId};
 use crate::lists::Synonyms;
 use crate::text::{Analyser, Lexicon, Profile, Words, plain_letters, without_diacritics};
 
@@ -19,12 +19,21 @@ pub const RELATED: f32 = 0.25;
 pub struct Matches {
     /// As the dictionary would spell it.
     pub form: String,
-    /// Whether it, or its head, is one.
+    /// Whether the word, or its head, is a stop word.
     pub is_stop_word: bool,
-    /// Each with its worth, and whether it is the form itself, give or take its diacritics.
-    pub terms: Vec<(Handle, f32, bool)>,
+    /// Whether it is looked for in titles alone.
+    pub in_title: bool,
+    pub types: Vec<MatchedType>,
     /// The heads to look for in anchors, each with its worth.
     pub heads: Vec<(String, f32)>,
+}
+
+pub struct MatchedType {
+    pub id: TypeId,
+    /// What an occurrence is worth, beside one of the form as typed.
+    pub worth: f32,
+    /// Whether it is that form, give or take its diacritics.
+    pub is_form: bool,
 }
 
 pub struct Matcher<'a> {
@@ -54,7 +63,7 @@ impl Matcher<'_> {
     /// The word is read by the rules of each of the corpus's languages. `meant` is its head in the query's own.
     fn find(&self, word: &Word, meant: Option<&str>) -> Result<Matches> {
         let form_in = |lang| Words::of(&word.written, Profile::of(Some(lang))).joined().trim_end().to_owned();
-        let mut matches = Matches { form: form_in(self.lang), ..Matches::default() };
+        let mut matches = Matches { form: form_in(self.lang), in_title: word.in_title, ..Matches::default() };
         if matches!(word.way, Way::Prefix | Way::Suffix | Way::Inside) {
             return self.by_pattern(word, matches);
         }
@@ -62,53 +71,43 @@ impl Matcher<'_> {
             .map_or_else(|| self.snapshot.lexicons.of(Some(self.lang)).commonest_head(&matches.form), str::to_owned);
         matches.is_stop_word =
             [&matches.form, &head].iter().any(|word| Profile::of(Some(self.lang)).is_stop_word(word));
-        let (mut forms, mut by_label) = (Vec::new(), BTreeMap::<Option<Lang>, Heads>::new());
+        let (mut forms, mut by_language, mut in_any) = (Vec::new(), BTreeMap::new(), Heads::new());
         for &lang in &self.catalogue.languages {
             let form = form_in(lang);
-            for (head, worth) in self.heads(&form, lang, word.way, meant.filter(|_| lang == self.lang))? {
-                // Text that does not count has no language in its terms.
-                add(by_label.entry(None).or_default(), head.clone(), worth);
-                add(by_label.entry(Some(lang)).or_default(), head, worth);
-            }
+            let heads = self.heads(&form, lang, word.way, meant.filter(|_| lang == self.lang))?;
+            heads.iter().for_each(|(head, &worth)| add(&mut in_any, head.clone(), worth));
+            by_language.insert(lang, heads);
             forms.push(form);
         }
         let is_typed = |form: &str| forms.iter().any(|typed| typed == form);
         let is_respelled = |form: &str| {
             word.way != Way::Exact && forms.iter().any(|typed| is_plainer(typed, form) || is_plainer(form, typed))
         };
-        for (label, zone) in self.places(word) {
-            for (head, &worth) in by_label.get(&label).into_iter().flatten() {
-                self.snapshot.each_handle(zone, &Term::prefix(label, head), |term, handle| {
-                    // Other diacritics spell the same word only where the lemma is the one that the form mostly has.
-                    let is_form = is_typed(term.form) || (worth >= INFLECTED && is_respelled(term.form));
-                    if is_form || (word.way == Way::Inflected && worth > 0.0) {
-                        matches.terms.push((handle, if is_typed(term.form) { 1.0 } else { worth }, is_form));
-                    }
-                })?;
-            }
-        }
-        if word.way == Way::Inflected && !word.in_title {
-            matches.heads.extend(by_label.remove(&None).into_iter().flatten().filter(|head| head.1 > 0.0));
-        }
-        Ok(matches)
-    }
-
-    /// Any form that has this head.
-    pub fn by_head(&self, head: &str, lang: Option<Lang>) -> Result<Matches> {
-        let mut matches = Matches::default();
-        for label in lang.into_iter().map(Some).chain([None]) {
-            self.snapshot.each_handle(Zone::Text, &Term::prefix(label, head), |_, handle| {
-                matches.terms.push((handle, 1.0, false))
+        for head in in_any.keys() {
+            self.snapshot.segments.each_type(&format!("{head} "), |id, token| {
+                // Numbers, and the words of languages that do not count, go by the heads of all the others.
+                let heads = token.lang.and_then(|lang| by_language.get(&lang)).unwrap_or(&in_any);
+                let (Some(&worth), form) = (heads.get(head), token.term.form) else { return };
+                // Other diacritics spell the same word only where the lemma is the one that the form mostly has.
+                let is_form = is_typed(form) || (worth >= INFLECTED && is_respelled(form));
+                if is_form || (word.way == Way::Inflected && worth > 0.0) {
+                    matches.types.push(MatchedType { id, worth: if is_typed(form) { 1.0 } else { worth }, is_form });
+                }
             })?;
         }
+        if word.way == Way::Inflected && !word.in_title {
+            matches.heads.extend(in_any.into_iter().filter(|&(_, worth)| worth > 0.0));
+        }
         Ok(matches)
     }
 
-    /// Each label of terms with each zone that has it.
-    fn places(&self, word: &Word) -> Vec<(Option<Lang>, Zone)> {
-        let counted = self.catalogue.languages.iter().map(|&lang| (Some(lang), Zone::Text));
-        let places = counted.chain(Zone::ALL.map(|zone| (None, zone)));
-        places.filter(|place| !word.in_title || place.1 == Zone::Title).collect()
+    /// Any form that has this head in this language.
+    pub fn by_head(&self, head: &str, lang: Option<Lang>) -> Result<Matches> {
+        let mut matches = Matches::default();
+        self.snapshot.segments.each_type(&format!("{head} "), |id, token| {
+            matches.types.extend((token.lang == lang).then_some(MatchedType { id, worth: 1.0, is_form: false }));
+        })?;
+        Ok(matches)
     }
 
     fn heads(&self, form: &str, lang: Lang, way: Way, meant: Option<&str>) -> Result<Heads> {
@@ -149,7 +148,7 @@ impl Matcher<'_> {
     /// The forms that add diacritics to this one: the lexicon's, and those of the corpus whose heads begin as they do.
     fn spellings(&self, form: &str, lang: Lang, lexicon: Lexicon<'_>) -> Result<Vec<String>> {
         let (profile, mut spellings, mut starts) =
-            (Profile::of(Some(lang)), lexicon.with_diacritics(form), vec![Term::label(Some(lang))]);
+            (Profile::of(Some(lang)), lexicon.with_diacritics(form), vec![String::new()]);
         if !spellings.is_empty()
             || form.chars().count() < 3
             || form.contains(char::is_numeric)
@@ -164,14 +163,16 @@ impl Matcher<'_> {
                 .collect();
         }
         for start in starts {
-            self.snapshot.each_handle(Zone::Text, &start, |term, _| {
-                spellings.extend(is_plainer(form, term.form).then(|| term.form.to_owned()))
+            self.snapshot.segments.each_type(&start, |_, token| {
+                spellings.extend(
+                    (token.lang == Some(lang) && is_plainer(form, token.term.form)).then(|| token.term.form.to_owned()),
+                )
             })?;
         }
         Ok(spellings)
     }
 
-    /// Terms are ordered by their heads, so a pattern of forms has to look at them all.
+    /// Types are ordered by their heads, so a pattern of forms has to look at them all.
     fn by_pattern(&self, word: &Word, mut matches: Matches) -> Result<Matches> {
         let (typed, is_plain) = (matches.form.as_str(), matches.form.is_ascii());
         let fits = |form: &str| match word.way {
@@ -179,13 +180,12 @@ impl Matcher<'_> {
             Way::Suffix => form.ends_with(typed),
             _ => form.contains(typed),
         };
-        for (label, zone) in self.places(word) {
-            self.snapshot.each_handle(zone, &Term::label(label), |term, handle| {
-                let is_folded = || is_plain && !term.form.is_ascii() && fits(&without_diacritics(term.form));
-                let worth = if fits(term.form) { Some(1.0) } else { is_folded().then_some(RELATED) };
-                matches.terms.extend(worth.map(|worth| (handle, worth, worth == 1.0)));
-            })?;
-        }
+        self.snapshot.segments.each_type("", |id, token| {
+            let form = token.term.form;
+            let is_folded = || is_plain && !form.is_ascii() && fits(&without_diacritics(form));
+            let worth = if fits(form) { Some(1.0) } else { is_folded().then_some(RELATED) };
+            matches.types.extend(worth.map(|worth| MatchedType { id, worth, is_form: worth == 1.0 }));
+        })?;
         Ok(matches)
     }
 }

@@ -4,6 +4,7 @@
 //! score. The `Selector` finds the documents that the tree wants, and the `Ranker` orders them.
 
 mod catalogue;
+mod links;
 mod matching;
 mod options;
 mod pagerank;
@@ -16,9 +17,9 @@ mod snippet;
 
 use std::cmp::Reverse;
 
-pub use catalogue::{CACHE_NAME, Catalogue};
+pub use catalogue::Catalogue;
+pub use links::{each_ranked_address, forget_cached_links};
 pub use options::{Hit, Rank, SearchOptions, SearchResults, SimilarOptions, Weights};
-pub use pagerank::each_ranked_address;
 pub use similar::similar;
 
 use crate::dictionary::{Dictionaries, correction};
@@ -53,7 +54,7 @@ pub fn search(
     {
         return Err(Failure::Usage(format!("a weight is a number from 0 to {MAX_WEIGHT}")));
     }
-    let lang = dictionaries.language_of_queries(snapshot, options.lang.as_deref())?;
+    let lang = Dictionaries::language_of_queries(snapshot, options.lang.as_deref())?;
     let query = query::parse(text, lang)?;
     let lang = query.lang.filter(|lang| catalogue.languages.contains(lang)).unwrap_or(lang);
     let synonyms = options.synonyms.as_deref().map(|path| Synonyms::read(path, lang)).transpose()?;
@@ -67,8 +68,10 @@ pub fn search(
     let is_stop_word = |word: &usize| words[*word].is_stop_word;
     let stop_share = if scored.iter().all(is_stop_word) { 1.0 } else { STOP_WORD_SHARE };
     let share = |word: usize| f64::from(scored.contains(&word)) * if is_stop_word(&word) { stop_share } else { 1.0 };
-    let added = words.iter().enumerate().map(|(at, word)| scorer.add(word, share(at), &mut relevance));
-    let (sets, rarities): (Vec<_>, Vec<_>) = added.collect::<Result<_>>()?;
+    let occurrences = words.iter().map(|word| scorer.occurrences(word)).collect::<Result<Vec<_>>>()?;
+    let rarities = Vec::from_iter(occurrences.iter().enumerate().map(|(word, own)| share(word) * scorer.idf(own)));
+    occurrences.iter().zip(&rarities).for_each(|(own, &rarity)| scorer.add(own, rarity, &mut relevance));
+    let sets = Vec::from_iter(occurrences.iter().map(|own| scorer.set(own)));
     let selector = &Selector { snapshot, catalogue, words: &words, sets: &sets };
     let mut found = numbers(&selector.select(&query.root, options.any)?);
     let may_widen = found.is_empty() && !options.any;
@@ -76,15 +79,22 @@ pub fn search(
         found = numbers(&selector.select(&query.root, true)?);
     }
 
-    let ranker =
-        Ranker { scorer, selector, phrase: &phrase, scored: &scored, relevance: &relevance, rank: options.rank };
+    let ranker = Ranker {
+        scorer,
+        selector,
+        phrase: &phrase,
+        scored: &scored,
+        occurrences: &occurrences,
+        relevance: &relevance,
+        rank: options.rank,
+    };
     let best = ranker.best(&found, options.offset.saturating_add(options.limit))?;
     let shown = best.get(options.offset..).unwrap_or_default();
     let mut hits = hits(snapshot, catalogue, shown, options.offset, scored.iter().map(|&word| &words[word]))?;
     for (hit, ranked) in hits.iter_mut().zip(shown).filter(|_| options.explain) {
-        hit.explanation = Some(ranker.explain(ranked, &rarities)?);
+        hit.explanation = Some(ranker.explain(ranked, &rarities));
     }
-    let unknown = scored.iter().copied().filter(|&word| !options.any && !sets[word].contains(&true));
+    let unknown = scored.iter().copied().filter(|&word| !options.any && occurrences[word].is_empty());
     Ok(SearchResults {
         hits,
         total: found.len(),
@@ -104,11 +114,14 @@ fn hits<'a>(
     offset: usize,
     words: impl Iterator<Item = &'a Matches>,
 ) -> Result<Vec<Hit>> {
-    let places = snippet::places(snapshot, words, shown.iter().map(|ranked| ranked.number).collect())?;
+    let places =
+        snippet::places(snapshot, catalogue, words, &Vec::from_iter(shown.iter().map(|ranked| ranked.number)))?;
     let hit = |(rank, &Ranked { number, score, .. }): (usize, &Ranked)| {
         let document = catalogue.cards[number as usize].id;
-        let (heading, (snippet, marks)) =
-            (snapshot.store.heading(document)?, snippet::best(&snapshot.store, document, &places[&number])?);
+        let (heading, (snippet, marks)) = (
+            snapshot.store.heading(document)?,
+            snippet::best(&snapshot.store, document, places.get(&number).map_or(&[], Vec::as_slice))?,
+        );
         let (id, url, title, lang, date) =
             (heading.id().to_owned(), heading.url, heading.title, heading.lang, heading.date);
         Ok(Hit { rank, score, id, url, title, snippet, marks, lang, date, explanation: None, shared_paragraphs: None })

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use crate::corpus::{AddressFilter, AddressId, AddressRow, Edge, Store};
+use crate::corpus::{AddressId, Edge, Store};
 use crate::document::site_of;
 use crate::error::Result;
 
@@ -21,8 +21,15 @@ pub struct Graph {
     pub urls: Vec<String>,
     sites: Vec<usize>,
     links: Vec<(usize, usize)>,
-    /// Each page with each text under which a site links to it.
-    pub anchors: BTreeSet<(usize, String, usize)>,
+    anchors: BTreeSet<Anchor>,
+}
+
+/// A text under which a site links to a page. A site that repeats it on all its pages says it once.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Anchor {
+    page: usize,
+    text: String,
+    from_site: usize,
 }
 
 impl Graph {
@@ -48,9 +55,11 @@ impl Graph {
                 && from != to
             {
                 graph.links.push((from, to));
-                graph
-                    .anchors
-                    .extend((wants_anchors && !anchor.is_empty()).then(|| (to, anchor.to_owned(), graph.sites[from])));
+                graph.anchors.extend((wants_anchors && !anchor.is_empty()).then(|| Anchor {
+                    page: to,
+                    text: anchor.to_owned(),
+                    from_site: graph.sites[from],
+                }));
             }
         })?;
         graph.links.sort_unstable();
@@ -58,7 +67,16 @@ impl Graph {
         Ok(graph)
     }
 
-    /// They add up to 1.
+    /// The texts under which other pages link to this address.
+    pub fn anchors_of(&self, url: &str) -> impl Iterator<Item = &str> {
+        let first = |page| Anchor { page, text: String::new(), from_site: 0 };
+        let page = self.urls.binary_search_by(|other| other.as_str().cmp(url));
+        page.into_iter()
+            .flat_map(move |page| self.anchors.range(first(page)..first(page + 1)))
+            .map(|anchor| anchor.text.as_str())
+    }
+
+    /// The rank of each page. They add up to 1.
     pub fn ranks(&self) -> Vec<f64> {
         let sites = &self.sites;
         let mut members = vec![Vec::new(); sites.iter().max().map_or(0, |last| last + 1)];
@@ -93,19 +111,6 @@ impl Graph {
         }
         ranks
     }
-}
-
-/// [`Store::each_address`], with the pages' ranks.
-pub fn each_ranked_address(
-    store: &Store,
-    filter: AddressFilter<'_>,
-    mut visit: impl FnMut(AddressRow) -> bool,
-) -> Result<()> {
-    let graph = Graph::read(store, false)?;
-    let ranks = graph.ranks();
-    store.each_address(filter, |row| {
-        visit(AddressRow { pagerank: graph.urls.binary_search(&row.url).ok().map(|page| ranks[page]), ..row })
-    })
 }
 
 fn degrees(nodes: usize, links: &[(usize, usize)]) -> Vec<f64> {

@@ -6,6 +6,7 @@ use std::iter::Peekable;
 use crate::concordance::MAX_QUERY_WORDS;
 use crate::document::Lang;
 use crate::error::{Failure, Result};
+use crate::index::day_number;
 use crate::text::{Profile, Words, clean};
 
 const MAX_BYTES: usize = 10_000;
@@ -278,7 +279,7 @@ impl Parser<'_> {
                 Filter::Lang(lang)
             }
             _ => {
-                let day = first_day(value).ok_or_else(|| {
+                let day = day_number(value).ok_or_else(|| {
                     Failure::Usage(format!("{field}:{value} needs a date, as 2024, 2024-05 or 2024-05-31"))
                 })?;
                 Filter::Dates(if field == "after" { day..=u32::MAX } else { 1..=day - 1 })
@@ -294,14 +295,6 @@ pub fn is_filter(node: &Node) -> bool {
         Node::Group(items) => items.iter().all(|item| is_filter(&item.1)),
         Node::Word(_) | Node::Phrase(_) => false,
     }
-}
-
-/// The first day of a year, month or day, as YYYYMMDD.
-pub fn first_day(date: &str) -> Option<u32> {
-    let mut parts = date.split(['-', '/']).map(|part| part.parse::<u32>().ok());
-    let (year, month, day) = (parts.next()??, parts.next().unwrap_or(Some(1))?, parts.next().unwrap_or(Some(1))?);
-    let is_real = (1000..10_000).contains(&year) && chrono::NaiveDate::from_ymd_opt(year as i32, month, day).is_some();
-    (is_real && parts.next().is_none()).then(|| year * 10_000 + month * 100 + day)
 }
 
 #[cfg(test)]

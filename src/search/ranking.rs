@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use super::catalogue::Card;
 use super::options::Rank;
-use super::relevance::{FIELDS, Scorer};
+use super::relevance::{FIELDS, Occurrences, Scorer};
 use super::selection::{Selector, Set};
 use crate::error::Result;
-use crate::index::Zone;
+use crate::index::{Within, Zone};
 
 /// Phrases are looked for among this many of the best documents first.
-const FIRST_BATCH: usize = 256;
+const FIRST_BATCH: usize = 32;
 /// PageRank's classic scale starts here.
 const LEAST_RANK: f64 = 0.15;
 
@@ -30,6 +30,9 @@ pub struct Ranker<'a> {
     /// The words that are looked for, in the query's order; and the same without repeats.
     pub phrase: &'a [usize],
     pub scored: &'a [usize],
+    /// By word.
+    pub occurrences: &'a [Vec<Occurrences>],
+    /// By document.
     pub relevance: &'a [f64],
     pub rank: Rank,
 }
@@ -41,7 +44,7 @@ impl Ranker<'_> {
 
     /// On the classic scale, where the mean is 1.
     fn pagerank(&self, number: u32) -> f64 {
-        (self.card(number).pagerank * self.scorer.catalogue.pages as f64).max(LEAST_RANK)
+        (self.scorer.catalogue.links.pagerank(number) * self.scorer.catalogue.links.pages as f64).max(LEAST_RANK)
     }
 
     /// What PageRank multiplies relevance by.
@@ -54,21 +57,19 @@ impl Ranker<'_> {
     }
 
     /// For each document, its plain counts in the text, the title and the address.
-    fn counts(&self) -> Result<Vec<[f64; 3]>> {
+    fn counts(&self) -> Vec<[f64; 3]> {
         let mut counts = vec![[0.0; 3]; self.relevance.len()];
-        for &word in self.scored {
-            for (at, zone) in [Zone::Text, Zone::Title, Zone::Address].into_iter().enumerate() {
-                self.scorer.each_count(&self.selector.words[word], zone as usize, |number, count, _| {
-                    counts[number][at] += f64::from(count)
-                })?;
+        for own in self.scored.iter().flat_map(|&word| &self.occurrences[word]) {
+            for (count, zone) in counts[own.number as usize].iter_mut().zip([Zone::Text, Zone::Title, Zone::Address]) {
+                *count += f64::from(own.counts[zone as usize]);
             }
         }
-        Ok(counts)
+        counts
     }
 
     /// The best `limit` of the documents. Ties go by corpus order.
     pub fn best(&self, numbers: &[u32], limit: usize) -> Result<Vec<Ranked>> {
-        let counts = if self.rank == Rank::Linear { self.counts()? } else { Vec::new() };
+        let counts = if self.rank == Rank::Linear { self.counts() } else { Vec::new() };
         let score = |number: u32| match self.rank {
             Rank::Linear => linear(self.pagerank(number), counts[number as usize]).iter().sum(),
             // A query of filters alone finds the pages with most PageRank first.
@@ -107,14 +108,19 @@ impl Ranker<'_> {
         let has_all: Set = selector.with_all(self.phrase);
         let mut unsearched: Vec<Ranked> = ranked.extract_if(.., |ranked| has_all[ranked.number as usize]).collect();
         let numbers = |some: &[Ranked]| some.iter().map(|ranked| ranked.number).collect::<Vec<_>>();
-        let in_title = selector.with_phrase(self.phrase, Zone::Title, &numbers(&unsearched), true)?;
-        let lengths = if in_title.is_empty() { Vec::new() } else { selector.snapshot.lengths(Zone::Title) };
+        let titled = self.occurrences[self.phrase[0]].iter().filter(|own| own.counts[Zone::Title as usize] > 0);
+        let titled = Vec::from_iter(titled.map(|own| own.number).filter(|&number| has_all[number as usize]));
+        let in_title = selector.with_phrase(self.phrase, Within::Titles, &titled, true)?;
         let lifted =
             |ranked: Ranked, steps: f64| Ranked { score: ranked.score + steps * step, lift: steps * step, ..ranked };
         for titled in unsearched.extract_if(.., |ranked| in_title.binary_search(&ranked.number).is_ok()) {
             ranked.push(lifted(
                 titled,
-                if lengths[titled.number as usize] as usize == self.phrase.len() { 2.0 } else { 1.0 },
+                if self.card(titled.number).lengths[Zone::Title as usize] as usize == self.phrase.len() {
+                    2.0
+                } else {
+                    1.0
+                },
             ));
         }
         let (mut rest, mut size, mut found) = (&mut unsearched[..], FIRST_BATCH.max(limit), 0);
@@ -122,7 +128,7 @@ impl Ranker<'_> {
             let count = self.put_first(rest, size).len();
             let (batch, later) = rest.split_at_mut(count);
             batch.sort_unstable_by_key(|ranked| ranked.number);
-            let in_text = selector.with_phrase(self.phrase, Zone::Text, &numbers(batch), true)?;
+            let in_text = selector.with_phrase(self.phrase, Within::AllText, &numbers(batch), true)?;
             batch
                 .iter_mut()
                 .filter(|ranked| in_text.binary_search(&ranked.number).is_ok())
@@ -134,21 +140,22 @@ impl Ranker<'_> {
     }
 
     /// The parts that the score is the sum of.
-    pub fn explain(&self, ranked: &Ranked, rarities: &[f64]) -> Result<BTreeMap<String, f64>> {
+    pub fn explain(&self, ranked: &Ranked, rarities: &[f64]) -> BTreeMap<String, f64> {
         let number = ranked.number as usize;
         if self.rank == Rank::Linear {
-            let parts = linear(self.pagerank(ranked.number), self.counts()?[number]);
-            return Ok(["pagerank", "text", "title", "address"].map(str::to_owned).into_iter().zip(parts).collect());
+            let parts = linear(self.pagerank(ranked.number), self.counts()[number]);
+            return ["pagerank", "text", "title", "address"].map(str::to_owned).into_iter().zip(parts).collect();
         }
         let mut parts = BTreeMap::from([
             ("phrase".into(), ranked.lift),
             ("pagerank".into(), ranked.score - ranked.lift - self.relevance[number]),
         ]);
         for &word in self.scored {
-            let own = self.scorer.parts(&self.selector.words[word], rarities[word], number)?;
+            let here = self.occurrences[word].iter().find(|own| own.number == ranked.number);
+            let own = here.map(|own| self.scorer.parts(own, rarities[word])).unwrap_or_default();
             FIELDS.into_iter().zip(own).for_each(|(field, part)| *parts.entry(field.to_owned()).or_default() += part);
         }
-        Ok(parts)
+        parts
     }
 }
 
@@ -168,7 +175,7 @@ mod tests {
         crate::build(folder.path(), &options, |_| std::ops::ControlFlow::Continue(())).unwrap();
         let snapshot = &crate::index::Snapshot::open(folder.path()).unwrap();
         let mut catalogue = Catalogue::of(snapshot).unwrap();
-        catalogue.cards.iter_mut().zip([0.1, 0.02, 0.32, 0.64]).for_each(|(card, rank)| card.pagerank = rank);
+        catalogue.links.pageranks = vec![0.1, 0.02, 0.32, 0.64];
         let (scorer, selector) = (
             &Scorer { snapshot, catalogue: &catalogue, weights: Weights::default() },
             &Selector { snapshot, catalogue: &catalogue, words: &[], sets: &[] },
@@ -178,6 +185,7 @@ mod tests {
             selector,
             phrase: &[],
             scored: &[0],
+            occurrences: &[],
             relevance: &[0.24, 0.35, 0.12, 0.02],
             rank: Rank::Product,
         };

@@ -1,7 +1,9 @@
 //! BM25F: a word's occurrences are weighted by field and summed, and then saturate together.
+//!
+//! The work for a word follows the number of its occurrences, and not the size of the corpus.
 
 use super::catalogue::Catalogue;
-use super::matching::{INFLECTED, Matches, RELATED};
+use super::matching::{INFLECTED, Matches};
 use super::options::Weights;
 use super::selection::Set;
 use crate::error::Result;
@@ -11,6 +13,7 @@ use crate::index::{Snapshot, Zone};
 const K1: f64 = 0.9;
 /// The zones of the index, and then the incoming anchors.
 pub const FIELDS: [&str; 5] = ["text", "title", "headings", "address", "anchors"];
+const ANCHORS: usize = Zone::ALL.len();
 
 pub struct Scorer<'a> {
     pub snapshot: &'a Snapshot,
@@ -18,73 +21,91 @@ pub struct Scorer<'a> {
     pub weights: Weights,
 }
 
+/// A word of the query in one live document.
+pub struct Occurrences {
+    pub number: u32,
+    /// For each field, the sum of what the occurrences there are worth.
+    worths: [f32; FIELDS.len()],
+    /// The plain count in each zone.
+    pub counts: [u32; Zone::ALL.len()],
+}
+
 impl Scorer<'_> {
-    /// Visits the number of each document that has the word in a field, with a count and its worth. It may visit one twice.
-    pub fn each_count(&self, word: &Matches, field: usize, mut visit: impl FnMut(usize, u32, f32)) -> Result<()> {
-        let Some(&zone) = Zone::ALL.get(field) else {
-            for (head, worth) in &word.heads {
-                self.catalogue.anchors(head).for_each(|[number, count]| visit(number as usize, count, *worth));
+    /// The documents that have the word, in no order.
+    pub fn occurrences(&self, word: &Matches) -> Result<Vec<Occurrences>> {
+        // For each document, its index among those found, plus one.
+        let (mut indexes, mut found) = (vec![0_u32; self.catalogue.cards.len()], Vec::<Occurrences>::new());
+        let mut add = |number: u32, field: usize, count: u32, worth: f32| {
+            let index = &mut indexes[number as usize];
+            if *index == 0 {
+                found.push(Occurrences { number, worths: Default::default(), counts: Default::default() });
+                *index = found.len() as u32;
             }
-            return Ok(());
+            let own = &mut found[*index as usize - 1];
+            own.worths[field] += count as f32 * worth;
+            own.counts.get_mut(field).into_iter().for_each(|plain| *plain += count);
         };
-        let mut terms = word.terms.iter().filter(|term| term.0.zone == zone);
-        terms.try_for_each(|(handle, worth, _)| {
-            self.snapshot.each_count(handle, |number, count| visit(number as usize, count, *worth))
+        for matched in &word.types {
+            self.snapshot.segments[matched.id.segment as usize].each_occurrence(
+                matched.id.number,
+                |document, zone| {
+                    let number = self.catalogue.number(matched.id.segment, document);
+                    if !word.in_title || zone == Zone::Title {
+                        add(number, zone as usize, 1, matched.worth);
+                    }
+                    if !word.in_title && zone == Zone::Headings {
+                        add(number, Zone::Text as usize, 1, matched.worth);
+                    }
+                },
+            )?;
+        }
+        for (head, worth) in &word.heads {
+            self.catalogue
+                .links
+                .anchors(head)
+                .iter()
+                .for_each(|anchor| add(anchor.number, ANCHORS, anchor.count, *worth));
+        }
+        found.retain(|own| self.catalogue.live[own.number as usize] && own.worths.iter().any(|&worth| worth > 0.0));
+        Ok(found)
+    }
+
+    pub fn set(&self, occurrences: &[Occurrences]) -> Set {
+        let mut set = vec![false; self.catalogue.cards.len()];
+        occurrences.iter().for_each(|own| set[own.number as usize] = true);
+        set
+    }
+
+    /// The word's inverse document frequency. A document with only a stray relative of the word does not make it commoner.
+    pub fn idf(&self, occurrences: &[Occurrences]) -> f64 {
+        let close = occurrences.iter().filter(|own| own.worths.iter().any(|&worth| worth >= INFLECTED)).count();
+        let with_word = if close > 0 { close } else { occurrences.len() } as f64;
+        (1.0 + (self.catalogue.documents as f64 - with_word + 0.5) / (with_word + 0.5)).ln()
+    }
+
+    /// Each field's worth, times its weight, over its length's norm.
+    #[inline]
+    fn weighted(&self, own: &Occurrences) -> [f32; FIELDS.len()] {
+        let Weights { text, title, headings, address, anchors, .. } = self.weights;
+        let weights = [text, title, headings, address, anchors];
+        std::array::from_fn(|field| match weights[field] as f32 * own.worths[field] {
+            weighted if field == ANCHORS || weighted == 0.0 => weighted,
+            weighted => weighted / self.catalogue.norm(own.number, field),
         })
     }
 
-    /// Visits each field that has the word, with every document's count there and its weight. The passes are
-    /// over all documents, which is quicker than picking some out.
-    fn each_field(&self, word: &Matches, mut visit: impl FnMut(usize, &[f32], &[f32])) -> Result<()> {
-        let Weights { text, title, headings, address, anchors, .. } = self.weights;
-        let (mut counts, mut weights) = (vec![0.0_f32; self.catalogue.cards.len()], Vec::new());
-        for (field, weight) in [text, title, headings, address, anchors].into_iter().enumerate() {
-            let mut is_found = false;
-            self.each_count(word, field, |number, count, worth| {
-                counts[number] += count as f32 * worth;
-                is_found = true;
-            })?;
-            if is_found {
-                weights.clear();
-                weights.extend(counts.iter().map(|count| weight as f32 * count));
-                if let Some(norms) = self.catalogue.norms.get(field) {
-                    weights.iter_mut().zip(norms).for_each(|(weight, norm)| *weight /= norm);
-                }
-                visit(field, &counts, &weights);
-                counts.fill(0.0);
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds `share` of the word's score to each document's. Returns those that have it, and its rarity. A
-    /// document with only a stray relative of the word does not make it commoner.
-    pub fn add(&self, word: &Matches, share: f64, scores: &mut [f64]) -> Result<(Set, f64)> {
-        let (mut most, mut sums) = (vec![0.0_f32; scores.len()], vec![0.0_f32; scores.len()]);
-        self.each_field(word, |_, counts, weights| {
-            most.iter_mut().zip(counts).for_each(|(most, &count)| *most = if count > *most { count } else { *most });
-            sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += weight);
-        })?;
-        let having =
-            |least: f32| most.iter().zip(&self.catalogue.live).map(move |(&most, &is_live)| (most >= least) & is_live);
-        let count = |least| having(least).map(usize::from).sum::<usize>();
-        let rarity =
-            share * self.idf(Some(count(INFLECTED)).filter(|&close| close > 0).unwrap_or_else(|| count(RELATED)));
-        scores.iter_mut().zip(&sums).for_each(|(score, &sum)| *score += rarity * saturated(sum));
-        Ok((having(RELATED).collect(), rarity))
+    /// Adds the word's score to that of each document that has it. `rarity` is its idf times its share of the query.
+    pub fn add(&self, occurrences: &[Occurrences], rarity: f64, scores: &mut [f64]) {
+        occurrences
+            .iter()
+            .for_each(|own| scores[own.number as usize] += rarity * saturated(self.weighted(own).iter().sum()));
     }
 
     /// The word's score in one document, divided among the fields by their weights.
-    pub fn parts(&self, word: &Matches, rarity: f64, number: usize) -> Result<[f64; 5]> {
-        let mut own = [0.0; 5];
-        self.each_field(word, |field, _, weights| own[field] = weights[number])?;
-        let sum: f32 = own.iter().sum();
-        let all: f64 = own.map(f64::from).iter().sum();
-        Ok(own.map(|weight| if weight > 0.0 { rarity * saturated(sum) * f64::from(weight) / all } else { 0.0 }))
-    }
-
-    fn idf(&self, with_word: usize) -> f64 {
-        (1.0 + (self.catalogue.documents as f64 - with_word as f64 + 0.5) / (with_word as f64 + 0.5)).ln()
+    pub fn parts(&self, own: &Occurrences, rarity: f64) -> [f64; FIELDS.len()] {
+        let weighted = self.weighted(own);
+        let (score, all) = (rarity * saturated(weighted.iter().sum()), weighted.map(f64::from).iter().sum::<f64>());
+        weighted.map(|weight| if weight > 0.0 { score * f64::from(weight) / all } else { 0.0 })
     }
 }
 

@@ -7,7 +7,7 @@ use super::catalogue::{Card, Catalogue};
 use super::matching::Matches;
 use super::query::{Filter, Need, Node};
 use crate::error::Result;
-use crate::index::{Snapshot, Zone};
+use crate::index::{Hits, Pattern, Snapshot, Subcorpus, Within};
 
 /// For each document's number, whether it is in the set.
 pub type Set = Vec<bool>;
@@ -25,7 +25,7 @@ fn combine(set: &mut Set, other: &Set, keep: impl Fn(bool, bool) -> bool) {
 }
 
 pub fn numbers(set: &Set) -> Vec<u32> {
-    (0..).zip(set).filter_map(|(number, &is_in)| is_in.then_some(number)).collect()
+    memchr::memchr_iter(1, bytemuck::cast_slice(set)).map(|number| number as u32).collect()
 }
 
 impl Selector<'_> {
@@ -37,8 +37,8 @@ impl Selector<'_> {
             Node::Filter(filter) => set = self.filter(filter)?,
             Node::Phrase(words) => {
                 let candidates = numbers(&self.with_all(words));
-                for zone in [Zone::Text, Zone::Title] {
-                    self.with_phrase(words, zone, &candidates, false)?
+                for within in [Within::AllText, Within::Titles] {
+                    self.with_phrase(words, within, &candidates, false)?
                         .into_iter()
                         .for_each(|number| set[number as usize] = true);
                 }
@@ -72,42 +72,24 @@ impl Selector<'_> {
         set
     }
 
-    /// Those of the rising `numbers` that have the words in a row, in one paragraph.
-    pub fn with_phrase(&self, words: &[usize], zone: Zone, numbers: &[u32], as_typed: bool) -> Result<Vec<u32>> {
-        let terms = |word: usize| {
-            self.words[word].terms.iter().filter(move |term| term.0.zone == zone && (term.2 || !as_typed))
+    /// Those of the documents with these `numbers` that have the words in a row, in one paragraph. They come in rising order.
+    pub fn with_phrase(&self, words: &[usize], within: Within, numbers: &[u32], as_typed: bool) -> Result<Vec<u32>> {
+        let (segments, mut found) = (&*self.snapshot.segments, Vec::new());
+        if numbers.is_empty() || (within != Within::Titles && words.iter().any(|&word| self.words[word].in_title)) {
+            return Ok(found);
+        }
+        let types = |&word: &usize| {
+            self.words[word].types.iter().filter(|own| own.is_form || !as_typed).map(|own| own.id).collect()
         };
-        if let [word] = *words {
-            let mut has_it = vec![false; self.catalogue.cards.len()];
-            terms(word)
-                .try_for_each(|term| self.snapshot.each_count(&term.0, |number, _| has_it[number as usize] = true))?;
-            return Ok(numbers.iter().copied().filter(|&number| has_it[number as usize]).collect());
-        }
-        let mut rarest_first: Vec<(u32, usize)> = (0..).zip(words.iter().copied()).collect();
-        rarest_first
-            .sort_by_cached_key(|&(_, word)| terms(word).map(|term| u64::from(term.0.documents())).sum::<u64>());
-        let (mut numbers, mut starts): (_, Option<Vec<u64>>) = (numbers.to_vec(), None);
-        for (offset, word) in rarest_first {
-            let mut found = Vec::new();
-            for (handle, ..) in terms(word) {
-                let mut earlier = starts.as_ref().map(|starts| starts.iter().peekable());
-                self.snapshot.each_position(handle, &numbers, |at, position| {
-                    let Some(start) = position.checked_sub(offset) else { return };
-                    let start = u64::from(numbers[at]) << 32 | u64::from(start);
-                    let goes_on = earlier.as_mut().is_none_or(|earlier| {
-                        while earlier.next_if(|&&other| other < start).is_some() {}
-                        earlier.peek() == Some(&&start)
-                    });
-                    found.extend(goes_on.then_some(start));
-                })?;
+        let mut pattern = Pattern::new(words.iter().map(types).collect(), within);
+        pattern.ignores_punctuation = true;
+        let hits = Hits { segments, pattern: &pattern, subcorpus: &self.catalogue.subcorpus(segments, numbers) };
+        for segment in 0..segments.len() as u32 {
+            for own in hits.in_segment(segment)? {
+                found.push(self.catalogue.number_of(&own?.document));
             }
-            // Each term's are in order already, which this sort makes use of.
-            found.sort();
-            numbers = found.iter().map(|start| (start >> 32) as u32).collect();
-            numbers.dedup();
-            starts = Some(found);
         }
-        Ok(numbers)
+        Ok(found)
     }
 
     fn filter(&self, filter: &Filter) -> Result<Set> {
@@ -115,9 +97,12 @@ impl Selector<'_> {
         let by =
             |test: &dyn Fn(&Card) -> bool| Ok(catalogue.cards.iter().map(|card| card.id != 0 && test(card)).collect());
         let by_url = |test: &dyn Fn(&str) -> bool| {
-            let ids: HashSet<_> =
-                store.documents_in_order()?.into_iter().filter(|row| test(&row.url)).map(|row| row.id).collect();
-            by(&|card| ids.contains(&card.id))
+            let mut set = vec![false; catalogue.cards.len()];
+            for document in Subcorpus::all().documents(&self.snapshot.segments) {
+                let document = document?;
+                set[catalogue.number_of(&document) as usize] = test(document.url);
+            }
+            Ok(set)
         };
         match filter {
             Filter::Site(site) if bare(site).contains(['/', ':']) => {

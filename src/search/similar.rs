@@ -29,15 +29,16 @@ pub fn similar(snapshot: &Snapshot, catalogue: &Catalogue, url: &str, options: &
     let (scorer, mut words) = (Scorer { snapshot, catalogue, weights: Weights::default() }, Vec::new());
     for (head, count) in commonest_heads(snapshot, own, lang)? {
         let matches = matcher.by_head(&head, lang)?;
-        let share = 1.0 + (count as f64).ln();
-        let (set, weight) = scorer.add(&matches, share, &mut vec![0.0; catalogue.cards.len()])?;
-        words.extend(set.iter().filter(|&&has| has).nth(1).map(|_| (weight, share, matches)));
+        let occurrences = scorer.occurrences(&matches)?;
+        let weight = (1.0 + (count as f64).ln()) * scorer.idf(&occurrences);
+        // A word that no other document has leads nowhere.
+        words.extend((occurrences.len() > 1).then_some((weight, matches)));
     }
-    words.sort_by(|a, b| b.0.total_cmp(&a.0));
+    words.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     words.truncate(TELLING);
     let mut scores = vec![0.0; catalogue.cards.len()];
-    for (_, share, matches) in &words {
-        scorer.add(matches, *share, &mut scores)?;
+    for (weight, matches) in &words {
+        scorer.add(&scorer.occurrences(matches)?, *weight, &mut scores);
     }
 
     let (relatives, paragraphs): (HashSet<DocumentId>, _) =
@@ -61,7 +62,7 @@ pub fn similar(snapshot: &Snapshot, catalogue: &Catalogue, url: &str, options: &
         catalogue,
         &Vec::from_iter(found.iter().map(|found| found.1)),
         0,
-        words.iter().map(|word| &word.2),
+        words.iter().map(|(_, matches)| matches),
     )?;
     hits.iter_mut().zip(found).for_each(|(hit, (shared, _))| hit.shared_paragraphs = Some(shared));
     Ok(hits)

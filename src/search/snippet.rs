@@ -4,42 +4,58 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::Catalogue;
 use super::matching::Matches;
 use crate::concordance::Passages;
 use crate::corpus::{DocumentId, Store};
 use crate::error::Result;
-use crate::index::{Snapshot, Zone};
+use crate::index::{DocumentHits, Hits, Pattern, Snapshot, Within};
 
 /// Tokens shown before and after the first match.
 const BEFORE: usize = 8;
 const AFTER: usize = 24;
 
-/// A position, and the number of the query's word that stands there.
-pub type Place = (u32, u8);
+/// A match in a document's text.
+#[derive(Clone, Copy)]
+pub struct Place {
+    text_position: u32,
+    /// The index of the query's word that stands there.
+    word: u8,
+}
 
 /// The places of all matches in the documents with these numbers, in order.
 pub fn places<'a>(
     snapshot: &Snapshot,
+    catalogue: &Catalogue,
     words: impl Iterator<Item = &'a Matches>,
-    mut numbers: Vec<u32>,
+    numbers: &[u32],
 ) -> Result<HashMap<u32, Vec<Place>>> {
-    numbers.sort_unstable();
-    let mut places = vec![Vec::new(); numbers.len()];
-    for (word, matches) in (0..).zip(words) {
-        for (handle, ..) in matches.terms.iter().filter(|term| term.0.zone == Zone::Text) {
-            snapshot.each_position(handle, &numbers, |at, position| places[at].push((position, word)))?;
+    let (segments, mut places) = (&*snapshot.segments, HashMap::<u32, Vec<Place>>::default());
+    let subcorpus = &catalogue.subcorpus(segments, numbers);
+    for (word, matches) in (0..).zip(words).filter(|(_, matches)| !matches.in_title) {
+        let pattern = &Pattern::new(vec![matches.types.iter().map(|own| own.id).collect()], Within::AllText);
+        for (index, segment) in (0..).zip(segments.iter()) {
+            for hits in (Hits { segments, pattern, subcorpus }).in_segment(index)? {
+                let DocumentHits { document, starts } = hits?;
+                let own = places.entry(catalogue.number_of(&document)).or_default();
+                for start in starts {
+                    own.push(Place { text_position: segment.text_position(document.number, start)?, word });
+                }
+            }
         }
     }
-    // Each term's are in order already, which this sort makes use of.
-    places.iter_mut().for_each(|places| places.sort_by_key(|place| place.0));
-    Ok(numbers.into_iter().zip(places).collect())
+    // Each word's are in order already, which this sort makes use of.
+    places.values_mut().for_each(|places| places.sort_by_key(|place| place.text_position));
+    Ok(places)
 }
 
 /// The first of the places that begin a passage with the most different words, and then with the most matches.
 fn richest(places: &[Place]) -> Option<usize> {
     let (mut counts, mut variety, mut end, mut best) = ([0_u32; 256], 0, 0, (0, None));
-    for (first, &(position, word)) in places.iter().enumerate() {
-        while let Some(&(_, later)) = places.get(end).filter(|later| later.0 <= position + AFTER as u32) {
+    for (first, &Place { text_position: position, word }) in places.iter().enumerate() {
+        while let Some(&Place { word: later, .. }) =
+            places.get(end).filter(|later| later.text_position <= position + AFTER as u32)
+        {
             variety += u64::from(counts[usize::from(later)] == 0);
             counts[usize::from(later)] += 1;
             end += 1;
@@ -56,19 +72,23 @@ fn richest(places: &[Place]) -> Option<usize> {
 
 /// The text, and the bytes of it that match. A document that matches by its title shows its start.
 pub fn best(store: &Store, document: DocumentId, places: &[Place]) -> Result<(String, Vec<Range<usize>>)> {
-    let window =
-        |first: usize| places[first..].iter().take_while(move |place| place.0 <= places[first].0 + AFTER as u32);
+    let window = |first: usize| {
+        places[first..]
+            .iter()
+            .take_while(move |place| place.text_position <= places[first].text_position + AFTER as u32)
+    };
     let Some(first) = richest(places) else {
         let start = store.block(document, 0)?.into_iter().next().unwrap_or_default().text;
         return Ok((start.split(' ').take(BEFORE + AFTER).collect::<Vec<_>>().join(" "), Vec::new()));
     };
     let mut passages = Passages::new(store, document)?;
-    let passage = passages.at(places[first].0)?;
+    let passage = passages.at(places[first].text_position)?;
     let shown = passage.around(BEFORE, AFTER);
     let opening = if shown.start > 0 { "… " } else { "" };
     let closing = if shown.end < passage.text.len() { " …" } else { "" };
-    let tokens =
-        window(first).filter_map(|place| passage.tokens.get(passage.at + (place.0 - places[first].0) as usize));
+    let tokens = window(first).filter_map(|place| {
+        passage.tokens.get(passage.at + (place.text_position - places[first].text_position) as usize)
+    });
     let shift = |byte: usize| byte - shown.start + opening.len();
     let mut marks: Vec<_> = tokens.map(|token| shift(token.span().start)..shift(token.span().end)).collect();
     marks.dedup();

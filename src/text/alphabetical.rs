@@ -31,20 +31,25 @@ impl Alphabetical {
         key.extend_from_slice(word.as_bytes());
     }
 
-    /// The places of the words, in the order of the alphabet.
-    pub fn order(&self, words: &[&str]) -> Vec<u32> {
+    /// The indexes of `count` words, in the order of the alphabet. Equal words keep their order.
+    pub fn order<'a>(&self, count: usize, word: impl Fn(usize) -> &'a str + Sync) -> Vec<u32> {
         const CHUNK: usize = 4096;
-        let keys = |words: &[&str]| {
-            let (mut keys, mut borders) = (Vec::with_capacity(32 * words.len()), vec![0]);
-            for word in words {
-                self.push_key(word, &mut keys);
+        let keys = |chunk: usize| {
+            let (mut keys, mut borders, mut last) = (Vec::with_capacity(32 * CHUNK), vec![0], None);
+            for word in (chunk * CHUNK..count.min((chunk + 1) * CHUNK)).map(&word) {
+                // The forms of a lemma come together, so its key is made once.
+                match last.replace((word, keys.len())) {
+                    Some((same, start)) if same == word => keys.extend_from_within(start..),
+                    _ => self.push_key(word, &mut keys),
+                }
                 borders.push(keys.len() as u32);
             }
+            keys.shrink_to_fit();
             (keys, borders)
         };
-        let chunks: Vec<(Vec<u8>, Vec<u32>)> = words.par_chunks(CHUNK).map(keys).collect();
-        byte_order(words.len(), |place| {
-            let ((keys, borders), at) = (&chunks[place / CHUNK], place % CHUNK);
+        let chunks: Vec<(Vec<u8>, Vec<u32>)> = (0..count.div_ceil(CHUNK)).into_par_iter().map(keys).collect();
+        byte_order(count, |index| {
+            let ((keys, borders), at) = (&chunks[index / CHUNK], index % CHUNK);
             &keys[borders[at] as usize..borders[at + 1] as usize]
         })
     }

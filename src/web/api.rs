@@ -93,7 +93,7 @@ pub fn urls(app: &App, ask: &Ask) -> Outcome {
         ..AddressFilter::of_state(ask.text("state"))?
     };
     app.shelf.read(|corpus| {
-        Ok(crate::search::each_ranked_address(&corpus.snapshot.store, filter, |row| {
+        Ok(crate::search::each_ranked_address(&corpus.snapshot, filter, |row| {
             rows.extend((window.offset..window.end()).contains(&seen).then_some(row));
             seen += 1;
             seen < window.end()

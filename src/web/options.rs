@@ -3,7 +3,7 @@
 use super::ask::Ask;
 use super::reply::Problem;
 use crate::concordance::{self, Group, Narrowing};
-use crate::dictionary::Dictionary;
+use crate::dictionary::{Dictionaries, Dictionary};
 use crate::{Corpus, KwicOptions, Rank, SearchOptions, Side, Sort, TopOptions, Unit, WordOptions};
 
 pub const MAX_ROWS: usize = 10_000;
@@ -100,7 +100,7 @@ pub fn lines(
         near: ask.text("near"),
         first_of: ask.choice("first_of", &[("document", Group::Document), ("source", Group::Source)])?,
     };
-    let lang = corpus.dictionaries.language_of_queries(&corpus.snapshot, ask.text("lang"))?;
+    let lang = Dictionaries::language_of_queries(&corpus.snapshot, ask.text("lang"))?;
     Ok(concordance::page(&corpus.snapshot, query, lang, &options, &narrowing, window.offset)?)
 }
 

@@ -81,6 +81,22 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+impl Command {
+    /// Whether it needs the corpus's index to be up to date.
+    pub fn opens_index(&self) -> bool {
+        match self {
+            Self::Build(args) => !args.dry_run,
+            Self::Remove(args) => !args.dry_run,
+            Self::Top(args) => args.subject.is_none(),
+            Self::Coverage(args) => args.subject.is_none(),
+            Self::Export(args) => args.subject.is_none(),
+            Self::Compare(args) => args.subject.is_none() && !args.list,
+            Self::Extract(_) | Self::Rebuild | Self::Backup { .. } | Self::Completions { .. } => false,
+            _ => true,
+        }
+    }
+}
+
 #[derive(Args)]
 pub struct Output {
     /// How to print rows

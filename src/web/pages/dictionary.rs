@@ -182,7 +182,7 @@ fn row(ask: &Ask, entry: &Entry, unit: Unit, most: f64) -> Markup {
 }
 
 fn charts(listing: &Listing<'_>, t: Tongue) -> Markup {
-    let (mut rows, count) = (listing.rows.clone(), t.whole(listing.rows.len()));
+    let (mut rows, count) = (listing.rows.to_vec(), t.whole(listing.rows.len()));
     rows.sort_unstable_by_key(|row| row.rank);
     let ranks =
         std::iter::successors(Some(0), |&at| (at + 1 < rows.len()).then(|| (at + 1 + at / 12).min(rows.len() - 1)));

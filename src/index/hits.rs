@@ -1,0 +1,244 @@
+//! The occurrences of a sequence of tokens, as a lazy stream.
+//!
+//! A [`Pattern`] has a set of types for each of its slots. In each segment the search starts from the postings of the
+//! rarest slot, and reads the tokens beside each. So its cost follows that slot, and the first hits cost only themselves.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::collections::binary_heap::PeekMut;
+use std::ops::Range;
+
+use super::layout::{BOUNDARY, Zone};
+use super::packed::PackedReader;
+use super::subcorpus::in_corpus_order;
+use super::{IndexedDocument, Segment, Subcorpus, TypeId};
+use crate::document::Lang;
+use crate::error::Result;
+
+/// The tokens that have a head, and perhaps one form of it.
+#[derive(Debug, Clone)]
+pub struct Condition {
+    pub head: String,
+    pub form: Option<String>,
+    /// The words of this language, or with `None`, the tokens that are no words.
+    pub lang: Option<Lang>,
+}
+
+impl Condition {
+    /// A number, an address or a punctuation mark.
+    pub fn literal(text: &str) -> Self {
+        Self { head: text.to_owned(), form: Some(text.to_owned()), lang: None }
+    }
+
+    /// The types that meet it. Some may occur only in documents that are gone.
+    pub fn types(&self, segments: &[Segment]) -> Result<Vec<TypeId>> {
+        let (prefix, mut found) = (format!("{} ", self.head), Vec::new());
+        for (index, segment) in (0..).zip(segments) {
+            segment.each_type(&prefix, |number, token| {
+                let fits = token.lang == self.lang
+                    && token.is_word == self.lang.is_some()
+                    && self.form.as_ref().is_none_or(|form| form == token.term.form);
+                found.extend(fits.then_some(TypeId { segment: index, number }));
+            })?;
+        }
+        Ok(found)
+    }
+}
+
+/// The paragraphs in which a pattern is looked for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Within {
+    CountedText,
+    /// Also the paragraphs that are repeats, or in other languages.
+    AllText,
+    Titles,
+}
+
+/// A sequence of tokens, for the segments of one snapshot.
+pub struct Pattern {
+    /// For each token, the types that it may have, in order. At least one token must be no punctuation.
+    slots: Vec<Vec<TypeId>>,
+    within: Within,
+    /// Whether punctuation may stand between the tokens.
+    pub ignores_punctuation: bool,
+}
+
+impl Pattern {
+    pub fn new(mut slots: Vec<Vec<TypeId>>, within: Within) -> Self {
+        for types in &mut slots {
+            types.sort_unstable();
+            types.dedup();
+        }
+        Self { slots, within, ignores_punctuation: false }
+    }
+
+    pub fn accepts(&self, slot: usize, token: TypeId) -> bool {
+        self.slots[slot].binary_search(&token).is_ok()
+    }
+}
+
+/// The matches in one document.
+pub struct DocumentHits<'a> {
+    pub document: IndexedDocument<'a>,
+    /// The position of each one's first token in its segment, rising.
+    pub starts: Vec<u32>,
+}
+
+/// The matches of a pattern in a subcorpus.
+#[derive(Clone, Copy)]
+pub struct Hits<'a> {
+    pub segments: &'a [Segment],
+    pub pattern: &'a Pattern,
+    pub subcorpus: &'a Subcorpus,
+}
+
+impl<'a> Hits<'a> {
+    /// A document at a time, in corpus order.
+    pub fn in_order(self) -> Result<impl Iterator<Item = Result<DocumentHits<'a>>>> {
+        let streams =
+            (0..self.segments.len() as u32).map(|index| self.in_segment(index)).collect::<Result<Vec<_>>>()?;
+        Ok(in_corpus_order(streams.into_iter(), |hits: &DocumentHits<'a>| &hits.document))
+    }
+
+    pub fn exist(self) -> Result<bool> {
+        for index in 0..self.segments.len() as u32 {
+            if self.in_segment(index)?.next().transpose()?.is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Those in the segment with this index, for a reader that needs no order and can work on several threads.
+    pub fn in_segment(self, index: u32) -> Result<impl Iterator<Item = Result<DocumentHits<'a>>>> {
+        let mut search = SegmentSearch::start(self, index)?;
+        Ok(std::iter::from_fn(move || search.next_document().transpose()))
+    }
+}
+
+/// What is left of one type's postings.
+struct Cursor<'a> {
+    postings: PackedReader<'a>,
+    rest: Range<u32>,
+}
+
+struct SegmentSearch<'a> {
+    hits: Hits<'a>,
+    index: u32,
+    segment: &'a Segment,
+    /// The pattern's slots, with only this segment's types.
+    slots: Vec<&'a [TypeId]>,
+    /// The slot from whose postings the search starts.
+    anchor: usize,
+    cursors: Vec<Cursor<'a>>,
+    /// The next position of each cursor that has one, with that cursor's index.
+    next_positions: BinaryHeap<Reverse<(u32, usize)>>,
+    tokens: PackedReader<'a>,
+}
+
+impl<'a> SegmentSearch<'a> {
+    fn start(hits: Hits<'a>, index: u32) -> Result<Self> {
+        let segment = &hits.segments[index as usize];
+        let own = |types: &'a Vec<TypeId>| {
+            &types[types.partition_point(|id| id.segment < index)..types.partition_point(|id| id.segment <= index)]
+        };
+        let slots = Vec::from_iter(hits.pattern.slots.iter().map(own));
+        let postings =
+            |types: &&[TypeId]| types.iter().map(|id| segment.postings_of(id.number)).collect::<Result<Vec<_>>>();
+        let mut postings = slots.iter().map(postings).collect::<Result<Vec<_>>>()?;
+        let sizes = postings.iter().map(|ranges| ranges.iter().map(|range| range.len()).sum::<usize>()).enumerate();
+        let rarest = sizes.filter(|&(_, size)| size > 0).min_by_key(|&(_, size)| size).map(|(slot, _)| slot);
+        let has_documents = hits.subcorpus.next_from(index, segment, 0).is_some();
+        let anchor = rarest.filter(|_| has_documents && slots.iter().all(|types| !types.is_empty()));
+        let (mut cursors, mut next_positions) = (Vec::new(), BinaryHeap::new());
+        for rest in anchor
+            .map(|slot| postings.swap_remove(slot))
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|rest| !rest.is_empty())
+        {
+            let mut postings = segment.postings();
+            next_positions.push(Reverse((postings.get(rest.start)?, cursors.len())));
+            cursors.push(Cursor { postings, rest });
+        }
+        Ok(Self {
+            hits,
+            index,
+            segment,
+            slots,
+            anchor: anchor.unwrap_or(0),
+            cursors,
+            next_positions,
+            tokens: segment.tokens(),
+        })
+    }
+
+    fn peek(&self) -> Option<u32> {
+        self.next_positions.peek().map(|&Reverse((position, _))| position)
+    }
+
+    /// Passes over the anchor's positions that lie before `target`.
+    fn skip_to(&mut self, target: u32) -> Result<()> {
+        while let Some(mut least) = self.next_positions.peek_mut().filter(|least| least.0.0 < target) {
+            let Reverse((position, cursor)) = &mut *least;
+            let Cursor { postings, rest } = &mut self.cursors[*cursor];
+            rest.start = if *position + 1 == target { rest.start + 1 } else { postings.seek(rest.clone(), target)? };
+            match rest.start < rest.end {
+                true => *position = postings.get(rest.start)?,
+                false => drop(PeekMut::pop(least)),
+            }
+        }
+        Ok(())
+    }
+
+    fn next_document(&mut self) -> Result<Option<DocumentHits<'a>>> {
+        while let Some(first) = self.peek() {
+            let number = self.segment.paragraph_at(first)?.1.document;
+            let Some(wanted) = self.hits.subcorpus.next_from(self.index, self.segment, number) else { break };
+            let (positions, mut starts) = (self.segment.document_positions(wanted)?, Vec::new());
+            self.skip_to(positions.start)?;
+            while let Some(position) = self.peek().filter(|&position| position < positions.end) {
+                starts.extend(self.match_around(position)?);
+                self.skip_to(position + 1)?;
+            }
+            if !starts.is_empty() {
+                return Ok(Some(DocumentHits { document: self.segment.document(self.index, wanted)?, starts }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The start of the match whose anchor stands at this position, if there is one.
+    fn match_around(&mut self, position: u32) -> Result<Option<u32>> {
+        let Some(start) = self.match_outwards(position, -1)? else { return Ok(None) };
+        if self.match_outwards(position, 1)?.is_none() {
+            return Ok(None);
+        }
+        let (number, paragraph) = self.segment.paragraph_at(position)?;
+        let is_within = match self.hits.pattern.within {
+            Within::CountedText => self.segment.counts(number, &paragraph),
+            Within::AllText => paragraph.zone().is_text(),
+            Within::Titles => paragraph.zone() == Zone::Title,
+        };
+        Ok(is_within.then_some(start))
+    }
+
+    /// Matches the slots on one side of the anchor, and returns the position of the outermost.
+    fn match_outwards(&mut self, mut position: u32, step: i32) -> Result<Option<u32>> {
+        let mut slot = self.anchor;
+        while let Some(next) = slot.checked_add_signed(step as isize).filter(|&next| next < self.slots.len()) {
+            // A boundary ends the match before either end of the segment is passed.
+            position = position.wrapping_add_signed(step);
+            let number = self.tokens.get(position)?;
+            if self.slots[next].binary_search_by_key(&number, |id| id.number).is_ok() {
+                slot = next;
+            } else if number == BOUNDARY
+                || !self.hits.pattern.ignores_punctuation
+                || !self.segment.is_punctuation(position)?
+            {
+                return Ok(None);
+            }
+        }
+        Ok(Some(position))
+    }
+}

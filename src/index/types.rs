@@ -1,0 +1,82 @@
+//! What tokens of one type have in common.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::document::Lang;
+
+/// The strings of a type, stored as `head form spelling`: `pies psami`, or `pis  PiS`.
+///
+/// The head comes first, so that all the forms of a lemma are neighbours in byte order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Term<'a> {
+    /// The lemma, or a stem where the language has no lexicon. For a token that is no word, it is the form.
+    pub head: &'a str,
+    /// In lower case. It is not stored if it equals the head.
+    pub form: &'a str,
+    /// The token as written, if it has capitals beyond a first one, and else empty.
+    pub spelling: &'a str,
+}
+
+impl<'a> Term<'a> {
+    pub fn parse(term: &'a str) -> Self {
+        // Terms are too short for `split_once`, which is quick only on long text.
+        let split = |text: &'a str| text.bytes().position(|byte| byte == b' ').map(|at| (&text[..at], &text[at + 1..]));
+        let (head, rest) = split(term).unwrap_or_default();
+        let (form, spelling) = split(rest).unwrap_or((rest, ""));
+        Self { head, form: if form.is_empty() { head } else { form }, spelling }
+    }
+
+    pub fn write(&self, into: &mut String) {
+        into.extend([self.head, " "]);
+        if self.form != self.head {
+            into.push_str(self.form);
+        }
+        if !self.spelling.is_empty() {
+            into.extend([" ", self.spelling]);
+        }
+    }
+}
+
+/// The rest of a type, which fits into four bytes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub struct Kind {
+    /// A word's language, as an index into its segment's languages. It is 0 for every other token.
+    pub lang: u16,
+    pub flags: u16,
+}
+
+impl Kind {
+    pub const HAS_CAPITAL: u16 = 1;
+    /// The word's capitals are its own, and not those of a sentence's start or of a headline.
+    pub const TELLS_CASE: u16 = 2;
+    pub const WORD: u16 = 4;
+    pub const PUNCTUATION: u16 = 8;
+
+    pub fn has(self, flag: u16) -> bool {
+        self.flags & flag != 0
+    }
+}
+
+/// A type, as a query sees it.
+#[derive(Debug, Clone, Copy)]
+pub struct TokenType<'a> {
+    pub term: Term<'a>,
+    /// `None` for a token that is no word, and for a word whose language is unknown.
+    pub lang: Option<Lang>,
+    pub is_word: bool,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Term;
+
+    #[test]
+    fn a_term_reads_back_as_it_was_written() {
+        for [head, form, spelling] in [["pies", "psami", ""], ["http://a", "http://a", ""], ["pis", "pis", "PiS"]] {
+            let (term, mut text) = (Term { head, form, spelling }, String::new());
+            term.write(&mut text);
+            assert_eq!(Term::parse(&text), term);
+        }
+    }
+}
