@@ -33,6 +33,8 @@ use crate::text::clean;
 pub const MAX_PAGE_BYTES: usize = 32 << 20;
 /// A text is held in memory whole. This is some 40 million words.
 pub const MAX_TEXT_BYTES: usize = 256 << 20;
+/// Each takes some 200 bytes while its document is read. A text of the largest size, a sentence on a line, has 3 million.
+const MAX_PARAGRAPHS: usize = 4_000_000;
 
 /// What is packed may grow so many times, and by [`FREE_BYTES`] more. Text grows up to ten times, and logs fifty.
 pub const MAX_RATIO: u64 = 200;
@@ -63,6 +65,9 @@ pub struct Preferences {
 /// The paragraphs come without a language.
 pub fn extract(raw: &RawDocument, preferences: Preferences) -> Result<Document, Skip> {
     let mut document = read_body(&raw.body, &raw.origin.url, preferences)?;
+    if document.paragraphs.len() > MAX_PARAGRAPHS {
+        return Err(Reason::TooLarge.because(format_args!("over {MAX_PARAGRAPHS} paragraphs; split it")));
+    }
     if !document.is_web_page {
         books::trim(&mut document.paragraphs);
     }

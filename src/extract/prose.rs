@@ -1,6 +1,6 @@
 //! Gathers the pieces of text that a format's reader finds into paragraphs.
 
-use super::{TextScope, date, html};
+use super::{MAX_PARAGRAPHS, TextScope, date, html, plain};
 use crate::document::{Document, Paragraph, Skip};
 use crate::text::clean;
 
@@ -26,7 +26,11 @@ impl Prose {
     pub fn end(&mut self) {
         let (text, is_heading) = (clean(&self.text), std::mem::take(&mut self.is_heading));
         self.text.clear();
-        self.paragraphs.extend((!text.is_empty()).then(|| Paragraph { is_heading, ..Paragraph::new(text) }));
+        // Beyond the limit, the document is refused.
+        if self.paragraphs.len() <= MAX_PARAGRAPHS {
+            let pieces = plain::cut_if_overlong(&text).map(|piece| Paragraph::new(piece.trim().to_owned()));
+            self.paragraphs.extend(pieces.map(|paragraph| Paragraph { is_heading, ..paragraph }));
+        }
     }
 
     pub fn add(&mut self, paragraph: &str) {
