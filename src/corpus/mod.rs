@@ -31,7 +31,7 @@ pub use documents::{Change, DocumentId, Heading, Indexable, NewDocument};
 pub use frontier::{Address, AddressId, Edge, Validators};
 pub use merging::Taken;
 pub use settings::{CrawlSettings, Languages, LocalJob, Reading, Scope, Settings};
-pub use sites::Site;
+pub use sites::{Site, SiteLink};
 pub use soundness::DamagedDocument;
 pub use tallies::{AddressFilter, AddressRow, LinkRow};
 pub use writer::Writer;

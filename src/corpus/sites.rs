@@ -21,6 +21,13 @@ impl Site {
     }
 }
 
+/// The links from the pages of one site to those of another.
+pub struct SiteLink {
+    pub from: String,
+    pub to: String,
+    pub count: u64,
+}
+
 impl Store {
     /// The one with the most words first.
     pub fn sites(&self) -> Result<Vec<Site>> {
@@ -38,11 +45,13 @@ impl Store {
         Ok(sites)
     }
 
-    /// The links that leave or reach a site, as from, to and how many; the most first.
-    pub fn links_of_site(&self, site: &str) -> Result<Vec<(String, String, u64)>> {
+    /// The links that leave or reach a site, the most numerous first.
+    pub fn links_of_site(&self, site: &str) -> Result<Vec<SiteLink>> {
         let sql = "SELECT p.host, t.host, count(*) FROM links JOIN addresses p ON p.id = page JOIN addresses t ON t.id = target
                    WHERE kind <= ?2 AND p.host != t.host AND ?1 IN (p.host, t.host) GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2";
-        self.all(sql, (site, Edge::Frame as u8), |row| Ok((row.get(0)?, row.get(1)?, row.get::<_, i64>(2)? as u64)))
+        self.all(sql, (site, Edge::Frame as u8), |row| {
+            Ok(SiteLink { from: row.get(0)?, to: row.get(1)?, count: row.get::<_, i64>(2)? as u64 })
+        })
     }
 
     /// The addresses of the documents that were stored last, and some that wait. It is quick in a corpus of any size.

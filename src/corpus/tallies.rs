@@ -45,10 +45,11 @@ pub struct AddressFilter<'a> {
     pub site: Option<&'a str>,
 }
 
-impl<'a> AddressFilter<'a> {
-    pub fn of_state(state: Option<&'a str>) -> Result<Self> {
-        match state {
-            None | Some("done" | "queued" | "skipped" | "failed") => Ok(Self { state, ..Self::default() }),
+impl AddressFilter<'_> {
+    /// Refuses a state that no address can have, which would otherwise look like an empty list.
+    pub fn checked(self) -> Result<Self> {
+        match self.state {
+            None | Some("done" | "queued" | "skipped" | "failed") => Ok(self),
             Some(other) => {
                 Err(Failure::Usage(format!("{other:?} is no state; there are done, queued, skipped and failed")))
             }

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::Dictionary;
 use crate::document::Lang;
 use crate::error::{Failure, Result};
 use crate::index::{FormCounts, Snapshot};
+use crate::lock;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Size {
@@ -20,11 +21,6 @@ pub struct Size {
 pub struct Dictionaries {
     loaded: Mutex<BTreeMap<Lang, Arc<Dictionary>>>,
     form_counts: Mutex<Option<Arc<FormCounts>>>,
-}
-
-/// A thread that panicked has added nothing, so what the lock guards is still sound.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The languages that have words, with their numbers, the largest first.

@@ -103,11 +103,6 @@ pub enum Unit {
 }
 
 impl Unit {
-    /// As the command line spells it.
-    pub fn name(self) -> &'static str {
-        ["form", "lemma", "2gram", "3gram", "letters", "letter-pairs"][self as usize]
-    }
-
     /// The fields of [`Entry`](crate::Entry) that it has, in the order of a table's columns.
     pub fn columns(self) -> Vec<&'static str> {
         super::entry::columns(self).map(|column| column.name).collect()

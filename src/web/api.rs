@@ -1,13 +1,14 @@
 //! The JSON API. Rows have the fields that the commands print as JSON Lines.
 
+use std::ops::ControlFlow;
+
 use serde_json::{Value, json};
 
 use super::ask::Ask;
-use super::options::{self, MAX_HITS, MAX_ROWS, UNITS, Window};
+use super::options::{self, MAX_HITS, MAX_ROWS, Window};
 use super::reply::{Outcome, Problem, Reply};
 use super::{App, lock};
-use crate::corpus::AddressFilter;
-use crate::dictionary::Listing;
+
 use crate::{SuggestOptions, TopOptions, Unit};
 
 /// A mistyped filter must not pass unnoticed.
@@ -29,13 +30,8 @@ pub fn top(app: &App, ask: &Ask) -> Outcome {
     let _turn = matches!(options.unit, Some(Unit::Bigram | Unit::Trigram)).then(|| lock(&app.heavy));
     // The alphabet orders all the entries, so that the windows follow on from each other.
     let options = TopOptions { limit: (options.sort != crate::Sort::Alpha).then_some(window.end()), ..options };
-    let dictionary = app.shelf.read(|corpus| options::dictionary(corpus, ask))?;
-    let listing = Listing::new(&dictionary, &options)?;
-    reply(
-        ask,
-        json!({"rows": Vec::from_iter(window.of(&listing.rows).iter().map(|row| listing.entry(row)))}),
-        Vec::new(),
-    )
+    let ranking = app.corpus.get()?.ranking(&options, window.places())?;
+    reply(ask, json!({"rows": ranking.entries}), Vec::new())
 }
 
 pub fn word(app: &App, ask: &Ask) -> Outcome {
@@ -43,12 +39,12 @@ pub fn word(app: &App, ask: &Ask) -> Outcome {
     if options.limit > MAX_ROWS {
         return Err(Problem::bad(format!("n is over the limit of {MAX_ROWS}")));
     }
-    reply(ask, json!(app.shelf.read(|corpus| Ok(corpus.word(word, &options)?))?), Vec::new())
+    reply(ask, json!(app.corpus.get()?.word(word, &options)?), Vec::new())
 }
 
 pub fn kwic(app: &App, ask: &Ask) -> Outcome {
-    let (window, unit) = (Window::asked(ask, 20, MAX_ROWS)?, options::unit(ask, &UNITS[..2])?.unwrap_or_default());
-    let page = app.shelf.read(|corpus| options::lines(corpus, ask, ask.needed("q")?, unit, window))?;
+    let (window, unit) = (Window::asked(ask, 20, MAX_ROWS)?, options::word_unit(ask)?.unwrap_or_default());
+    let page = options::lines(&*app.corpus.get()?, ask, ask.needed("q")?, unit, window)?;
     reply(
         ask,
         json!({"total": page.total, "rows": Vec::from_iter(page.lines.iter().map(|cited| &cited.line))}),
@@ -58,7 +54,7 @@ pub fn kwic(app: &App, ask: &Ask) -> Outcome {
 
 pub fn search(app: &App, ask: &Ask) -> Outcome {
     let options = options::search(ask, Window::asked(ask, 10, MAX_HITS)?)?;
-    let found = app.shelf.read(|corpus| Ok(corpus.search(ask.needed("q")?, &options)?))?;
+    let found = app.corpus.get()?.search(ask.needed("q")?, &options)?;
     let facet = |counts: &[(String, u64)]| {
         Value::from_iter(counts.iter().take(MAX_HITS).map(|(name, count)| json!({"name": name, "count": count})))
     };
@@ -77,27 +73,20 @@ pub fn search(app: &App, ask: &Ask) -> Outcome {
 pub fn suggest(app: &App, ask: &Ask) -> Outcome {
     let window = Window::asked(ask, 10, MAX_HITS)?;
     let options = SuggestOptions { lang: ask.owned("lang"), limit: window.end().min(MAX_HITS) };
-    let found = app.shelf.read(|corpus| Ok(corpus.suggest(ask.needed("q")?, &options)?))?;
+    let found = app.corpus.get()?.suggest(ask.needed("q")?, &options)?;
     reply(ask, json!({"rows": window.of(&found)}), Vec::new())
 }
 
 pub fn status(app: &App, ask: &Ask) -> Outcome {
-    reply(ask, json!(app.shelf.read(|corpus| Ok(corpus.status()?))?), Vec::new())
+    reply(ask, json!(app.corpus.get()?.status()?), Vec::new())
 }
 
 pub fn urls(app: &App, ask: &Ask) -> Outcome {
     let (window, mut rows, mut seen) = (Window::asked(ask, 100, MAX_ROWS)?, Vec::new(), 0);
-    let filter = AddressFilter {
-        reason: ask.text("reason"),
-        site: ask.text("site"),
-        ..AddressFilter::of_state(ask.text("state"))?
-    };
-    app.shelf.read(|corpus| {
-        Ok(crate::search::each_ranked_address(&corpus.snapshot, filter, |row| {
-            rows.extend((window.offset..window.end()).contains(&seen).then_some(row));
-            seen += 1;
-            seen < window.end()
-        })?)
+    app.corpus.get()?.ranked_addresses(options::addresses(ask), |row| {
+        rows.extend(window.places().contains(&seen).then_some(row));
+        seen += 1;
+        if seen < window.end() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     reply(ask, json!({"rows": rows}), Vec::new())
 }

@@ -5,7 +5,7 @@ use axum::http::header;
 use super::ask::Ask;
 use super::reply::{Outcome, Problem, Reply};
 use super::{App, lock, options};
-use crate::dictionary::Listing;
+
 use crate::error::At;
 use crate::{ExportOptions, TopOptions};
 
@@ -25,18 +25,17 @@ pub fn download(app: &App, ask: &Ask) -> Outcome {
     let (extension, media_type) = ask.choice("format", &FORMATS)?.unwrap_or(FORMATS[0].1);
     let top = TopOptions { limit: ask.number("n")?, ..options::top(ask)? };
     let (_turn, folder) = (lock(&app.heavy), tempfile::tempdir().at(&std::env::temp_dir())?);
-    app.shelf.read(|corpus| {
-        let dictionary = options::dictionary(corpus, ask)?;
-        let at_most = TopOptions { limit: Some(top.limit.unwrap_or(usize::MAX).min(MAX_ROWS + 1)), ..top.clone() };
-        if Listing::new(&dictionary, &at_most)?.rows.len() > MAX_ROWS {
-            return Err(Problem::bad(format!(
-                "a download has at most {MAX_ROWS} rows; set a least count, or use `freqdict export`"
-            )));
-        }
-        let name = format!("freqdict-{}-{}.{extension}", dictionary.lang, top.unit.unwrap_or_default().name());
-        let path = folder.path().join(&name);
-        corpus.export(&path, &ExportOptions { top, format: ask.owned("format"), table: None })?;
-        let disposition = format!("attachment; filename=\"{name}\"");
-        Ok(Reply::new(media_type, std::fs::read(&path).at(&path)?).with(header::CONTENT_DISPOSITION, &disposition))
-    })
+    let corpus = app.corpus.get()?;
+    let at_most = TopOptions { limit: Some(top.limit.unwrap_or(usize::MAX).min(MAX_ROWS + 1)), ..top.clone() };
+    let ranking = corpus.ranking(&at_most, 0..0)?;
+    if ranking.total > MAX_ROWS {
+        return Err(Problem::bad(format!(
+            "a download has at most {MAX_ROWS} rows; set a least count, or use `freqdict export`"
+        )));
+    }
+    let name = format!("freqdict-{}-{}.{extension}", ranking.lang, ranking.unit.name());
+    let path = folder.path().join(&name);
+    corpus.export(&path, &ExportOptions { top, format: ask.owned("format"), table: None })?;
+    let disposition = format!("attachment; filename=\"{name}\"");
+    Ok(Reply::new(media_type, std::fs::read(&path).at(&path)?).with(header::CONTENT_DISPOSITION, &disposition))
 }

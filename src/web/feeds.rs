@@ -7,7 +7,7 @@ use super::App;
 use super::ask::{Ask, href};
 use super::options::{self, Window};
 use super::pages::is_web_address;
-use super::reply::{Outcome, Reply};
+use super::reply::{Outcome, Problem, Reply};
 use crate::{Rank, SearchOptions, SuggestOptions};
 
 const ITEMS: usize = 30;
@@ -26,7 +26,7 @@ fn as_html(text: &str) -> String {
 pub fn rss(app: &App, ask: &Ask) -> Outcome {
     let (query, window) = (ask.needed("q")?, Window { offset: 0, size: ITEMS });
     let options = SearchOptions { rank: Rank::Date, ..options::search(ask, window)? };
-    let found = app.shelf.read(|corpus| Ok(corpus.search(query, &options)?))?;
+    let found = app.corpus.get()?.search(query, &options)?;
     let feed = html! {
         rss version="2.0" { channel {
             title { "freqdict: " (query) }
@@ -67,7 +67,7 @@ pub fn description(_: &App, ask: &Ask) -> Outcome {
 /// Text that cannot be completed has no completions, and is no error.
 pub fn completions(app: &App, ask: &Ask) -> Outcome {
     let (text, options) = (ask.text("q").unwrap_or_default(), SuggestOptions { lang: ask.owned("lang"), limit: 8 });
-    let found = match app.shelf.read(|corpus| Ok(corpus.suggest(text, &options)?)) {
+    let found = match app.corpus.get().and_then(|corpus| corpus.suggest(text, &options)).map_err(Problem::from) {
         Err(problem) if problem.status.is_client_error() => Vec::new(),
         found => found?,
     };

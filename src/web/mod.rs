@@ -1,10 +1,11 @@
 //! The web interface and the JSON API.
 //!
 //! A request passes the `guard`, becomes an `Ask`, and goes to a view: a plain function that runs on
-//! a blocking thread and gives a `Reply`. Views borrow their readers of the corpus from the `Shelf`.
+//! a blocking thread and gives a `Reply`. Views read the corpus through the facade alone.
 
 mod api;
 mod ask;
+mod cache;
 mod crawler;
 mod download;
 mod feeds;
@@ -14,21 +15,23 @@ mod pages;
 mod queries;
 mod reply;
 mod routes;
-mod shelf;
+
 mod uploads;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use crate::corpus::Store;
 use crate::error::{Error, Failure};
+use crate::facade::{CrawlState, LatestCorpus};
+use crate::lock;
+use cache::ReplyCache;
 use crawler::Crawler;
 use guard::Guard;
 use queries::QueryLog;
-use shelf::Shelf;
+
 use uploads::Uploads;
 
 const TICK: Duration = Duration::from_millis(100);
@@ -64,7 +67,8 @@ pub struct Server {
 struct App {
     dir: PathBuf,
     guard: Guard,
-    shelf: Shelf,
+    corpus: LatestCorpus,
+    replies: ReplyCache,
     crawler: Crawler,
     uploads: Uploads,
     queries: Option<QueryLog>,
@@ -75,28 +79,31 @@ struct App {
 impl Server {
     /// Takes the port. Connections wait until [`Server::run`] is called.
     pub fn bind(dir: impl AsRef<Path>, options: &ServeOptions) -> Result<Self, Error> {
-        crate::within(dir.as_ref(), |dir| {
-            if Store::exists(dir) {
-                Store::open(dir)?;
-            }
-            let (guard, address) = (Guard::new(options)?, SocketAddr::new(options.host, options.port));
-            let listen = || {
-                let listener = TcpListener::bind(address)?;
-                listener.set_nonblocking(true)?;
-                Ok((listener.local_addr()?, listener))
-            };
-            let (address, listener) = listen().map_err(|source| Failure::Listen { address, source })?;
-            let app = App {
-                dir: dir.to_owned(),
-                guard,
-                shelf: Shelf::new(dir),
-                crawler: Crawler::new(dir),
-                uploads: Uploads::default(),
-                queries: options.query_log.as_deref().map(QueryLog::open).transpose()?,
-                heavy: Mutex::default(),
-            };
-            Ok(Self { listener, address, app: Arc::new(app) })
-        })
+        let dir = dir.as_ref();
+        // A folder that holds something else than a corpus is refused now, and not on every page.
+        CrawlState::of(dir, 0)?;
+        Self::listen(dir, options).map_err(Failure::public)
+    }
+
+    fn listen(dir: &Path, options: &ServeOptions) -> Result<Self, Failure> {
+        let (guard, address) = (Guard::new(options)?, SocketAddr::new(options.host, options.port));
+        let listen = || {
+            let listener = TcpListener::bind(address)?;
+            listener.set_nonblocking(true)?;
+            Ok((listener.local_addr()?, listener))
+        };
+        let (address, listener) = listen().map_err(|source| Failure::Listen { address, source })?;
+        let app = App {
+            dir: dir.to_owned(),
+            guard,
+            corpus: LatestCorpus::new(dir),
+            replies: ReplyCache::default(),
+            crawler: Crawler::new(dir),
+            uploads: Uploads::default(),
+            queries: options.query_log.as_deref().map(QueryLog::open).transpose()?,
+            heavy: Mutex::default(),
+        };
+        Ok(Self { listener, address, app: Arc::new(app) })
     }
 
     /// Where it listens.
@@ -123,7 +130,7 @@ impl Server {
         let runtime = start().map_err(|source| Failure::Listen { address, source }.public())?;
         while observer().is_continue() {
             std::thread::sleep(TICK);
-            app.shelf.tidy();
+
             app.crawler.refresh_if_due();
         }
         runtime.shutdown_timeout(Duration::from_secs(2));
@@ -136,9 +143,4 @@ impl std::fmt::Debug for Server {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Server").field(&self.address).finish()
     }
-}
-
-/// A view that panics leaves nothing half done behind these locks.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

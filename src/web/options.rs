@@ -2,15 +2,12 @@
 
 use super::ask::Ask;
 use super::reply::Problem;
-use crate::concordance::{self, Group, Narrowing};
-use crate::dictionary::{Dictionaries, Dictionary};
-use crate::{Corpus, KwicOptions, Rank, SearchOptions, Side, Sort, TopOptions, Unit, WordOptions};
+use crate::facade::{AddressFilter, Group, Narrowing, Page};
+use crate::{Corpus, KwicOptions, Named, Rank, SearchOptions, Side, Sort, TopOptions, Unit, WordOptions};
 
 pub const MAX_ROWS: usize = 10_000;
 /// Each hit reads its text for a snippet.
 pub const MAX_HITS: usize = 100;
-
-pub const UNITS: [Unit; 6] = [Unit::Form, Unit::Lemma, Unit::Bigram, Unit::Trigram, Unit::Letter, Unit::LetterPair];
 
 /// Some rows of a longer list.
 #[derive(Clone, Copy)]
@@ -38,29 +35,33 @@ impl Window {
         self.offset + self.size
     }
 
+    pub fn places(self) -> std::ops::Range<usize> {
+        self.offset..self.end()
+    }
+
     pub fn of<T>(self, rows: &[T]) -> &[T] {
         &rows[self.offset.min(rows.len())..self.end().min(rows.len())]
     }
 }
 
-pub fn unit(ask: &Ask, units: &[Unit]) -> Result<Option<Unit>, Problem> {
-    ask.choice("unit", &Vec::from_iter(units.iter().map(|&unit| (unit.name(), unit))))
+/// The unit of a view that shows single words.
+pub fn word_unit(ask: &Ask) -> Result<Option<Unit>, Problem> {
+    ask.choice("unit", Unit::WORD_NAMES)
 }
 
-pub fn dictionary(corpus: &Corpus, ask: &Ask) -> Result<std::sync::Arc<Dictionary>, Problem> {
-    Ok(corpus.dictionaries.choose(&corpus.snapshot, ask.text("lang"))?)
+pub fn addresses(ask: &Ask) -> AddressFilter<'_> {
+    AddressFilter { state: ask.text("state"), reason: ask.text("reason"), site: ask.text("site") }
 }
 
 pub fn top(ask: &Ask) -> Result<TopOptions, Problem> {
-    let sorts = [("count", Sort::Count), ("balanced", Sort::Balanced), ("arf", Sort::Arf), ("alpha", Sort::Alpha)];
     let in_lexicon = match (ask.flag("in_lexicon")?, ask.flag("not_in_lexicon")?) {
         (true, true) => return Err(Problem::bad("in_lexicon and not_in_lexicon rule each other out")),
         (is_in, is_out) => (is_in || is_out).then_some(is_in),
     };
     Ok(TopOptions {
         lang: ask.owned("lang"),
-        sort: ask.choice("sort", &sorts)?.unwrap_or_default(),
-        unit: unit(ask, &UNITS)?,
+        sort: ask.choice("sort", Sort::NAMES)?.unwrap_or_default(),
+        unit: ask.choice("unit", Unit::NAMES)?,
         sources: ask.all("source").map(str::to_owned).collect(),
         min_count: ask.number("min_count")?.unwrap_or(0),
         min_sources: ask.number("min_sources")?.unwrap_or(0),
@@ -76,43 +77,34 @@ pub fn top(ask: &Ask) -> Result<TopOptions, Problem> {
 
 /// The word comes in the path, or as `q`.
 pub fn word(ask: &Ask, limit: usize) -> Result<(&str, WordOptions), Problem> {
-    let options = WordOptions { lang: ask.owned("lang"), unit: unit(ask, &UNITS[..2])?, limit };
+    let options = WordOptions { lang: ask.owned("lang"), unit: word_unit(ask)?, limit };
     Ok((ask.text("word").map_or_else(|| ask.needed("q"), Ok)?, options))
 }
 
-pub fn lines(
-    corpus: &Corpus,
-    ask: &Ask,
-    query: &str,
-    unit: Unit,
-    window: Window,
-) -> Result<concordance::Page, Problem> {
+pub fn lines(corpus: &Corpus, ask: &Ask, query: &str, unit: Unit, window: Window) -> Result<Page, Problem> {
     let options = KwicOptions {
-        lang: None,
+        lang: ask.owned("lang"),
         limit: Some(window.size),
         by_lemma: unit == Unit::Lemma,
         sources: ask.all("source").map(str::to_owned).collect(),
         sample: ask.number("sample")?,
-        sort: ask.choice("sort", &[("left", Side::Left), ("right", Side::Right)])?,
+        sort: ask.choice("sort", Side::NAMES)?,
     };
     let narrowing = Narrowing {
         lemma: ask.text("lemma"),
         near: ask.text("near"),
         first_of: ask.choice("first_of", &[("document", Group::Document), ("source", Group::Source)])?,
     };
-    let lang = Dictionaries::language_of_queries(&corpus.snapshot, ask.text("lang"))?;
-    Ok(concordance::page(&corpus.snapshot, query, lang, &options, &narrowing, window.offset)?)
+    Ok(corpus.kwic_page(query, &options, &narrowing, window.offset)?)
 }
 
 pub fn search(ask: &Ask, window: Window) -> Result<SearchOptions, Problem> {
-    let ranks =
-        [("relevance", Rank::Relevance), ("date", Rank::Date), ("product", Rank::Product), ("linear", Rank::Linear)];
     Ok(SearchOptions {
         lang: ask.owned("lang"),
         limit: window.size,
         offset: window.offset,
         any: ask.flag("any")?,
-        rank: ask.choice("rank", &ranks)?.unwrap_or_default(),
+        rank: ask.choice("rank", Rank::NAMES)?.unwrap_or_default(),
         explain: ask.flag("explain")?,
         ..SearchOptions::default()
     })

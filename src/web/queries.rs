@@ -45,7 +45,7 @@ impl QueryLog {
     }
 
     pub fn note(&self, query: &str) -> Result<()> {
-        let query = crate::text::clean(query);
+        let query = crate::facade::printable(query);
         if (1..=MAX_BYTES).contains(&query.len()) {
             (&self.file).write_all(format!("{query}\n").as_bytes()).at(&self.path)?;
             self.count(query);

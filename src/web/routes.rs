@@ -96,7 +96,10 @@ fn view(kind: Kind, view: View) -> Route {
             }
             match kind {
                 Kind::Live => view(app, ask),
-                _ => app.shelf.remember(format!("{} {}{uri}", ask.tongue.code(), ask.origin), || view(app, ask)),
+                _ => {
+                    let request = format!("{} {}{uri}", ask.tongue.code(), ask.origin);
+                    app.replies.get_or_make(app.corpus.generation(), request, || view(app, ask))
+                }
             }
         })
     })

@@ -11,6 +11,7 @@ mod exports;
 mod faults;
 mod formats;
 mod inputs;
+mod library;
 mod links;
 mod measures;
 mod merging;

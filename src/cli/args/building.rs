@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use clap::{ArgGroup, Args};
-use freqdict::{BuildOptions, Dedup, ReadOptions, Scope, TextScope};
+use freqdict::{BuildOptions, Dedup, Named, ReadOptions, Scope, TextScope};
 
 use super::{Output, choice};
 
@@ -28,7 +28,7 @@ pub struct Build {
     #[arg(long)]
     sync: bool,
     /// Which repeated text to leave uncounted [default: near]
-    #[arg(long, value_parser = choice(&[("near", Dedup::Near), ("exact", Dedup::Exact), ("none", Dedup::None)]))]
+    #[arg(long, value_parser = choice(Dedup::NAMES))]
     dedup: Option<Dedup>,
     #[command(flatten)]
     pub output: Output,
@@ -45,7 +45,7 @@ pub struct Build {
     #[arg(long, value_name = "FILE", help_heading = "Crawling")]
     seeds: Option<PathBuf>,
     /// Stay on the start domains, stay under the start paths, or go anywhere [default: site]
-    #[arg(long, value_parser = choice(&[("site", Scope::Site), ("path", Scope::Path), ("any", Scope::Any)]), help_heading = "Crawling")]
+    #[arg(long, value_parser = choice(Scope::NAMES), help_heading = "Crawling")]
     scope: Option<Scope>,
     /// Take at most N pages of each site
     #[arg(long, value_name = "N", help_heading = "Crawling")]

@@ -3,29 +3,17 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use freqdict::{Side, Sort, TopOptions, Unit};
+use freqdict::{Named, Side, Sort, TopOptions, Unit};
 
 use super::{Language, Output, choice};
-
-const UNITS: [(&str, Unit); 6] = [
-    ("form", Unit::Form),
-    ("lemma", Unit::Lemma),
-    ("2gram", Unit::Bigram),
-    ("3gram", Unit::Trigram),
-    ("letters", Unit::Letter),
-    ("letter-pairs", Unit::LetterPair),
-];
-pub const WORD_UNITS: &[(&str, Unit)] = UNITS.split_at(2).0;
-const SORTS: [(&str, Sort); 4] =
-    [("count", Sort::Count), ("balanced", Sort::Balanced), ("arf", Sort::Arf), ("alpha", Sort::Alpha)];
 
 #[derive(Args)]
 pub struct Entries {
     /// What to count [default: form]
-    #[arg(long, value_parser = choice(&UNITS))]
+    #[arg(long, value_parser = choice(Unit::NAMES))]
     unit: Option<Unit>,
     /// The order; balanced gives every source one vote, and arf discounts bursts
-    #[arg(long, default_value = "count", value_parser = choice(&SORTS))]
+    #[arg(long, default_value = "count", value_parser = choice(Sort::NAMES))]
     sort: Sort,
     #[command(flatten)]
     language: Language,
@@ -89,7 +77,7 @@ pub struct Word {
     /// A form or a lemma
     pub word: String,
     /// Whether the sources, collocations and examples are of the form, or of all the lemma's forms
-    #[arg(long, value_parser = choice(WORD_UNITS))]
+    #[arg(long, value_parser = choice(Unit::WORD_NAMES))]
     pub unit: Option<Unit>,
     /// How many sources and collocations
     #[arg(short, default_value_t = 10)]
@@ -112,10 +100,10 @@ pub struct Kwic {
     #[arg(long, conflicts_with = "n")]
     pub all: bool,
     /// With lemma, each word stands for all its forms
-    #[arg(long, default_value = "form", value_parser = choice(WORD_UNITS))]
+    #[arg(long, default_value = "form", value_parser = choice(Unit::WORD_NAMES))]
     pub unit: Unit,
     /// Order the lines by the words on this side
-    #[arg(long, value_parser = choice(&[("left", Side::Left), ("right", Side::Right)]))]
+    #[arg(long, value_parser = choice(Side::NAMES))]
     pub sort: Option<Side>,
     /// N lines at random, the same each time
     #[arg(long, value_name = "N")]

@@ -132,7 +132,7 @@ pub struct Compare {
     #[arg(long, value_name = "E")]
     pub encoding: Option<String>,
     /// Compare forms or lemmas [default: chosen for each reference]
-    #[arg(long, value_parser = choice(dictionary::WORD_UNITS))]
+    #[arg(long, value_parser = choice(Unit::WORD_NAMES))]
     pub unit: Option<Unit>,
     /// Compare the balanced frequencies, in which every source has one vote
     #[arg(long)]

@@ -3,12 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use freqdict::{Rank, Weights};
+use freqdict::{Named, Rank, Weights};
 
 use super::{Language, Output, choice};
-
-const RANKS: [(&str, Rank); 4] =
-    [("relevance", Rank::Relevance), ("date", Rank::Date), ("product", Rank::Product), ("linear", Rank::Linear)];
 
 #[derive(Args)]
 pub struct Search {
@@ -26,7 +23,7 @@ pub struct Search {
     #[arg(long)]
     pub any: bool,
     /// The order of the hits
-    #[arg(long, default_value = "relevance", value_parser = choice(&RANKS))]
+    #[arg(long, default_value = "relevance", value_parser = choice(Rank::NAMES))]
     pub rank: Rank,
     /// What each part is worth [default: text=1,title=3,headings=1,address=1,anchors=1.5,pagerank=0.2]
     #[arg(long, value_name = "NAME=N,...", value_parser = weights)]

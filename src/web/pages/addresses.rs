@@ -1,17 +1,18 @@
 //! The browser of sites, and of what became of each address.
 
+use std::ops::ControlFlow;
+
 use maud::{Markup, html};
 
 use super::frame::{Frame, Section};
 use super::parts::{address, bar, pager, stored_text, tabs, whole};
 use super::reasons::meaning;
 use crate::AddressRow;
-use crate::corpus::{AddressFilter, Site};
-use crate::document::Reason;
+use crate::facade::{Reason, Site, SiteLink};
 use crate::figures::Tongue;
 use crate::web::App;
 use crate::web::ask::{Ask, href};
-use crate::web::options::Window;
+use crate::web::options::{self, Window};
 use crate::web::reply::{Outcome, Problem};
 
 const PAGE: usize = 100;
@@ -55,7 +56,7 @@ fn count(t: Tongue, count: u64, filter: [(&str, &str); 3]) -> Markup {
 
 pub fn sites(app: &App, ask: &Ask) -> Outcome {
     let (t, window) = (ask.tongue, Window::page(ask, PAGE)?);
-    let sites = app.shelf.read(|corpus| Ok(corpus.snapshot.store.sites()?))?;
+    let sites = app.corpus.get()?.sites()?;
     if let Some(name) = ask.text("site") {
         let found = sites.iter().find(|site| site.name == name);
         return site(app, ask, found.ok_or_else(|| Problem::not_found(format!("the corpus has no site {name}")))?);
@@ -79,13 +80,13 @@ pub fn sites(app: &App, ask: &Ask) -> Outcome {
 
 fn site(app: &App, ask: &Ask, site: &Site) -> Outcome {
     let (t, name) = (ask.tongue, site.name.as_str());
-    let links = app.shelf.read(|corpus| Ok(corpus.snapshot.store.links_of_site(name)?))?;
+    let links = app.corpus.get()?.site_links(name)?;
     let linked = |title: &str, is_outgoing: bool| {
-        let links = links.iter().filter(|link| (link.0 == name) == is_outgoing).take(LINKED_SITES);
+        let links = links.iter().filter(|link| (link.from == name) == is_outgoing).take(LINKED_SITES);
         html! { section {
             h2 { (title) }
             @if links.clone().next().is_none() { p.faint { (t.pick("None.", "Brak.")) } }
-            table { tbody { @for (from, to, count) in links {
+            table { tbody { @for SiteLink { from, to, count } in links {
                 @let other = if is_outgoing { to } else { from };
                 tr { td.name { a href=(href("/urls", [("site", other.as_str())])) { (other) } } td.number { (whole(t, *count)) } }
             } } }
@@ -114,17 +115,11 @@ fn site(app: &App, ask: &Ask, site: &Site) -> Outcome {
 
 pub fn urls(app: &App, ask: &Ask) -> Outcome {
     let (t, window, mut rows, mut seen) = (ask.tongue, Window::page(ask, PAGE)?, Vec::new(), 0);
-    let filter = AddressFilter {
-        reason: ask.text("reason"),
-        site: ask.text("site"),
-        ..AddressFilter::of_state(ask.text("state"))?
-    };
-    app.shelf.read(|corpus| {
-        Ok(corpus.snapshot.store.each_address(filter, |row| {
-            rows.extend((window.offset..window.end()).contains(&seen).then_some(row));
-            seen += 1;
-            seen <= window.end()
-        })?)
+    app.corpus.get()?.addresses(options::addresses(ask), |row| {
+        rows.extend(window.places().contains(&seen).then_some(row));
+        seen += 1;
+        // One more is read than is shown, to tell whether another page follows.
+        if seen <= window.end() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     let (title, states) =
         (t.pick("Addresses", "Adresy"), [&[("", t.pick("All", "Wszystkie"))], &states(t)[..]].concat());

@@ -7,25 +7,26 @@ use maud::{Markup, PreEscaped, html};
 
 use super::frame::{Frame, Section};
 use super::parts::{checkbox, field, hidden, select};
-use crate::CompareOptions;
+use crate::facade::{REPORT_STYLE, comparison_report};
 use crate::figures::say;
-use crate::lists::BUILT_IN;
 use crate::web::ask::Ask;
-use crate::web::options::{self, UNITS};
+use crate::web::options;
 use crate::web::reply::{Outcome, Problem};
 use crate::web::uploads::{MAX_BYTES, Upload};
 use crate::web::{App, lock};
+use crate::{CompareOptions, built_in_lists};
 
 /// The report's own style, kept to its part of the page.
 pub fn report_style() -> String {
-    format!(".report {{\n{}}}\n", crate::compare::REPORT_STYLE.replace("body ", "& "))
+    format!(".report {{\n{}}}\n", REPORT_STYLE.replace("body ", "& "))
 }
 
 pub fn compare(app: &App, ask: &Ask) -> Outcome {
     let (t, uploads) = (ask.tongue, app.uploads.all());
     let (title, limit) = (t.pick("Compare with a list", "Porównaj z listą"), MAX_BYTES >> 20);
-    let built_in =
-        Vec::from_iter(BUILT_IN.iter().rev().map(|list| (list.name, format!("{}: {}", list.name, list.description))));
+    let built_in = Vec::from_iter(
+        built_in_lists().iter().rev().map(|list| (list.name, format!("{}: {}", list.name, list.description))),
+    );
     let lists = uploads.iter().map(|upload| (upload.id.as_str(), upload.name.as_str()));
     let units = [
         ("", t.pick("as the list has", "jak na liście")),
@@ -62,14 +63,14 @@ pub fn compare(app: &App, ask: &Ask) -> Outcome {
 /// A list is only ever one of ours or an upload, never a path from the request.
 fn report(app: &App, ask: &Ask, list: &str, uploads: &[Arc<Upload>]) -> Result<Markup, Problem> {
     let upload = uploads.iter().find(|upload| upload.id == list);
-    let built_in = BUILT_IN.iter().find(|known| known.name == list).map(|known| PathBuf::from(known.name));
+    let built_in = built_in_lists().iter().find(|known| known.name == list).map(|known| PathBuf::from(known.name));
     let reference = upload.map(|upload| upload.path()).or(built_in);
     let options = CompareOptions {
         references: vec![
             reference.ok_or_else(|| Problem::not_found("there is no such list; an upload is kept only for a while"))?,
         ],
         lang: ask.owned("lang"),
-        unit: options::unit(ask, &UNITS[..2])?,
+        unit: options::word_unit(ask)?,
         balanced: ask.flag("balanced")?,
         columns: ask.owned("columns"),
         encoding: ask.owned("encoding"),
@@ -80,7 +81,7 @@ fn report(app: &App, ask: &Ask, list: &str, uploads: &[Arc<Upload>]) -> Result<M
     // The user knows an upload by its name alone.
     let folder = upload.map(|upload| format!("{}{MAIN_SEPARATOR}", upload.folder.path().display()));
     let tidy = |text: String| folder.iter().fold(text, |text, folder| text.replace(folder, ""));
-    match crate::compare::report(&app.dir, &options).map_err(Problem::from) {
+    match comparison_report(&app.dir, &options).map_err(Problem::from) {
         Ok(report) => Ok(html! { article.report { (PreEscaped(tidy(report.0))) } }),
         Err(problem) => Err(Problem { message: tidy(problem.message), ..problem }),
     }

@@ -8,15 +8,13 @@ use maud::{Markup, html};
 use super::addresses::navigation;
 use super::frame::{Frame, Section, alert};
 use super::parts::{address, field, notes, readable, select, stored_text, whole};
-use crate::corpus::Store;
-use crate::crawl::seeds::start_address;
-use crate::error::Failure;
+use crate::facade::{CrawlState, start_address};
 use crate::figures::{Tongue, say};
 use crate::web::App;
 use crate::web::ask::Ask;
 use crate::web::crawler::{Phase, State};
 use crate::web::reply::{Outcome, Problem, Reply};
-use crate::{BuildOptions, ReadOptions, Scope};
+use crate::{BuildOptions, Named, ReadOptions, Scope};
 
 const LISTED: u32 = 8;
 const HOUR: u64 = 3600;
@@ -27,7 +25,7 @@ pub fn crawl(app: &App, ask: &Ask) -> Outcome {
 
 /// The part of the page that the script asks for again and again.
 pub fn progress(app: &App, ask: &Ask) -> Outcome {
-    Ok(Reply::html(live(ask, &app.crawler.state(), store(app)?.as_ref())?))
+    Ok(Reply::html(live(ask, &app.crawler.state(), &CrawlState::of(&app.dir, LISTED)?)?))
 }
 
 pub fn steer(app: &App, ask: &Ask) -> Outcome {
@@ -55,19 +53,18 @@ fn obey(app: &App, ask: &Ask) -> Result<(), Problem> {
 fn options(app: &App, ask: &Ask, action: &str) -> Result<BuildOptions, Problem> {
     let written = ask.text("starts").filter(|_| action == "start").unwrap_or_default().split_whitespace();
     // What passes is an http or https address, which the library cannot take for a path.
-    let starts = written.map(|start| start_address(start).map(|url| PathBuf::from(url.as_str())).map_err(Problem::bad));
+    let starts = written.map(|start| start_address(start).map(|url| PathBuf::from(url.as_str())));
     let inputs: Vec<PathBuf> = starts.collect::<Result<_, _>>()?;
-    let settings = store(app)?.map(|store| store.settings()).transpose()?.unwrap_or_default();
+    let stored = CrawlState::of(&app.dir, 0)?;
     // With no inputs a new corpus would crawl the built-in list, which only its own button may ask for.
-    if (action == "start" && inputs.is_empty()) || (action == "continue" && settings.crawl.starts.is_empty()) {
+    if (action == "start" && inputs.is_empty()) || (action == "continue" && stored.starts.is_empty()) {
         return Err(Problem::bad("give at least one start page"));
     }
     let duration = |name, unit: f64| {
         let given = ask.number::<f64>(name)?.map(|number| Duration::try_from_secs_f64(number * unit));
         given.transpose().map_err(|_| Problem::bad(format!("{name} needs a number from 0 up")))
     };
-    let scopes = [("site", Scope::Site), ("path", Scope::Path), ("any", Scope::Any)];
-    let is_demo = action == "demo" || (action == "continue" && settings.is_demo);
+    let is_demo = action == "demo" || (action == "continue" && stored.is_demo);
     let languages = ask.text("languages").filter(|_| !is_demo).unwrap_or_default().split([',', ' ']);
     Ok(BuildOptions {
         read: ReadOptions {
@@ -78,7 +75,7 @@ fn options(app: &App, ask: &Ask, action: &str) -> Result<BuildOptions, Problem> 
         },
         languages: languages.filter(|code| !code.is_empty()).map(str::to_owned).collect(),
         demo: is_demo,
-        scope: ask.choice("scope", &scopes)?,
+        scope: ask.choice("scope", Scope::NAMES)?,
         max_pages: ask.number("max_pages")?,
         max_words: ask.number("max_words")?,
         max_time: duration("max_minutes", 60.0)?,
@@ -88,27 +85,17 @@ fn options(app: &App, ask: &Ask, action: &str) -> Result<BuildOptions, Problem> 
     })
 }
 
-/// The store itself, which is ahead of the index while a crawl runs.
-fn store(app: &App) -> Result<Option<Store>, Problem> {
-    match Store::open(&app.dir) {
-        Err(Failure::NoCorpus(_)) => Ok(None),
-        store => Ok(Some(store?)),
-    }
-}
-
 fn page(app: &App, ask: &Ask, problem: Option<Problem>) -> Outcome {
-    let (t, state, store) = (ask.tongue, app.crawler.state(), store(app)?);
-    let settings = store.as_ref().map(Store::settings).transpose()?.unwrap_or_default();
-    let has_documents = store.as_ref().map(Store::has_documents).transpose()?.unwrap_or(false);
+    let (t, state, stored) = (ask.tongue, app.crawler.state(), CrawlState::of(&app.dir, LISTED)?);
     let (may_steer, is_busy) = (!app.guard.is_read_only, matches!(state.phase, Phase::Running | Phase::Paused));
-    let (title, has_crawl) = (t.pick("Crawl", "Pobieranie"), !settings.crawl.starts.is_empty());
+    let (title, has_crawl) = (t.pick("Crawl", "Pobieranie"), !stored.starts.is_empty());
     let content = html! {
         h1 { (title) }
         (navigation(ask))
         @if let Some(problem) = &problem { (alert(&problem.message)) }
         @if !may_steer {
             p.note { (t.pick("This server is read-only.", "Ten serwer służy tylko do odczytu.")) }
-        } @else if !has_documents && !is_busy {
+        } @else if !stored.has_documents && !is_busy {
             form.panel.welcome method="post" action="/crawl" {
                 h2 { (t.pick("The corpus is empty", "Korpus jest pusty")) }
                 p { (t.pick("Try freqdict on four small sample sites, which need no network, or give your own start pages below.", "Wypróbuj freqdict na czterech małych przykładowych witrynach, które nie wymagają sieci, albo podaj niżej własne strony startowe.")) }
@@ -122,8 +109,8 @@ fn page(app: &App, ask: &Ask, problem: Option<Problem>) -> Outcome {
                 button.quiet name="do" value="stop" { (t.pick("Stop", "Zatrzymaj")) }
             }
         }
-        (live(ask, &state, store.as_ref())?)
-        @if may_steer && !is_busy { (form(ask, has_crawl, !has_documents || settings.is_demo)) }
+        (live(ask, &state, &stored)?)
+        @if may_steer && !is_busy { (form(ask, has_crawl, !stored.has_documents || stored.is_demo)) }
         @if may_steer && has_crawl { (refreshing(t, &state)) }
     };
     let head = html! { @if state.phase == Phase::Running { noscript { meta http-equiv="refresh" content="3"; } } };
@@ -137,9 +124,10 @@ fn clock(time: Duration) -> String {
     format!("{}:{:02}:{:02}", seconds / HOUR, seconds / 60 % 60, seconds % 60)
 }
 
-fn live(ask: &Ask, state: &State, store: Option<&Store>) -> Result<Markup, Problem> {
+fn live(ask: &Ask, state: &State, stored: &CrawlState) -> Result<Markup, Problem> {
     let (t, progress) = (ask.tongue, &state.progress);
-    let [visited, queued] = store.map(|store| store.crawl_front(LISTED)).transpose()?.unwrap_or_default();
+    let CrawlState { visited, queued, .. } = stored;
+
     let phase = match state.phase {
         Phase::Idle => "",
         Phase::Running => t.pick("Crawling", "Trwa pobieranie"),
@@ -169,11 +157,11 @@ fn live(ask: &Ask, state: &State, store: Option<&Store>) -> Result<Markup, Probl
             div.columns {
                 @if !visited.is_empty() { section {
                     h2 { a href="/urls?state=done" { (t.pick("Read last", "Ostatnio odczytane")) } }
-                    ul.front { @for url in &visited { li { a href=(stored_text(url)) { (readable(url)) } } } }
+                    ul.front { @for url in visited { li { a href=(stored_text(url)) { (readable(url)) } } } }
                 } }
                 @if !queued.is_empty() { section {
                     h2 { a href="/urls?state=queued" { (t.pick("Still to visit", "Do odwiedzenia")) } }
-                    ul.front { @for url in &queued { li { (address(url)) } } }
+                    ul.front { @for url in queued { li { (address(url)) } } }
                 } }
             }
         }

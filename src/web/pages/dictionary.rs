@@ -4,13 +4,13 @@ use maud::{Markup, html};
 
 use super::frame::{Frame, Section};
 use super::parts::{bar, checkbox, evidence, field, hidden, pager, query_box, select, tabs, whole, word_page};
-use crate::dictionary::{Dictionary, Listing};
+use crate::facade::{Overview, Ranking};
 use crate::figures::{Axis, Line, Plot, Tongue, say};
 use crate::web::ask::Ask;
-use crate::web::options::{self, UNITS, Window};
+use crate::web::options::{self, Window};
 use crate::web::reply::{Outcome, Problem, Reply};
 use crate::web::{App, lock};
-use crate::{Entry, Sort, TopOptions, Unit};
+use crate::{Entry, ErrorKind, Named, Sort, TopOptions, Unit};
 
 const PAGE: usize = 300;
 /// More sources are offered as no list, but may be typed.
@@ -30,17 +30,14 @@ const FILTERS: [&str; 11] = [
 ];
 
 pub fn dictionary(app: &App, ask: &Ask) -> Outcome {
-    let sizes = match app.shelf.read(|corpus| Ok(corpus.dictionaries.sizes(&corpus.snapshot)?)) {
-        Err(problem) if problem.status == axum::http::StatusCode::NOT_FOUND => Vec::new(),
-        sizes => sizes?,
+    let overview = match app.corpus.get() {
+        Err(error) if error.kind() == ErrorKind::NoCorpus => None,
+        corpus => corpus?.overview(ask.text("lang"))?,
     };
-    if sizes.is_empty() {
-        return Ok(Reply::see("/crawl"));
-    }
-    let (t, dictionary) = (ask.tongue, app.shelf.read(|corpus| options::dictionary(corpus, ask))?);
+    let Some(overview) = overview else { return Ok(Reply::see("/crawl")) };
+    let t = ask.tongue;
     let title = t.pick("Frequency dictionary", "Słownik frekwencyjny");
-    let size = sizes.iter().find(|size| size.lang == dictionary.lang).unwrap_or(&sizes[0]);
-    let languages = Vec::from_iter(sizes.iter().map(|size| (size.lang.as_str(), size.lang.as_str())));
+    let languages = Vec::from_iter(overview.languages.iter().map(|lang| (lang.as_str(), lang.as_str())));
     let names = [
         t.pick("Forms", "Formy"),
         t.pick("Lemmas", "Lematy"),
@@ -49,16 +46,20 @@ pub fn dictionary(app: &App, ask: &Ask) -> Outcome {
         t.pick("Letters", "Litery"),
         t.pick("Letter pairs", "Pary liter"),
     ];
-    let units = UNITS.into_iter().zip(names).filter(|(unit, _)| *unit != Unit::Lemma || dictionary.has_lexicon());
+    let units = Unit::NAMES
+        .iter()
+        .map(|&(_, unit)| unit)
+        .zip(names)
+        .filter(|(unit, _)| *unit != Unit::Lemma || overview.has_lexicon);
     let form = html! {
         div.top {
             div {
                 h1 { (title) }
                 ul.facts {
-                    li { (t.pick("words", "słowa")) " " b { (whole(t, size.words)) } }
-                    li { (t.pick("different forms", "różne formy")) " " b { (whole(t, size.distinct_words)) } }
-                    li { (t.pick("documents", "dokumenty")) " " b { (t.whole(dictionary.text.parts.len())) } }
-                    li { (t.pick("sources", "źródła")) " " b { (t.whole(dictionary.text.sources.len())) } }
+                    li { (t.pick("words", "słowa")) " " b { (whole(t, overview.words)) } }
+                    li { (t.pick("different forms", "różne formy")) " " b { (whole(t, overview.distinct_words)) } }
+                    li { (t.pick("documents", "dokumenty")) " " b { (t.whole(overview.documents)) } }
+                    li { (t.pick("sources", "źródła")) " " b { (t.whole(overview.sources.len())) } }
                 }
             }
             (query_box(ask, "/word", t.pick("Look up a word", "Wpisz słowo"), "", &["lang"]))
@@ -67,13 +68,13 @@ pub fn dictionary(app: &App, ask: &Ask) -> Outcome {
             (tabs(ask, t.pick("Unit", "Jednostka"), "unit", &Vec::from_iter(units.map(|(unit, name)| (unit.name(), name))), ""))
             @if languages.len() > 1 { (tabs(ask, t.pick("Language", "Język"), "lang", &languages, "")) }
         }
-        (filters(ask, &dictionary))
+        (filters(ask, &overview))
     };
-    Frame::new(ask, Section::Dictionary, title).with_form(form, ranking(app, ask, &dictionary))
+    Frame::new(ask, Section::Dictionary, title).with_form(form, ranking(app, ask))
 }
 
-fn filters(ask: &Ask, dictionary: &Dictionary) -> Markup {
-    let (t, sources) = (ask.tongue, &dictionary.text.sources);
+fn filters(ask: &Ask, overview: &Overview) -> Markup {
+    let (t, sources) = (ask.tongue, &overview.sources);
     let source = t.pick("Source", "Źródło");
     html! {
         details.panel open[FILTERS.iter().any(|name| ask.text(name).is_some())] {
@@ -83,7 +84,7 @@ fn filters(ask: &Ask, dictionary: &Dictionary) -> Markup {
                 div.fields {
                     (field(ask, t.pick("Regular expression", "Wyrażenie regularne"), "match", "text", "ość$"))
                     @if sources.len() > MAX_LISTED_SOURCES { (field(ask, source, "source", "text", "")) } @else {
-                        (select(ask, source, "source", [("", t.pick("all", "wszystkie"))].into_iter().chain(sources.iter().map(|name| (name, name)))))
+                        (select(ask, source, "source", [("", t.pick("all", "wszystkie"))].into_iter().chain(sources.iter().map(|name| (name.as_str(), name.as_str())))))
                     }
                     (field(ask, t.pick("Least count", "Najmniej wystąpień"), "min_count", "numeric", ""))
                     (field(ask, t.pick("Least sources", "Najmniej źródeł"), "min_sources", "numeric", ""))
@@ -93,7 +94,7 @@ fn filters(ask: &Ask, dictionary: &Dictionary) -> Markup {
                 div.row {
                     (checkbox(ask, t.pick("No stop words", "Bez słów funkcyjnych"), "no_stop_words"))
                     (checkbox(ask, t.pick("No spellings that lack diacritics", "Bez pisowni pozbawionej ogonków"), "no_variants"))
-                    @if dictionary.has_lexicon() {
+                    @if overview.has_lexicon {
                         (checkbox(ask, t.pick("No names", "Bez nazw własnych"), "no_names"))
                         (checkbox(ask, t.pick("Only in the lexicon", "Tylko z leksykonu"), "in_lexicon"))
                         (checkbox(ask, t.pick("Only outside it", "Tylko spoza niego"), "not_in_lexicon"))
@@ -105,15 +106,14 @@ fn filters(ask: &Ask, dictionary: &Dictionary) -> Markup {
     }
 }
 
-fn ranking(app: &App, ask: &Ask, dictionary: &Dictionary) -> Result<Markup, Problem> {
+fn ranking(app: &App, ask: &Ask) -> Result<Markup, Problem> {
     let (t, window, options) = (ask.tongue, Window::page(ask, PAGE)?, options::top(ask)?);
     let is_gram = matches!(options.unit, Some(Unit::Bigram | Unit::Trigram));
     // There are millions of n-grams, so only those up to this page are listed.
     let reach = (is_gram && options.sort != Sort::Alpha).then_some(window.end() + 1);
     let (_turn, limit) = (is_gram.then(|| lock(&app.heavy)), ask.number("n")?.into_iter().chain(reach).min());
-    let listing = Listing::new(dictionary, &TopOptions { limit, ..options })?;
-    let (rows, unit) = (listing.rows.len(), listing.unit);
-    let entries = Vec::from_iter(window.of(&listing.rows).iter().map(|row| listing.entry(row)));
+    let ranking = app.corpus.get()?.ranking(&TopOptions { limit, ..options }, window.places())?;
+    let (entries, rows, unit) = (&ranking.entries, ranking.total, ranking.unit);
     if entries.is_empty() {
         return Ok(
             html! { p.empty { (t.pick("No entry passes these filters.", "Żadne hasło nie spełnia tych warunków.")) } },
@@ -141,7 +141,7 @@ fn ranking(app: &App, ask: &Ask, dictionary: &Dictionary) -> Result<Markup, Prob
                         th.number { (t.pick("Sources", "Źródła")) }
                         th.number { (t.pick("Coverage", "Pokrycie")) }
                     } }
-                    tbody { @for entry in &entries { (row(ask, entry, unit, most)) } }
+                    tbody { @for entry in entries { (row(ask, entry, unit, most)) } }
                 } }
                 (pager(ask, window, rows, reach != Some(rows)))
             }
@@ -150,7 +150,7 @@ fn ranking(app: &App, ask: &Ask, dictionary: &Dictionary) -> Result<Markup, Prob
                 p.chips { @for (format, name) in [("csv", "CSV"), ("xlsx", "XLSX"), ("excel-csv", t.pick("CSV for Excel", "CSV dla Excela")), ("parquet", "Parquet"), ("jsonl", "JSON Lines")] {
                     a href=(ask.at("/download", &[("format", format)])) rel="nofollow" { (name) }
                 } }
-                (charts(&listing, t))
+                (charts(&ranking, t))
             }
         }
     })
@@ -181,12 +181,8 @@ fn row(ask: &Ask, entry: &Entry, unit: Unit, most: f64) -> Markup {
     }
 }
 
-fn charts(listing: &Listing<'_>, t: Tongue) -> Markup {
-    let (mut rows, count) = (listing.rows.to_vec(), t.whole(listing.rows.len()));
-    rows.sort_unstable_by_key(|row| row.rank);
-    let ranks =
-        std::iter::successors(Some(0), |&at| (at + 1 < rows.len()).then(|| (at + 1 + at / 12).min(rows.len() - 1)));
-    let entries = Vec::from_iter(ranks.map(|at| listing.entry(&rows[at])));
+fn charts(ranking: &Ranking, t: Tongue) -> Markup {
+    let (entries, count) = (&ranking.curve, t.whole(ranking.total));
     let chart = |title: &str, axis: Axis, value: fn(&Entry) -> f64| {
         let ranks = Axis::logarithmic(say!(t, "rank", "ranga"), entries.iter().map(|entry| entry.rank as f64));
         let points = entries.iter().map(|entry| [entry.rank as f64, value(entry)]).collect();

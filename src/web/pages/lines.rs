@@ -4,31 +4,27 @@ use maud::{Markup, html};
 
 use super::frame::{Frame, Section};
 use super::parts::{pager, query_box, short_address, tabs};
-use crate::concordance::Cited;
+use crate::Unit;
+use crate::facade::Cited;
 use crate::figures::say;
 use crate::web::App;
 use crate::web::ask::{Ask, href};
-use crate::web::options::{self, UNITS, Window};
+use crate::web::options::{self, Window};
 use crate::web::reply::{Outcome, Problem};
-use crate::{Corpus, Unit};
 
 const PAGE: usize = 100;
 const SAMPLE: &str = "200";
 
 pub fn kwic(app: &App, ask: &Ask) -> Outcome {
     let (t, query) = (ask.tongue, ask.text("q").unwrap_or_default());
-    let (title, unit) = (t.pick("Concordance", "Konkordancja"), options::unit(ask, &UNITS[..2])?.unwrap_or_default());
+    let (title, unit) = (t.pick("Concordance", "Konkordancja"), options::word_unit(ask)?.unwrap_or_default());
     let form = html! {
         div.top {
             h1 { (title) }
             (query_box(ask, "/kwic", t.pick("A word or a phrase", "Słowo lub fraza"), query, &["lang", "unit", "sort"]))
         }
     };
-    let lines = if query.is_empty() {
-        Ok(html! {})
-    } else {
-        app.shelf.read(|corpus| concordance(corpus, ask, query, unit, PAGE))
-    };
+    let lines = if query.is_empty() { Ok(html! {}) } else { concordance(app, ask, query, unit, PAGE) };
     Frame::new(ask, Section::Dictionary, &format!("{query} · {title}")).with_form(form, lines)
 }
 
@@ -52,9 +48,9 @@ fn narrowings(ask: &Ask, unit: Unit) -> Vec<(&'static str, String)> {
     all_forms.into_iter().chain(["source", "near", "lemma", "first_of"].into_iter().filter_map(said)).collect()
 }
 
-pub fn concordance(corpus: &Corpus, ask: &Ask, query: &str, unit: Unit, size: usize) -> Result<Markup, Problem> {
+pub fn concordance(app: &App, ask: &Ask, query: &str, unit: Unit, size: usize) -> Result<Markup, Problem> {
     let (t, window) = (ask.tongue, Window::page(ask, size)?);
-    let page = options::lines(corpus, ask, query, unit, window)?;
+    let page = options::lines(&*app.corpus.get()?, ask, query, unit, window)?;
     let sorts = [
         ("", t.pick("Corpus order", "Jak w korpusie")),
         ("left", t.pick("By the left", "Według lewej")),

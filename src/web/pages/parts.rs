@@ -16,7 +16,9 @@ pub fn is_web_address(url: &str) -> bool {
 
 /// With its letters for their escapes, and nothing that would hide or turn text.
 pub fn readable(url: &str) -> String {
-    percent_decode_str(url).decode_utf8().map_or_else(|_| crate::text::clean(url), |url| crate::text::clean(&url))
+    percent_decode_str(url)
+        .decode_utf8()
+        .map_or_else(|_| crate::facade::printable(url), |url| crate::facade::printable(&url))
 }
 
 /// A link if it is http or https, and else text.

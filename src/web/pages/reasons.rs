@@ -1,6 +1,6 @@
 //! Why something does not count, in the interface's language.
 
-use crate::document::Reason;
+use crate::facade::Reason;
 use crate::figures::Tongue;
 
 pub fn meaning(reason: Reason, tongue: Tongue) -> &'static str {

@@ -58,7 +58,7 @@ fn help(app: &App, ask: &Ask) -> Markup {
 fn results(app: &App, ask: &Ask, query: &str) -> Result<Markup, Problem> {
     let (t, window) = (ask.tongue, Window::page(ask, PAGE)?);
     let options = options::search(ask, window)?;
-    let found = app.shelf.read(|corpus| Ok(corpus.search(query, &options)?))?;
+    let found = app.corpus.get()?.search(query, &options)?;
     let ranks = [("relevance", t.pick("Best first", "Najtrafniejsze")), ("date", t.pick("Newest first", "Najnowsze"))];
     let facets = [
         ("site", t.pick("Sites", "Witryny"), &found.sites),
@@ -111,11 +111,12 @@ fn hits(ask: &Ask, hits: &[Hit]) -> Markup {
 
 pub fn similar(app: &App, ask: &Ask) -> Outcome {
     let (url, title) = (ask.needed("url")?, ask.tongue.pick("Similar documents", "Podobne dokumenty"));
-    let found = app.shelf.read(|corpus| {
-        // The library would also take it for a path on this machine.
-        super::text::document(corpus, url)?;
-        Ok(corpus.similar(url, &SimilarOptions::default())?)
-    })?;
+    let corpus = app.corpus.get()?;
+    // The library would also take an unknown address for a path on this machine.
+    if !corpus.has_text(url)? {
+        return Err(super::text::no_text(url));
+    }
+    let found = corpus.similar(url, &SimilarOptions::default())?;
     Ok(Frame::new(ask, Section::Search, title).around(html! {
         h1 { (title) }
         p { (address(url)) }

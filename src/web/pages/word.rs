@@ -5,8 +5,8 @@ use maud::{Markup, html};
 use super::frame::{Frame, Section};
 use super::lines::concordance;
 use super::parts::{bar, evidence, marked, query_box, stored_text, word_page};
+use crate::facade::PARTS_OF_SPEECH;
 use crate::figures::Tongue;
-use crate::text::lemmas::format::PARTS_OF_SPEECH;
 use crate::web::ask::Ask;
 use crate::web::reply::{Outcome, Reply};
 use crate::web::{App, options};
@@ -20,7 +20,7 @@ pub fn word(app: &App, ask: &Ask) -> Outcome {
     if written.trim().contains(' ') {
         return Ok(Reply::see(&ask.link("/kwic", &[("q", written)])));
     }
-    let article = app.shelf.read(|corpus| Ok(corpus.word(written, &options)?))?;
+    let article = app.corpus.get()?.word(written, &options)?;
     let unit = if article.unit == Unit::Lemma.name() { Unit::Lemma } else { Unit::Form };
     let entry = if unit == Unit::Lemma { &article.lemma } else { &article.form };
     let title = entry.as_ref().and_then(|entry| entry.usual_case.as_ref()).unwrap_or(&article.word);
@@ -47,7 +47,7 @@ pub fn word(app: &App, ask: &Ask) -> Outcome {
         }
     };
     let lines = match entry {
-        Some(_) => app.shelf.read(|corpus| concordance(corpus, ask, &article.word, unit, LINES)),
+        Some(_) => concordance(app, ask, &article.word, unit, LINES),
         None => Ok(html! {}),
     };
     Frame::new(ask, Section::Dictionary, title).with_form(content, lines)

@@ -1,0 +1,132 @@
+//! The library's one door. The command line and the web interface call these items, and nothing behind them.
+//!
+//! The functions here change a corpus or need none. [`Corpus`] reads one. Paths, names and options go in, as a user gave
+//! them; plain rows come out, or an [`Error`] that each front end words in its own way.
+
+mod browsing;
+mod corpus;
+mod dictionary_file;
+mod latest;
+mod names;
+mod ranking;
+mod readers;
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+pub use browsing::{CrawlState, StoredText};
+pub use corpus::Corpus;
+pub use dictionary_file::DictionaryFile;
+pub use latest::LatestCorpus;
+pub use names::Named;
+pub use ranking::{Overview, Ranking};
+
+pub use crate::compare::REPORT_STYLE;
+pub use crate::concordance::{Cited, Group, Narrowing, Page};
+pub use crate::corpus::{AddressFilter, Site, SiteLink};
+pub use crate::document::{Lang, Reason};
+pub use crate::text::clean as printable;
+pub use crate::text::lemmas::format::PARTS_OF_SPEECH;
+
+use crate::error::{self, Failure};
+use crate::index::Snapshot;
+use crate::{
+    BuildOptions, BuildReport, BuiltInList, CompareOptions, Comparison, Coverage, CoverageOptions, Derivation, Error,
+    ExtractOptions, Extracted, MergeReport, Plan, Progress, Removal, upkeep,
+};
+
+/// Makes a corpus in `dir`, or adds to the one that is there.
+///
+/// `observer` is called about ten times a second. If it breaks, the build saves its work and returns.
+pub fn build(
+    dir: impl AsRef<Path>,
+    options: &BuildOptions,
+    mut observer: impl FnMut(&Progress) -> ControlFlow<()>,
+) -> Result<BuildReport, Error> {
+    within(dir.as_ref(), |dir| crate::build::build(dir, options, &mut observer))
+}
+
+/// What [`build()`] would do. It uses no network, and changes nothing.
+pub fn plan(dir: impl AsRef<Path>, options: &BuildOptions) -> Result<Plan, Error> {
+    within(dir.as_ref(), |dir| crate::build::plan(dir, options))
+}
+
+/// Gives `visit` what a build would read from each document, until it breaks.
+pub fn extract(options: &ExtractOptions, mut visit: impl FnMut(Extracted) -> ControlFlow<()>) -> Result<(), Error> {
+    crate::build::preview(options, &mut visit).map_err(Failure::public)
+}
+
+/// Compares the corpus in `dir`, or else the options' `subject`, with each reference.
+pub fn compare(dir: impl AsRef<Path>, options: &CompareOptions) -> Result<Vec<Comparison>, Error> {
+    within(dir.as_ref(), |dir| crate::compare::compare(dir, options))
+}
+
+/// Gives `visit` how much of each text the corpus's words, or else the options' `subject`, cover, until it breaks.
+pub fn coverage(
+    dir: impl AsRef<Path>,
+    options: &CoverageOptions,
+    mut visit: impl FnMut(Coverage) -> ControlFlow<()>,
+) -> Result<(), Error> {
+    within(dir.as_ref(), |dir| crate::coverage::coverage(dir, options, &mut visit))
+}
+
+/// The reference lists that [`compare()`] knows by name.
+pub fn built_in_lists() -> &'static [BuiltInList] {
+    crate::lists::BUILT_IN
+}
+
+/// Verifies the corpus, its index and their agreement. Returns the faults, if there are any.
+pub fn check(dir: impl AsRef<Path>) -> Result<Vec<String>, Error> {
+    within(dir.as_ref(), upkeep::check)
+}
+
+/// Derives the index and the dictionaries again from the stored text.
+pub fn rebuild(dir: impl AsRef<Path>) -> Result<(), Error> {
+    rebuild_observed(dir, |_| ())
+}
+
+/// As [`rebuild`], and tells `observer` about ten times a second how far it has come.
+pub fn rebuild_observed(dir: impl AsRef<Path>, mut observer: impl FnMut(Derivation)) -> Result<(), Error> {
+    within(dir.as_ref(), |dir| upkeep::rebuild(dir, &mut observer))
+}
+
+/// Derives whatever the corpus's index lacks, and tells `observer` how far that has come. Any other call does the same in
+/// silence, so this is for a program that wants to show it.
+pub fn update_index(dir: impl AsRef<Path>, mut observer: impl FnMut(Derivation)) -> Result<(), Error> {
+    within(dir.as_ref(), |dir| Snapshot::update_index(dir, &mut observer))
+}
+
+/// Takes documents out of the corpus. Returns how many.
+pub fn remove(dir: impl AsRef<Path>, removal: &Removal) -> Result<u64, Error> {
+    within(dir.as_ref(), |dir| upkeep::remove(dir, removal))
+}
+
+/// The addresses of the documents that [`remove`] would take out.
+pub fn removable(dir: impl AsRef<Path>, removal: &Removal) -> Result<Vec<String>, Error> {
+    within(dir.as_ref(), |dir| upkeep::removable(dir, removal))
+}
+
+/// Makes `folder` a whole copy of the corpus, also while it is being built or after a crash.
+pub fn backup(dir: impl AsRef<Path>, folder: impl AsRef<Path>) -> Result<(), Error> {
+    within(dir.as_ref(), |dir| upkeep::backup(dir, folder.as_ref()))
+}
+
+/// Adds other corpora to the one in `dir`, which need not exist. What they share is counted once, and they are not changed.
+pub fn merge(dir: impl AsRef<Path>, others: &[PathBuf]) -> Result<MergeReport, Error> {
+    within(dir.as_ref(), |dir| crate::merge::merge(dir, others))
+}
+
+/// The report of [`compare()`] as a part of a page, which [`REPORT_STYLE`] styles.
+pub fn comparison_report(dir: &Path, options: &CompareOptions) -> Result<maud::Markup, Error> {
+    crate::compare::report(dir, options).map_err(Failure::public)
+}
+
+/// Reads `written` as an http or https address. The result cannot be taken for a path.
+pub fn start_address(written: &str) -> Result<url::Url, Error> {
+    crate::crawl::seeds::start_address(written).map_err(|problem| Failure::Usage(problem).public())
+}
+
+/// Runs `work`, and names the corpus in a failure that does not know it.
+fn within<T>(dir: &Path, work: impl FnOnce(&Path) -> error::Result<T>) -> Result<T, Error> {
+    work(dir).map_err(|failure| failure.in_corpus(dir))
+}
