@@ -92,7 +92,7 @@ pub fn coverage(
 fn of_list(path: &std::path::Path, options: &CoverageOptions) -> Result<Known> {
     let top = &options.top;
     if let Some(flag) = top.flags().iter().find(|flag| !flag.starts_with("-n ")) {
-        return Err(Failure::Usage(format!("{flag} needs a corpus, and does not apply to --subject")));
+        return Err(Failure::Usage(format!("{flag} needs a corpus, and does not apply to --subject").into()));
     }
     let (lang, lexicons) = (top.lang.as_deref().map_or(Ok(Lang::PL), Lang::from_option)?, Lexicons::default());
     let list = ListReader::new(lang).read(path)?;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::build::PATIENCE;
 use crate::corpus::{Languages, Settings, Store, Taken, Writer};
 use crate::crawl::DEFAULT_DELAY;
-use crate::error::{Failure, Result};
+use crate::error::{Advice, Failure, Message, Result};
 use crate::index::Indexer;
 
 const COMMIT_EVERY: Duration = Duration::from_secs(1);
@@ -51,14 +51,12 @@ pub fn merge(dir: &Path, others: &[PathBuf]) -> Result<MergeReport> {
 
 fn open(dir: &Path, other: &Path) -> Result<Store> {
     let store = Store::open(other).map_err(|failure| match failure {
-        Failure::NoCorpus(_) => Failure::NoWords(format!("there is no corpus in {} to merge", other.display())),
+        Failure::NoCorpus(_) => Failure::NoWords(format!("there is no corpus in {} to merge", other.display()).into()),
         other => other,
     })?;
     if std::fs::canonicalize(dir).ok() == std::fs::canonicalize(other).ok() {
-        return Err(Failure::Usage(format!(
-            "{} is the corpus itself; name the one to add to with --corpus",
-            other.display()
-        )));
+        let cause = format!("{} is the corpus itself", other.display());
+        return Err(Failure::Usage(Message::advising(cause, Advice::NameTargetCorpus)));
     }
     store.freeze()?;
     Ok(store)

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::build::PATIENCE;
 use crate::corpus::{DamagedDocument, Removal, Store, Writer};
 use crate::dictionary::Dictionaries;
-use crate::error::{Failure, MEND_TEXT, Result};
+use crate::error::{Advice, Failure, Result};
 use crate::index::{Derivation, DerivationCause, Indexer, Snapshot, misindexed_documents};
 
 /// Faults of one kind that are named before the rest are only counted.
@@ -66,7 +66,8 @@ pub fn check(dir: &Path) -> Result<Vec<String>> {
     let damaged = store.damaged_documents()?;
     drop(store);
     let urls = damaged.iter().map(|document| document.url.clone()).collect();
-    let mut faults = Vec::from_iter(fault("what is stored of these documents is damaged", urls, MEND_TEXT));
+    let mut faults =
+        Vec::from_iter(fault("what is stored of these documents is damaged", urls, &Advice::MendText.to_string()));
     match Snapshot::open(dir) {
         // No index can be made of that text.
         Err(Failure::DamagedText { .. }) if !faults.is_empty() => {}

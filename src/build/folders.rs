@@ -27,10 +27,13 @@ pub fn check_for_sync(inputs: &[PathBuf]) -> Result<()> {
             Some(Err(error)) => format!("cannot be read ({error})"),
             None => "holds no file".to_owned(),
         };
-        return Err(Failure::Usage(format!(
-            "{} {problem}, so --sync has changed nothing; to take all its documents out, use `freqdict remove`",
-            folder.display()
-        )));
+        return Err(Failure::Usage(
+            format!(
+                "{} {problem}, so --sync has changed nothing; to take all its documents out, use `freqdict remove`",
+                folder.display()
+            )
+            .into(),
+        ));
     }
     Ok(())
 }

@@ -62,7 +62,7 @@ pub fn build(
             return Err(Failure::Unreachable(commonest_failure(&writer)?));
         }
         if !writer.has_words()? {
-            return Err(Failure::NoWords(why_no_words(&writer)?));
+            return Err(Failure::NoWords(why_no_words(&writer)?.into()));
         }
     }
     progress.elapsed = started.elapsed();

@@ -10,7 +10,7 @@ use super::{BuildOptions, Plan, ReadOptions};
 use crate::corpus::{CrawlSettings, Languages, LocalJob, Reading, Settings, Store};
 use crate::crawl::{DEFAULT_DELAY, DEFAULT_TIMEOUT, DemoServer, Filters, Mission, seeds};
 use crate::document::Lang;
-use crate::error::{At, Failure, Result};
+use crate::error::{Advice, At, Failure, Message, Result};
 use crate::extract::TextScope;
 use crate::input;
 use crate::lists::read_lexicon;
@@ -44,11 +44,14 @@ impl Inputs {
     pub fn of(options: &ReadOptions) -> Result<Self> {
         Filters::new(&options.include, &options.exclude)?;
         input::check_encoding(options.encoding.as_deref())?;
-        if options.delay.max(options.timeout) > Some(MAX_WAIT) || options.timeout == Some(Duration::ZERO) {
-            return Err(Failure::Usage("--delay and --timeout may be a day at most, and --timeout not 0".into()));
+        if options.delay > Some(MAX_WAIT) {
+            return Err(Failure::Usage(Message::about("delay", "may be a day at most")));
+        }
+        if options.timeout > Some(MAX_WAIT) || options.timeout == Some(Duration::ZERO) {
+            return Err(Failure::Usage(Message::about("timeout", "may be a day at most, and not 0")));
         }
         if options.threads.is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads)) {
-            return Err(Failure::Usage(format!("--threads needs a number from 1 to {MAX_THREADS}")));
+            return Err(Failure::Usage(Message::about("threads", format!("needs a number from 1 to {MAX_THREADS}"))));
         }
         let (mut starts, mut paths) = (Vec::new(), Vec::new());
         for given in &options.inputs {
@@ -59,7 +62,7 @@ impl Inputs {
                     .and_then(|url| url.to_file_path().ok())
                 {
                     Some(path) => paths.push(input::resolve(&path)?),
-                    None => starts.push(seeds::start_address(url).map_err(Failure::Usage)?),
+                    None => starts.push(seeds::start_address(url).map_err(|problem| Failure::Usage(problem.into()))?),
                 },
                 None => paths.push(input::resolve(given)?),
             }
@@ -97,7 +100,9 @@ pub fn lexicon_language<'a>(codes: impl Iterator<Item = &'a String>) -> Result<L
 
 fn proxy_address(written: &str) -> Result<Url> {
     let url = Url::parse(written).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or_else(|| Failure::Usage("--proxy needs an http or https address, as in http://127.0.0.1:3128".into()))
+    url.ok_or_else(|| {
+        Failure::Usage(Message::about("proxy", "needs an http or https address, as in http://127.0.0.1:3128"))
+    })
 }
 
 /// Sets what [`ReadOptions`] say about crawling. An empty value takes a stored one away.
@@ -134,11 +139,11 @@ impl Work {
         let refreshes = options.refresh || options.older_than.is_some();
         let is_demo = options.demo || (stored.is_demo && refreshes && !has_inputs);
         if is_demo && (has_inputs || proxy.is_some()) {
-            return Err(Failure::Usage("--demo takes no inputs and no proxy".into()));
+            return Err(Failure::Usage(Message::about("demo", "takes no inputs and no proxy")));
         }
         if is_demo && has_documents && !stored.is_demo {
             return Err(Failure::Usage(
-                "--demo would mix sample text into this corpus; give it a folder of its own with --corpus".into(),
+                Message::about("demo", "would mix sample text into this corpus").and(Advice::GiveDemoItsOwnFolder),
             ));
         }
         if refreshes && !has_inputs && !is_demo && stored.crawl.starts.is_empty() {
@@ -242,9 +247,9 @@ fn keep_languages(kept: &mut Languages, options: &BuildOptions) -> Result<()> {
         }
         let lang = Lang::from_option(given)?;
         if crate::text::is_unspaced(lang) {
-            return Err(Failure::Usage(format!(
-                "{lang} is written without spaces between words, which freqdict cannot count"
-            )));
+            return Err(Failure::Usage(
+                format!("{lang} is written without spaces between words, which freqdict cannot count").into(),
+            ));
         }
         kept.0.insert(lang.to_string());
     }

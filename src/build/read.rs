@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use crate::corpus::{Languages, Reading};
 use crate::dedup::Digests;
 use crate::document::{Document, RawDocument, Reason, Skip};
-use crate::error::{Failure, Result};
+use crate::error::{Failure, Message, Result};
 use crate::extract::{TextScope, extract};
 use crate::text::Labeller;
 
@@ -15,7 +15,9 @@ thread_local! {
 
 pub fn workers(threads: usize) -> Result<rayon::ThreadPool> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(|error| Failure::Usage(format!("{threads} threads cannot be started ({error}); lower --threads")))
+    pool.map_err(|error| {
+        Failure::Usage(Message::about("threads", format!("is too high: {threads} threads cannot be started ({error})")))
+    })
 }
 
 /// The document's paragraphs, with their languages and digests. One bad document must not end a build.

@@ -18,7 +18,7 @@ pub use report::STYLE as REPORT_STYLE;
 
 use crate::dictionary::Unit;
 use crate::document::Lang;
-use crate::error::{Failure, Result};
+use crate::error::{Advice, Failure, Message, Result};
 use crate::export::{Format, TableFile};
 use crate::figures::Tongue;
 use crate::lists::Figure;
@@ -167,7 +167,7 @@ fn join(dir: &Path, options: &CompareOptions) -> Result<Compared> {
     let mut references = options.references.clone();
     if references.is_empty() {
         if lang != Lang::PL {
-            return Err(Failure::Usage(format!("there is no built-in list for {lang}; name a reference")));
+            return Err(Failure::Usage(format!("there is no built-in list for {lang}; name a reference").into()));
         }
         let has_lemmas = options.unit == Some(Unit::Lemma) || subject.holds_lemmas();
         references.push(format!("{GENERAL_LIST}{}", if has_lemmas { "-lemmas" } else { "" }).into());
@@ -187,10 +187,8 @@ fn join(dir: &Path, options: &CompareOptions) -> Result<Compared> {
         if let Some((phrases, words)) =
             lists.iter().find(|list| list.holds_phrases).zip(lists.iter().find(|list| !list.holds_phrases))
         {
-            return Err(Failure::Usage(format!(
-                "{} lists phrases, and {} single words; `freqdict export FILE --unit 2gram` writes a corpus's phrases, for --subject FILE",
-                phrases.name, words.name
-            )));
+            let cause = format!("{} lists phrases, and {} single words", phrases.name, words.name);
+            return Err(Failure::Usage(Message::advising(cause, Advice::ExportPhrases)));
         }
         let pair = Pair::new(lists, lexicons.of(Some(lang)))?;
         notes.extend(report::cautions(&pair, Tongue::English));
@@ -201,19 +199,19 @@ fn join(dir: &Path, options: &CompareOptions) -> Result<Compared> {
 
 /// Returns where and how to write the word table.
 fn check(options: &CompareOptions) -> Result<Option<(&Path, crate::export::TableFormat)>> {
-    let usage = |problem: &str| Err(Failure::Usage(problem.into()));
+    let usage = |setting, cause: &str| Err(Failure::Usage(Message::about(setting, cause)));
     crate::input::check_encoding(options.encoding.as_deref())?;
     Tongue::named(options.report_lang.as_deref())?;
     match options.out.as_deref().map(|path| (path, Format::of(path, None))) {
-        _ if options.top == 0 => usage("--top needs a number above 0"),
+        _ if options.top == 0 => usage("top", "needs a number above 0"),
         _ if !matches!(options.unit, None | Some(Unit::Form | Unit::Lemma)) => {
-            usage("lists are compared by forms or lemmas")
+            Err(Failure::Usage("lists are compared by forms or lemmas".into()))
         }
         _ if options.reference_total.is_some() && options.references.len() != 1 => {
-            usage("--reference-total is for one reference")
+            usage("reference_total", "is for one reference")
         }
         Some((path, Ok(Format::Table(format)))) => Ok(Some((path, format))),
-        Some(_) => usage("--out needs a name that ends in .csv, .tsv, .jsonl, .parquet or .xlsx"),
+        Some(_) => usage("out", "needs a name that ends in .csv, .tsv, .jsonl, .parquet or .xlsx"),
         None => Ok(None),
     }
 }

@@ -7,7 +7,7 @@ use super::CompareOptions;
 use crate::corpus::Store;
 use crate::dictionary::{Dictionaries, Dictionary, Listing, Sort, TopOptions, Unit};
 use crate::document::Lang;
-use crate::error::{Failure, Result};
+use crate::error::{Failure, Message, Result};
 use crate::index::Snapshot;
 use crate::lists::{Figure, List, ListReader};
 use crate::text::{Lexicons, other_language};
@@ -50,10 +50,8 @@ impl Side {
                 } else {
                     "no counts".into()
                 };
-                return Err(Failure::Usage(format!(
-                    "--reference-total is the size of a list's text, but {} has {has}",
-                    list.name
-                )));
+                let cause = format!("is the size of a list's text, but {} has {has}", list.name);
+                return Err(Failure::Usage(Message::about("reference_total", cause)));
             }
             (list.total, list.is_cut) = (Some(total), total > list.sum());
         }

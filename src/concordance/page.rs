@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::lines::{Cited, cite, sort};
 use super::{KwicLine, KwicOptions, Lookup, Neighbours, analyse};
 use crate::document::Lang;
-use crate::error::{Failure, Result};
+use crate::error::{Advice, Failure, Message, Result};
 use crate::index::{DocumentHits, Hits, Pattern, Segments, Snapshot, Subcorpus, TypeId};
 
 /// Sorting holds all lines at once.
@@ -70,7 +70,9 @@ pub fn page(
     let selection = Selection::new(snapshot, query, lang, options, narrowing)?;
     let total = selection.hits()?.fold_ok(0, |total, hits| total + hits.starts.len())?;
     if options.sort.is_some() && total > MAX_SORTED {
-        return Err(Failure::Usage(format!("{total} lines are over the limit of {MAX_SORTED} to sort; take a sample")));
+        return Err(Failure::Usage(
+            format!("{total} lines are over the limit of {MAX_SORTED} to sort; take a sample").into(),
+        ));
     }
     Ok(Page { lines: selection.lines(selection.hits()?, lang, options, offset)?, total })
 }
@@ -87,8 +89,9 @@ impl<'a> Selection<'a> {
         let pattern = Lookup { only_lemma: narrowing.lemma, ..lookup }.phrase(&text, &words)?;
         for source in &options.sources {
             if Subcorpus::of_sources(&snapshot.segments, std::slice::from_ref(source))?.is_empty_choice() {
-                return Err(Failure::Usage(format!(
-                    "there is no source {source:?}; `freqdict urls --format csv` shows them"
+                return Err(Failure::Usage(Message::advising(
+                    format!("there is no source {source:?}"),
+                    Advice::ListSources,
                 )));
             }
         }

@@ -14,7 +14,7 @@ pub fn analyse(query: &str, lang: Lang) -> Result<(String, Words)> {
     match words.tokens().len() {
         0 => Err(Failure::Usage("the query has no word or number in it".into())),
         count if count > MAX_QUERY_WORDS => {
-            Err(Failure::Usage(format!("the query has {count} words, over the limit of {MAX_QUERY_WORDS}")))
+            Err(Failure::Usage(format!("the query has {count} words, over the limit of {MAX_QUERY_WORDS}").into()))
         }
         _ => Ok((text, words)),
     }

@@ -28,9 +28,9 @@ impl Store {
         };
         if !may_write {
             let folder = folder.display();
-            return Err(Failure::Usage(format!(
-                "{folder} holds a corpus that a backup would overwrite; name another folder"
-            )));
+            return Err(Failure::Usage(
+                format!("{folder} holds a corpus that a backup would overwrite; name another folder").into(),
+            ));
         }
         let _lock = writer::lock(folder, Duration::ZERO)?;
         for derived in [INDEX, CACHE].map(|name| folder.join(name)).iter().filter(|path| path.exists()) {

@@ -172,7 +172,7 @@ impl Store {
 impl Writer {
     pub fn set_settings(&self, settings: &Settings) -> Result<()> {
         let json = serde_json::to_string(settings)
-            .map_err(|error| Failure::Usage(format!("the settings cannot be stored: {error}")))?;
+            .map_err(|error| Failure::Usage(format!("the settings cannot be stored: {error}").into()))?;
         self.set_meta("settings", json)
     }
 

@@ -51,7 +51,7 @@ impl AddressFilter<'_> {
         match self.state {
             None | Some("done" | "queued" | "skipped" | "failed") => Ok(self),
             Some(other) => {
-                Err(Failure::Usage(format!("{other:?} is no state; there are done, queued, skipped and failed")))
+                Err(Failure::Usage(format!("{other:?} is no state; there are done, queued, skipped and failed").into()))
             }
         }
     }

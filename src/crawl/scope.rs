@@ -10,7 +10,7 @@ use super::address::{is_not_text, is_runaway, readable};
 use super::guard::Guard;
 use crate::corpus::{CrawlSettings, Scope, State};
 use crate::document::{Lang, Reason, site_of};
-use crate::error::{Failure, Result};
+use crate::error::{Failure, Message, Result};
 use crate::text::{Profile, Words, clean, without_diacritics};
 
 /// `--include` and `--exclude`.
@@ -21,11 +21,12 @@ pub struct Filters {
 
 impl Filters {
     pub fn new(include: &[String], exclude: &[String]) -> Result<Self> {
-        let set = |flag: &str, patterns: &[String]| {
-            RegexSet::new(patterns.iter().filter(|pattern| !pattern.is_empty()))
-                .map_err(|error| Failure::Usage(format!("{flag} needs a regular expression: {error}")))
+        let set = |setting, patterns: &[String]| {
+            RegexSet::new(patterns.iter().filter(|pattern| !pattern.is_empty())).map_err(|error| {
+                Failure::Usage(Message::about(setting, format!("needs a regular expression: {error}")))
+            })
         };
-        Ok(Self { include: set("--include", include)?, exclude: set("--exclude", exclude)? })
+        Ok(Self { include: set("include", include)?, exclude: set("exclude", exclude)? })
     }
 
     pub fn passes(&self, url: &str) -> bool {

@@ -6,7 +6,7 @@ use url::Url;
 
 use super::address::normalise;
 use super::lists;
-use crate::error::{At, Failure, Result};
+use crate::error::{Advice, At, Failure, Message, Result};
 use crate::extract::decode;
 
 const BUILT_IN: [(&str, &str); 5] = [
@@ -32,9 +32,8 @@ pub fn built_in(lang: &str) -> Result<Vec<Url>> {
     let lists = BUILT_IN.iter().filter(|list| list.0 == lang || lang == "all");
     let starts: Vec<Url> = lists.map(|list| parse(list.1, list.0)).collect::<Result<Vec<_>>>()?.concat();
     if starts.is_empty() {
-        return Err(Failure::Usage(format!(
-            "there is no built-in start list for {lang}, only for pl, tr, az, de and en; give addresses, files or --seeds FILE"
-        )));
+        let cause = format!("there is no built-in start list for {lang}, only for pl, tr, az, de and en");
+        return Err(Failure::Usage(Message::advising(cause, Advice::GiveInputs)));
     }
     Ok(starts)
 }
@@ -44,7 +43,7 @@ pub fn from_file(path: &Path) -> Result<Vec<Url>> {
     let (bytes, list) = (std::fs::read(path).at(path)?, path.display().to_string());
     let starts = match lists::parse(&bytes, None) {
         Some(Ok(entries)) => entries.iter().filter_map(|entry| normalise(&entry.url)).collect(),
-        Some(Err(skip)) => return Err(Failure::BadList { list, problem: skip.detail.unwrap_or_default() }),
+        Some(Err(skip)) => return Err(Failure::BadList { list, problem: skip.detail.unwrap_or_default().into() }),
         None => parse(&decode(&bytes, None), &list)?,
     };
     if starts.is_empty() { Err(Failure::BadList { list, problem: "it holds no address".into() }) } else { Ok(starts) }
@@ -67,7 +66,7 @@ fn parse(text: &str, list: &str) -> Result<Vec<Url>> {
         };
         starts.push(start.map_err(|problem| Failure::BadList {
             list: list.to_owned(),
-            problem: format!("line {number}: {problem}"),
+            problem: format!("line {number}: {problem}").into(),
         })?);
     }
     Ok(starts)

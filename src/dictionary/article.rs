@@ -10,7 +10,7 @@ use super::collocations::{Collocation, company};
 use super::examples::{Example, examples};
 use super::{Dictionary, Entry, Listing, Unit, spelling};
 use crate::concordance::{Lookup, analyse};
-use crate::error::{Failure, Result};
+use crate::error::{Advice, Failure, Message, Result};
 use crate::index::{Hits, Snapshot, Subcorpus};
 
 const EXAMPLES: usize = 5;
@@ -88,7 +88,7 @@ pub fn article(snapshot: &Snapshot, dictionary: &Dictionary, written: &str, opti
     let word = match (tokens.tokens(), options.unit) {
         ([token], None | Some(Unit::Form | Unit::Lemma)) => tokens.form(token),
         ([_], _) => return Err(Failure::Usage("a word is a form or a lemma".into())),
-        _ => return Err(Failure::Usage("give one word; `freqdict kwic` shows a phrase".into())),
+        _ => return Err(Failure::Usage(Message::advising("give one word", Advice::UseConcordance))),
     };
     let (forms, form) = (&dictionary.forms, dictionary.find(Unit::Form, word));
     let own = dictionary.find(Unit::Lemma, word);

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::Dictionary;
 use crate::document::Lang;
-use crate::error::{Failure, Result};
+use crate::error::{Advice, Failure, Message, Result};
 use crate::index::{FormCounts, Snapshot};
 use crate::lock;
 
@@ -58,9 +58,9 @@ impl Dictionaries {
             let known: Vec<&str> = known.iter().map(|(lang, _)| lang.as_str()).collect();
             Failure::NoWords(match asked {
                 Some(lang) if !known.is_empty() => {
-                    format!("the corpus has no words in {lang}, only in {}", known.join(", "))
+                    format!("the corpus has no words in {lang}, only in {}", known.join(", ")).into()
                 }
-                _ => "the corpus has no words yet; `freqdict status` shows what was skipped, and why".into(),
+                _ => Message::advising("the corpus has no words yet", Advice::SeeStatus),
             })
         })
     }

@@ -12,7 +12,7 @@ use super::text::Text;
 use super::vocabulary::{Vocabularies, Vocabulary};
 use super::{Dictionary, Sort, TopOptions, Unit, Words};
 use crate::document::Lang;
-use crate::error::{At, Failure, Result};
+use crate::error::{At, Failure, Message, Result};
 use crate::index::{Term, Uses};
 use crate::lists::read_parquet;
 use crate::text::Lexicons;
@@ -24,7 +24,7 @@ const NEEDED: usize = 6;
 /// Returns it with its unit.
 pub fn read(path: &Path) -> Result<(Dictionary, Unit)> {
     let part = crate::lists::parquet_part(path)?;
-    let bad = |problem: String| Failure::BadList { list: path.display().to_string(), problem };
+    let bad = |problem: String| Failure::BadList { list: path.display().to_string(), problem: problem.into() };
     let not_one =
         |error| bad(format!("it is no Parquet dictionary, as the Spark job or `freqdict export` writes ({error})"));
     let mut reader = ParquetReader::new(File::open(&part).at(&part)?);
@@ -115,10 +115,10 @@ pub fn options(dictionary: &Dictionary, unit: Unit, options: &TopOptions) -> Res
     let lang = options.lang.as_deref().map(Lang::from_option).transpose()?;
     let problem = match () {
         () if options.unit.is_some_and(|asked| asked != unit) => {
-            format!("the file counts only the unit {}", unit.name())
+            format!("the file counts only the unit {}", unit.name()).into()
         }
-        () if lang.is_some_and(|lang| lang != dictionary.lang) => format!("the file is in {}", dictionary.lang),
-        () if !options.sources.is_empty() => "--source needs a corpus; the file has only the sums".into(),
+        () if lang.is_some_and(|lang| lang != dictionary.lang) => format!("the file is in {}", dictionary.lang).into(),
+        () if !options.sources.is_empty() => Message::about("source", "needs a corpus; the file has only the sums"),
         () if options.sort == Sort::Arf && lacks_arf => "the file has no ARF to sort by".into(),
         () => return Ok(TopOptions { unit: Some(unit), ..options.clone() }),
     };

@@ -6,7 +6,7 @@ use regex::Regex;
 use super::measures::Figures;
 use super::options::{TopOptions, Unit};
 use super::{Dictionary, Words};
-use crate::error::{Failure, Result};
+use crate::error::{Advice, Failure, Message, Result};
 use crate::lists::read_phrases;
 use crate::text::Profile;
 
@@ -27,15 +27,18 @@ impl<'a> Filter<'a> {
             dictionary.need_lexicon("names and unknown words")?;
         }
         if options.no_stop_words && !profile.has_stop_words() {
-            return Err(Failure::Usage(format!("{lang} has no built-in stop words; give yours with --exclude-words")));
+            return Err(Failure::Usage(Message::advising(
+                format!("{lang} has no built-in stop words"),
+                Advice::GiveStopWords,
+            )));
         }
         if options.up_to_coverage.is_some_and(|percent| !(percent > 0.0 && percent <= 100.0)) {
-            return Err(Failure::Usage("--up-to-coverage needs a percentage above 0, and up to 100".into()));
+            return Err(Failure::Usage(Message::about("up_to_coverage", "needs a percentage above 0, and up to 100")));
         }
         let pattern = options.pattern.as_deref().map(|pattern| {
             let composed = icu_normalizer::ComposingNormalizerBorrowed::new_nfc().normalize(pattern);
             let built = regex::RegexBuilder::new(&composed).case_insensitive(true).build();
-            built.map_err(|error| Failure::Usage(format!("--match is no regular expression: {error}")))
+            built.map_err(|error| Failure::Usage(Message::about("match", format!("is no regular expression: {error}"))))
         });
         let read = |path: &Option<std::path::PathBuf>| path.as_deref().map(|path| read_phrases(path, lang)).transpose();
         Ok(Self {

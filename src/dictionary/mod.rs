@@ -186,9 +186,9 @@ impl Dictionary {
             sources.iter().find(|source| self.text.source_number(&crate::text::clean(source)).is_none())
         {
             let (lang, count, some) = (self.lang, names.len(), names.iter().take(5).collect::<Vec<_>>().join(", "));
-            return Err(Failure::Usage(format!(
-                "no source {source:?} has words in {lang}; {count} do, such as {some}"
-            )));
+            return Err(Failure::Usage(
+                format!("no source {source:?} has words in {lang}; {count} do, such as {some}").into(),
+            ));
         }
         Subcorpus::of_sources(&self.text.running.segments, sources)
     }

@@ -1,12 +1,13 @@
-//! What can go wrong.
+//! What can go wrong. Modules fail with a [`Failure`], and the facade wraps it in the public [`Error`].
+
+mod message;
 
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use crate::document::Lang;
+pub use message::{Advice, Message, Setting};
 
-pub const MEND_TEXT: &str = "to mend it, name its file to `freqdict build` again, or for a crawled page run `freqdict build \
-    --older-than 0s`; or take it out with `freqdict remove --url-prefix`";
+use crate::document::Lang;
 
 /// The error of every fallible call. Its message names the cause and what to do about it.
 #[derive(Debug)]
@@ -42,12 +43,12 @@ pub enum ErrorKind {
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
     #[error("{0}")]
-    Usage(String),
+    Usage(Message),
     #[error("{}: {source}", path.display())]
     Io { path: PathBuf, source: io::Error },
-    #[error("there is no corpus in {}; make one with `freqdict build`, or name another folder with --corpus", .0.display())]
+    #[error("there is no corpus in {}", .0.display())]
     NoCorpus(PathBuf),
-    #[error("{} is not a freqdict corpus; name another folder with --corpus", .0.display())]
+    #[error("{} is not a freqdict corpus", .0.display())]
     NotACorpus(PathBuf),
     #[error("{} has format {found}, and this freqdict reads up to {known}; upgrade freqdict", path.display())]
     NewerFormat { path: PathBuf, found: u32, known: u32 },
@@ -57,26 +58,24 @@ pub enum Failure {
     Database(#[from] rusqlite::Error),
     #[error("the corpus is damaged: {0}; restore corpus.sqlite from a backup, or build it again")]
     Damaged(String),
-    #[error("the stored text of {url} is damaged; {MEND_TEXT}")]
+    #[error("the stored text of {url} is damaged")]
     DamagedText { url: String },
-    #[error("the index is damaged: {0}; `freqdict rebuild` makes it again from the stored text")]
+    #[error("the index is damaged: {0}")]
     Index(String),
-    #[error("the index does not match the stored text; `freqdict rebuild` makes it again")]
+    #[error("the index does not match the stored text")]
     Mismatch,
     #[error("the table could not be made: {0}")]
     Table(#[from] polars::error::PolarsError),
     #[error("the crawler could not start: {0}")]
     Crawler(String),
-    #[error(
-        "no start address could be reached ({0}); check the addresses and the network, or try `freqdict build --demo`, which needs none"
-    )]
+    #[error("no start address could be reached ({0})")]
     Unreachable(String),
     #[error("{0}")]
-    NoWords(String),
-    #[error("cannot listen on {address}: {source}; choose another with --port or --host, or stop what is using it")]
+    NoWords(Message),
+    #[error("cannot listen on {address}: {source}")]
     Listen { address: std::net::SocketAddr, source: io::Error },
     #[error("{list}: {problem}")]
-    BadList { list: String, problem: String },
+    BadList { list: String, problem: Message },
 }
 
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
@@ -95,13 +94,15 @@ impl<T> At<T> for io::Result<T> {
 impl Lang {
     /// A code that the user gave.
     pub fn from_option(code: &str) -> Result<Self> {
-        Self::parse(code)
-            .ok_or_else(|| Failure::Usage(format!("{code:?} is no language code; use ISO 639-1, as in pl, en or tr")))
+        Self::parse(code).ok_or_else(|| {
+            Failure::Usage(format!("{code:?} is no language code; use ISO 639-1, as in pl, en or tr").into())
+        })
     }
 
     pub fn lacks_lexicon(self, for_what: &str) -> Failure {
-        Failure::Usage(format!(
-            "{for_what} need a lexicon, and {self} has none; give one with `freqdict build --lang {self} --lexicon FILE`"
+        Failure::Usage(Message::advising(
+            format!("{for_what} need a lexicon, and {self} has none"),
+            Advice::GiveLexicon(self),
         ))
     }
 }
@@ -116,8 +117,27 @@ impl Failure {
         Error { failure: Box::new(self), corpus: is_inside.then(|| dir.to_owned()) }
     }
 
-    /// What to do about a fault of the disk.
-    fn advice(&self) -> &'static str {
+    /// The facts of this failure, with the advice that belongs to its kind.
+    fn message(&self) -> Message {
+        let advice = match self {
+            Self::Usage(message) | Self::NoWords(message) => return message.clone(),
+            Self::BadList { problem, .. } if problem.setting.is_some() => return problem.clone(),
+            Self::BadList { list, problem } => {
+                return Message { cause: format!("{list}: {}", problem.cause), ..problem.clone() };
+            }
+            Self::NoCorpus(_) => Some(Advice::BuildCorpus),
+            Self::NotACorpus(_) => Some(Advice::NameAnotherFolder),
+            Self::DamagedText { .. } => Some(Advice::MendText),
+            Self::Index(_) | Self::Mismatch => Some(Advice::RebuildIndex),
+            Self::Unreachable(_) => Some(Advice::TryDemo),
+            Self::Listen { .. } => Some(Advice::ChooseAnotherPort),
+            _ => None,
+        };
+        Message { setting: None, cause: format!("{self}{}", self.disk_remedy()), advice }
+    }
+
+    /// What to do about a fault of the disk, which is the same in every front end.
+    fn disk_remedy(&self) -> &'static str {
         use rusqlite::ErrorCode::{DatabaseCorrupt, DiskFull, SystemIoFailure};
         const FULL: &str = "; free some space and run the command again, which keeps all that was saved";
         match self {
@@ -142,6 +162,15 @@ impl Failure {
 }
 
 impl Error {
+    /// The facts that [`Display`](fmt::Display) words for the command line, for another front end to word.
+    pub(crate) fn message(&self) -> Message {
+        let message = self.failure.message();
+        match &self.corpus {
+            Some(dir) => Message { cause: format!("{}: {}", dir.display(), message.cause), ..message },
+            None => message,
+        }
+    }
+
     /// What kind of error this is.
     pub fn kind(&self) -> ErrorKind {
         match *self.failure {
@@ -164,9 +193,12 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.corpus.iter().try_for_each(|dir| write!(f, "{}: ", dir.display()))?;
-        write!(f, "{}{}", self.failure, self.failure.advice())
+        self.message().fmt(f)
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.failure.source()
+    }
+}

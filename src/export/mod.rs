@@ -61,9 +61,10 @@ impl Format {
         let name = named.or_else(|| path.extension()?.to_str()).unwrap_or_default().to_ascii_lowercase();
         FORMATS.iter().find(|format| name == format.0 || name == format.1).map(|format| format.2).ok_or_else(|| {
             let (path, known) = (path.display(), FORMATS.map(|format| format.0).join(", "));
-            Failure::Usage(format!(
-                "{path}: {name:?} is no export format; give one of {known} as the extension or with --format"
-            ))
+            Failure::Usage(
+                format!("{path}: {name:?} is no export format; give one of {known} as the extension or with --format")
+                    .into(),
+            )
         })
     }
 }

@@ -116,9 +116,9 @@ impl TableFile<'_> {
             count += 1;
             if count > MAX_SHEET_ROWS {
                 let path = self.path.display();
-                return Err(Failure::Usage(format!(
-                    "{path}: a worksheet holds {MAX_SHEET_ROWS} rows; give -n, or write CSV or Parquet"
-                )));
+                return Err(Failure::Usage(
+                    format!("{path}: a worksheet holds {MAX_SHEET_ROWS} rows; give -n, or write CSV or Parquet").into(),
+                ));
             }
             (0..)
                 .zip(columns)

@@ -123,7 +123,7 @@ pub fn comparison_report(dir: &Path, options: &CompareOptions) -> Result<maud::M
 
 /// Reads `written` as an http or https address. The result cannot be taken for a path.
 pub fn start_address(written: &str) -> Result<url::Url, Error> {
-    crate::crawl::seeds::start_address(written).map_err(|problem| Failure::Usage(problem).public())
+    crate::crawl::seeds::start_address(written).map_err(|problem| Failure::Usage(problem.into()).public())
 }
 
 /// Runs `work`, and names the corpus in a failure that does not know it.

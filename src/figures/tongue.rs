@@ -25,7 +25,7 @@ impl Tongue {
             None | Some("en") => Ok(Self::English),
             Some("pl") => Ok(Self::Polish),
             Some(other) => {
-                Err(Failure::Usage(format!("{other:?} is no language of freqdict's own; there are en and pl")))
+                Err(Failure::Usage(format!("{other:?} is no language of freqdict's own; there are en and pl").into()))
             }
         }
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::headings::{Heading, Measure};
 use super::numbers::{is_number, parse};
 use super::sheet::{Row, SAMPLE};
+use crate::error::{Advice, Message, Setting};
 
 pub const WORD_NAMES: &str = "word words form wordform token type term lemma entry słowo słowa slowo wyraz wyrazy forma lemat hasło hasła lemmas lematy wort kelime söz";
 pub const RANK_NAMES: &str = "rank id no nr lp l.p index ranga pozycja miejsce rang #";
@@ -65,7 +66,9 @@ pub struct Chosen {
     pub count: Option<usize>,
 }
 
-pub fn given_columns(columns: &str, names: &[String]) -> Result<Chosen, String> {
+pub const SEE_COLUMNS: Advice = Advice::See(Setting("columns"));
+
+pub fn given_columns(columns: &str, names: &[String]) -> Result<Chosen, Message> {
     let find = |given: &str| {
         let by_name = names.iter().position(|name| name.to_lowercase() == given.trim().to_lowercase());
         let column = by_name.or_else(|| given.trim().parse::<usize>().ok()?.checked_sub(1));
@@ -73,12 +76,13 @@ pub fn given_columns(columns: &str, names: &[String]) -> Result<Chosen, String> 
             format!("it has no column {given:?}; its header is {names:?}, and columns are numbered from 1")
         })
     };
-    let (word, count) = columns.split_once(',').ok_or("--columns needs two names or numbers, as in --columns 2,3")?;
+    let (word, count) =
+        columns.split_once(',').ok_or_else(|| Message::about("columns", "needs two names or numbers, as in 2,3"))?;
     let word = find(word)?;
     Ok(Chosen { words: word..word + 1, count: Some(find(count)?) })
 }
 
-pub fn find_columns(names: &[String], rows: &[Row]) -> Result<Chosen, String> {
+pub fn find_columns(names: &[String], rows: &[Row]) -> Result<Chosen, Message> {
     let width = usual_width(&rows.iter().collect::<Vec<_>>());
     let most = |column: usize, test: fn(&str) -> bool| {
         2 * rows.iter().filter(|row| test(row.cell(column))).count() > rows.len()
@@ -91,7 +95,7 @@ pub fn find_columns(names: &[String], rows: &[Row]) -> Result<Chosen, String> {
     let word = named(&texts, "word")
         .or_else(|| named(&texts, WORD_NAMES))
         .or_else(|| texts.iter().copied().rev().max_by_key(|&column| variety(rows, column)));
-    let word = word.ok_or("no column holds words; see --columns")?;
+    let word = word.ok_or_else(|| Message::advising("no column holds words", SEE_COLUMNS))?;
     let rises = |column: usize| {
         let values: Vec<f64> = rows.iter().filter_map(|row| parse(row.cell(column), '.')).collect();
         values.is_sorted_by(|a, b| a < b)
@@ -106,15 +110,16 @@ pub fn find_columns(names: &[String], rows: &[Row]) -> Result<Chosen, String> {
         [] if numbers.iter().all(|&column| is_rank(column)) && numbers.iter().any(|&column| rises(column)) => {
             Ok(Chosen { words, count: None })
         }
-        [] => Err(format!(
-            "none of its columns of numbers ({}) holds counts; give the words alone, one on a line, or see --columns",
-            listed(&numbers, &name)
-        )),
-        ref several => Err(format!(
-            "several columns could be the counts: {}; name one, as in --columns {},{}",
-            listed(several, &name),
-            word + 1,
-            several[0] + 1
+        [] => {
+            let numbers = listed(&numbers, &name);
+            let cause = format!(
+                "none of its columns of numbers ({numbers}) holds counts, and a list of words alone has one on a line"
+            );
+            Err(Message::advising(cause, SEE_COLUMNS))
+        }
+        ref several => Err(Message::advising(
+            format!("several columns could be the counts: {}", listed(several, &name)),
+            Advice::NameColumns { word: word + 1, count: several[0] + 1 },
         )),
     }
 }

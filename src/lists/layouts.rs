@@ -4,9 +4,10 @@ use foldhash::HashSet;
 
 use super::sheet::{Sheet, split};
 use super::table::{Figure, Listed, Table};
+use crate::error::Message;
 
 /// `None` for any other layout.
-pub fn read(sheet: &Sheet) -> Option<Result<Table, String>> {
+pub fn read(sheet: &Sheet) -> Option<Result<Table, Message>> {
     let text = match sheet {
         Sheet::Buckets(buckets) => return Some(Ok(wordfreq(buckets))),
         Sheet::Cells(_) => return None,

@@ -26,7 +26,7 @@ pub use synonyms::Synonyms;
 pub use table::Figure;
 
 use crate::document::Lang;
-use crate::error::Result;
+use crate::error::{Advice, Message, Result};
 use crate::text::{Alphabetical, Lexicon, Profile, Words, clean};
 use sheet::{Sheet, bad};
 use table::Table;
@@ -74,7 +74,7 @@ impl ListReader<'_> {
     pub fn read(&self, path: &Path) -> Result<List> {
         let (table, checksum, credit) = self.table(path)?;
         if table.figure == Figure::Ranks && table.holds_phrases() {
-            return Err(bad(path, "it holds running text, not a word list; `freqdict build` makes a corpus of a text"));
+            return Err(bad(path, Message::advising("it holds running text, not a word list", Advice::BuildFromText)));
         }
         let list =
             List { name: path.display().to_string(), checksum: Some(checksum), credit, ..self.normalised(table) };
@@ -90,7 +90,10 @@ impl ListReader<'_> {
             None => {
                 return Err(bad(
                     path,
-                    "there is no such file, and no built-in list of that name; `freqdict compare --list` shows those",
+                    Message::advising(
+                        "there is no such file, and no built-in list of that name",
+                        Advice::ListBuiltInLists,
+                    ),
                 ));
             }
         };

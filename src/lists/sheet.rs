@@ -10,7 +10,7 @@ use icu_properties::props::GeneralCategory;
 use polars::prelude::{DataType, ParquetReader, PolarsError, PolarsResult, SerReader};
 
 use crate::document::{Encoded, Lang};
-use crate::error::{At, Failure, Result};
+use crate::error::{Advice, At, Failure, Message, Result};
 use crate::extract::{split_lines, text_of};
 
 /// Unpacked. The largest published lists of forms have some 300 MB.
@@ -43,8 +43,8 @@ impl Row {
     }
 }
 
-pub fn bad(path: &Path, problem: impl ToString) -> Failure {
-    Failure::BadList { list: path.display().to_string(), problem: problem.to_string() }
+pub fn bad(path: &Path, problem: impl Into<Message>) -> Failure {
+    Failure::BadList { list: path.display().to_string(), problem: problem.into() }
 }
 
 /// The file itself, or the one Parquet file in a folder, which is how Spark writes.
@@ -85,9 +85,11 @@ impl Sheet {
             bytes = limited(unpacked(), size, path)?;
         }
         let sheet = match &bytes[..] {
-            [b'P', b'A', b'R', b'1', ..] => parquet(bytes).map_err(|error| format!("it is damaged Parquet: {error}")),
+            [b'P', b'A', b'R', b'1', ..] => {
+                parquet(bytes).map_err(|error| format!("it is damaged Parquet: {error}").into())
+            }
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => crate::panics::contained(|| workbook(&bytes))
-                .unwrap_or_else(|fault| Err(format!("it is a damaged workbook: {fault}"))),
+                .unwrap_or_else(|fault| Err(format!("it is a damaged workbook: {fault}").into())),
             _ if memchr::memmem::find(&bytes[..bytes.len().min(32)], b"\xa6format\xa2cB").is_some() => buckets(&bytes),
             _ => text(&Encoded { bytes, charset: encoding.map(str::to_owned) }, lang),
         };
@@ -109,14 +111,12 @@ impl Sheet {
     }
 }
 
-fn text(file: &Encoded, lang: Lang) -> Result<Sheet, String> {
+fn text(file: &Encoded, lang: Lang) -> Result<Sheet, Message> {
     let (text, encoding) = text_of(file, None, Some(lang), MAX_BYTES)
         .map_err(|skip| format!("{}; a list is CSV, plain text, XLSX or Parquet", skip.reason.meaning()))?;
     if let Some(word) = garbled_word(&text) {
-        return Err(format!(
-            "read as {}, its words are full of symbols, as {word:?} is; name its encoding with --encoding, or save it again as UTF-8",
-            encoding.name()
-        ));
+        let cause = format!("read as {}, its words are full of symbols, as {word:?} is", encoding.name());
+        return Err(Message::advising(cause, Advice::NameEncoding));
     }
     let text = Vec::from_iter(split_lines(&text).map(|(_, line)| line)).join("\n");
     if text.trim_start().starts_with("{\"") { json_lines(&text) } else { Ok(Sheet::Text(text)) }
@@ -168,7 +168,7 @@ fn parquet(bytes: Vec<u8>) -> PolarsResult<Sheet> {
 }
 
 /// The one worksheet that has anything in it. Our own exports add one called `about`.
-fn workbook(bytes: &[u8]) -> Result<Sheet, String> {
+fn workbook(bytes: &[u8]) -> Result<Sheet, Message> {
     let unreadable = |error| format!("it is no workbook that can be read ({error}); save it as XLSX or CSV");
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
     let mut sheets = Vec::new();
@@ -180,7 +180,8 @@ fn workbook(bytes: &[u8]) -> Result<Sheet, String> {
         let names = Vec::from_iter(sheets.iter().map(|sheet| &sheet.0));
         return Err(format!(
             "it needs one worksheet that is not empty, and has {names:?}; save the right one by itself"
-        ));
+        )
+        .into());
     };
     let cell = |cell: &Data| match cell {
         Data::Empty | Data::String(_) | Data::Int(_) => cell.to_string().trim().to_owned(),
@@ -193,7 +194,7 @@ fn workbook(bytes: &[u8]) -> Result<Sheet, String> {
     ))
 }
 
-fn json_lines(text: &str) -> Result<Sheet, String> {
+fn json_lines(text: &str) -> Result<Sheet, Message> {
     let mut rows = vec![Row { line: 0, cells: Vec::new() }];
     for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
         let fields: serde_json::Map<_, _> =
@@ -210,7 +211,7 @@ fn json_lines(text: &str) -> Result<Sheet, String> {
     Ok(Sheet::Cells(rows))
 }
 
-fn buckets(bytes: &[u8]) -> Result<Sheet, String> {
+fn buckets(bytes: &[u8]) -> Result<Sheet, Message> {
     #[derive(serde::Deserialize)]
     #[serde(untagged)]
     enum Item {

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::columns::{
-    Chosen, find_columns, find_header, given_columns, has_word_and_number, is_named, shown, usual_width,
+    Chosen, SEE_COLUMNS, find_columns, find_header, given_columns, has_word_and_number, is_named, shown, usual_width,
 };
 use super::headings::{Heading, Measure};
 use super::numbers::{decimal_mark, is_number, parse};
 use super::sheet::{NOT_TEXT, Row, SAMPLE, Sheet, split};
+use crate::error::Message;
 
 const LEMMA_NAMES: &str = "lemma lemmas lemat lematy hasło hasła headword";
 
@@ -56,7 +57,7 @@ impl Listed {
 }
 
 /// `columns` is the user's `WORD,COUNT`, by names or by numbers from 1. The error is for the user.
-pub fn read(sheet: Sheet, columns: Option<&str>) -> Result<Table, String> {
+pub fn read(sheet: Sheet, columns: Option<&str>) -> Result<Table, Message> {
     let (stated, by_commas) = match &sheet {
         Sheet::Text(text) => (stated_total(text), Some(text.clone())),
         _ => (None, None),
@@ -107,33 +108,38 @@ pub fn read(sheet: Sheet, columns: Option<&str>) -> Result<Table, String> {
     Ok(table)
 }
 
-fn word_of(row: &Row, column: usize) -> Result<String, String> {
+fn word_of(row: &Row, column: usize) -> Result<String, Message> {
     match row.cell(column).strip_prefix(NOT_TEXT) {
         Some(value) => {
-            Err(format!("line {}: the spreadsheet has turned a word into {value}; type it again as text", row.line))
+            Err(format!("line {}: the spreadsheet has turned a word into {value}; type it again as text", row.line)
+                .into())
         }
         None => Ok(row.cell(column).to_owned()),
     }
 }
 
-fn phrase_of(row: &Row, columns: &Range<usize>) -> Result<String, String> {
+fn phrase_of(row: &Row, columns: &Range<usize>) -> Result<String, Message> {
     Ok(columns.clone().map(|column| word_of(row, column)).collect::<Result<Vec<_>, _>>()?.join(" "))
 }
 
-fn listed(row: &Row, words: &Range<usize>, count: usize, width: usize, mark: char) -> Result<Listed, String> {
+fn listed(row: &Row, words: &Range<usize>, count: usize, width: usize, mark: char) -> Result<Listed, Message> {
     match parse(row.cell(count), mark) {
         _ if row.cells.iter().skip(width).any(|cell| !cell.is_empty()) => {
-            Err(format!("line {} has more cells than the others; quote a cell that holds the separator", row.line))
+            Err(format!("line {} has more cells than the others; quote a cell that holds the separator", row.line)
+                .into())
         }
         Some(value) if value >= 0.0 => {
             let is_ending = (0..width).any(|column| !words.contains(&column) && row.cell(column) == "aglt");
             Ok(Listed { word: phrase_of(row, words)?, value, is_ending })
         }
-        _ => Err(format!(
-            "line {}: {:?} in column {} is not a count; mend the line, or see --columns",
-            row.line,
-            row.cell(count),
-            count + 1
+        _ => Err(Message::advising(
+            format!(
+                "line {}: {:?} in column {} is not a count, so the line or the choice of columns is wrong",
+                row.line,
+                row.cell(count),
+                count + 1
+            ),
+            SEE_COLUMNS,
         )),
     }
 }
@@ -167,7 +173,7 @@ fn take_total(rows: &mut Vec<Listed>) -> Option<Listed> {
     if is_sum { rows.pop() } else { None }
 }
 
-fn ranks_only(rows: Vec<Row>) -> Result<Table, String> {
+fn ranks_only(rows: Vec<Row>) -> Result<Table, Message> {
     let mut table = Table { columns: "words in order of rank, with no counts".into(), ..Table::default() };
     for (at, row) in rows.iter().enumerate() {
         let word = word_of(row, row.cells.iter().position(|cell| !cell.is_empty()).unwrap_or(0))?;
@@ -176,7 +182,9 @@ fn ranks_only(rows: Vec<Row>) -> Result<Table, String> {
             || word.contains([';', '\t'])
             || (word.contains(' ') && word.contains(|c: char| c.is_ascii_digit()))
         {
-            return Err(format!("line {}: this is neither a word alone nor a table of words and counts", row.line));
+            return Err(
+                format!("line {}: this is neither a word alone nor a table of words and counts", row.line).into()
+            );
         }
         if at == 0
             && is_named(word, "word words słowo słowa wyraz wyrazy lemma lemmas lemat lematy")
@@ -199,7 +207,8 @@ mod tests {
     use super::{Figure, Sheet, Table};
 
     fn table(text: &str, columns: Option<&str>) -> Result<Table, String> {
-        super::read(Sheet::of(text.into(), "list".as_ref(), None, crate::document::Lang::PL).unwrap(), columns)
+        let sheet = Sheet::of(text.into(), "list".as_ref(), None, crate::document::Lang::PL).unwrap();
+        super::read(sheet, columns).map_err(|message| message.to_string())
     }
 
     fn read(text: &str) -> Result<Vec<(String, Option<f64>)>, String> {

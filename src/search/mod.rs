@@ -52,7 +52,7 @@ pub fn search(
     let weights @ Weights { text: in_text, title, headings, address, anchors, pagerank } = options.weights;
     if ![in_text, title, headings, address, anchors, pagerank].iter().all(|weight| (0.0..=MAX_WEIGHT).contains(weight))
     {
-        return Err(Failure::Usage(format!("a weight is a number from 0 to {MAX_WEIGHT}")));
+        return Err(Failure::Usage(format!("a weight is a number from 0 to {MAX_WEIGHT}").into()));
     }
     let lang = Dictionaries::language_of_queries(snapshot, options.lang.as_deref())?;
     let query = query::parse(text, lang)?;

@@ -147,7 +147,9 @@ struct Scope {
 
 pub fn parse(text: &str, lang: Lang) -> Result<Query> {
     if text.len() > MAX_BYTES {
-        return Err(Failure::Usage(format!("the query has {} bytes, over the limit of {MAX_BYTES}", text.len())));
+        return Err(Failure::Usage(
+            format!("the query has {} bytes, over the limit of {MAX_BYTES}", text.len()).into(),
+        ));
     }
     let (text, mut notes) = (clean(text), Vec::new());
     let tokens = tokens(&text, &mut notes);
@@ -208,7 +210,7 @@ impl Parser<'_> {
 
     fn atom(&mut self, token: Token<'_>, scope: Scope) -> Result<Option<Node>> {
         if scope.depth > MAX_DEPTH {
-            return Err(Failure::Usage(format!("the query's brackets nest over the limit of {MAX_DEPTH}")));
+            return Err(Failure::Usage(format!("the query's brackets nest over the limit of {MAX_DEPTH}").into()));
         }
         let inner = Scope { depth: scope.depth + 1, ..scope };
         match token {
@@ -224,7 +226,7 @@ impl Parser<'_> {
                 Some(Token::Text(value) | Token::Quoted(value)) => {
                     self.filter(field, value, scope).map(|filter| Some(Node::Filter(filter)))
                 }
-                _ => Err(Failure::Usage(format!("{field}: needs a value right after it"))),
+                _ => Err(Failure::Usage(format!("{field}: needs a value right after it").into())),
             },
             Token::Quoted(text) => self.words(text, Way::Form, scope),
             Token::Text(text) => {
@@ -257,7 +259,7 @@ impl Parser<'_> {
         self.query.words.extend(words);
         let numbers: Vec<usize> = (first..self.query.words.len()).collect();
         if self.query.words.len() > MAX_QUERY_WORDS {
-            return Err(Failure::Usage(format!("the query has more words than the limit of {MAX_QUERY_WORDS}")));
+            return Err(Failure::Usage(format!("the query has more words than the limit of {MAX_QUERY_WORDS}").into()));
         }
         Ok(match numbers[..] {
             [] => None,
@@ -280,7 +282,7 @@ impl Parser<'_> {
             }
             _ => {
                 let day = day_number(value).ok_or_else(|| {
-                    Failure::Usage(format!("{field}:{value} needs a date, as 2024, 2024-05 or 2024-05-31"))
+                    Failure::Usage(format!("{field}:{value} needs a date, as 2024, 2024-05 or 2024-05-31").into())
                 })?;
                 Filter::Dates(if field == "after" { day..=u32::MAX } else { 1..=day - 1 })
             }

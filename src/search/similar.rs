@@ -11,7 +11,7 @@ use super::relevance::Scorer;
 use super::{Catalogue, Hit, SimilarOptions, Weights, hits};
 use crate::corpus::{DocumentId, Store};
 use crate::document::Lang;
-use crate::error::{Failure, Result};
+use crate::error::{Advice, Failure, Message, Result};
 use crate::index::Snapshot;
 use crate::text::{Analyser, Profile};
 
@@ -78,7 +78,7 @@ fn find(snapshot: &Snapshot, catalogue: &Catalogue, written: &str) -> Result<Doc
         .into_iter()
         .find(|&id| catalogue.cards.iter().any(|card| card.id == id));
     found.ok_or_else(|| {
-        Failure::NoWords(format!("the corpus has no document at {written}; `freqdict urls` shows their addresses"))
+        Failure::NoWords(Message::advising(format!("the corpus has no document at {written}"), Advice::ListAddresses))
     })
 }
 

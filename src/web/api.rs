@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::ask::Ask;
 use super::options::{self, MAX_HITS, MAX_ROWS, Window};
 use super::reply::{Outcome, Problem, Reply};
-use super::{App, lock};
+use super::{App, lock, wording};
 
 use crate::{SuggestOptions, TopOptions, Unit};
 
@@ -19,7 +19,7 @@ fn reply(ask: &Ask, mut object: Value, mut notes: Vec<String>) -> Outcome {
 }
 
 pub fn problem(problem: &Problem) -> Reply {
-    let mut reply = Reply::json(&json!({"error": problem.message}));
+    let mut reply = Reply::json(&json!({"error": wording::for_api(&problem.message)}));
     reply.status = problem.status;
     reply
 }

@@ -12,6 +12,7 @@ use axum::http::StatusCode;
 
 use super::lock;
 use super::reply::Problem;
+use crate::error::Message;
 use crate::{BuildOptions, Progress};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub struct State {
     pub progress: Progress,
     /// The last build's notices, or why it failed.
     pub messages: Vec<String>,
+    /// Why the last run failed, in the phase [`Phase::Failed`].
+    pub failure: Option<Message>,
     pub refresh_every: Option<Duration>,
     pub next_refresh: Option<Instant>,
     options: BuildOptions,
@@ -131,7 +134,10 @@ impl Crawler {
                     state.progress = sum(&before, &report.progress);
                     (state.ending.filter(|_| report.is_interrupted).unwrap_or(Phase::Finished), report.notices)
                 }
-                Err(error) => (Phase::Failed, vec![error.to_string()]),
+                Err(error) => {
+                    state.failure = Some(error.message());
+                    (Phase::Failed, Vec::new())
+                }
             };
         })
     }

@@ -30,7 +30,7 @@ pub fn download(app: &App, ask: &Ask) -> Outcome {
     let ranking = corpus.ranking(&at_most, 0..0)?;
     if ranking.total > MAX_ROWS {
         return Err(Problem::bad(format!(
-            "a download has at most {MAX_ROWS} rows; set a least count, or use `freqdict export`"
+            "a download has at most {MAX_ROWS} rows; set a least count, or the most entries"
         )));
     }
     let name = format!("freqdict-{}-{}.{extension}", ranking.lang, ranking.unit.name());

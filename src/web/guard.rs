@@ -19,7 +19,7 @@ impl Guard {
     pub fn new(options: &ServeOptions) -> Result<Self> {
         let name = |name: &String| {
             Host::parse(name)
-                .map_err(|_| Failure::Usage(format!("{name:?} is no host name; write it as in example.org")))
+                .map_err(|_| Failure::Usage(format!("{name:?} is no host name; write it as in example.org").into()))
         };
         let names: Vec<Host> = options.public_names.iter().map(name).collect::<Result<_>>()?;
         Ok(Self { is_read_only: !options.host.is_loopback() || !names.is_empty(), names })

@@ -17,6 +17,7 @@ mod reply;
 mod routes;
 
 mod uploads;
+mod wording;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::ops::ControlFlow;

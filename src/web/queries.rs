@@ -31,7 +31,9 @@ impl QueryLog {
                 lines.try_for_each(|line| line.map(|line| log.count(line))).at(path)?
             }
             Some(_) => {
-                return Err(Failure::Usage(format!("{} is no log of queries; name another file", path.display())));
+                return Err(Failure::Usage(
+                    format!("{} is no log of queries; name another file", path.display()).into(),
+                ));
             }
         }
         Ok(log)

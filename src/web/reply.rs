@@ -5,7 +5,7 @@ use axum::http::{HeaderName, StatusCode, header};
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use maud::Markup;
 
-use crate::error::{Error, ErrorKind, Failure};
+use crate::error::{Error, ErrorKind, Failure, Message};
 
 pub type Outcome = Result<Reply, Problem>;
 
@@ -52,12 +52,12 @@ impl IntoResponse for Reply {
 #[derive(Debug)]
 pub struct Problem {
     pub status: StatusCode,
-    pub message: String,
+    pub message: Message,
 }
 
 impl Problem {
     pub fn new(status: StatusCode, message: impl ToString) -> Self {
-        Self { status, message: message.to_string() }
+        Self { status, message: message.to_string().into() }
     }
 
     pub fn bad(message: impl ToString) -> Self {
@@ -77,7 +77,7 @@ impl From<Error> for Problem {
             ErrorKind::Busy => StatusCode::SERVICE_UNAVAILABLE,
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
-        Self::new(status, error)
+        Self { status, message: error.message() }
     }
 }
 

@@ -42,10 +42,9 @@ pub struct Uploads(Mutex<VecDeque<Arc<Upload>>>);
 /// Returns the form's file, and adds its other fields to `ask`.
 pub async fn receive(mut form: Multipart, ask: &mut Ask) -> Result<Received, Problem> {
     let refused = |error: MultipartError| match error.status() {
-        status @ StatusCode::PAYLOAD_TOO_LARGE => Problem::new(
-            status,
-            format!("the list is over the limit of {} MB; use `freqdict compare`", MAX_BYTES >> 20),
-        ),
+        status @ StatusCode::PAYLOAD_TOO_LARGE => {
+            Problem::new(status, format!("the list is over the limit of {} MB", MAX_BYTES >> 20))
+        }
         status => Problem::new(status, error.body_text()),
     };
     let mut file = None;

@@ -46,3 +46,11 @@ fn each_unit_is_printed_by_the_name_that_chooses_it() {
     assert!(Unit::NAMES.iter().all(|(name, unit)| unit.name() == *name));
     assert_eq!(Unit::WORD_NAMES, [("form", Unit::Form), ("lemma", Unit::Lemma)]);
 }
+
+#[test]
+fn an_error_leads_to_its_cause() {
+    let desk = Desk::new();
+    let error = freqdict::DictionaryFile::open(desk.path("absent.parquet")).unwrap_err();
+    let cause = std::error::Error::source(&error).and_then(|cause| cause.downcast_ref::<std::io::Error>());
+    assert_eq!(cause.map(std::io::Error::kind), Some(std::io::ErrorKind::NotFound));
+}

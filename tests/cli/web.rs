@@ -287,3 +287,15 @@ fn a_paused_crawl_keeps_its_limit_and_a_refresh_sees_a_change() {
     client.steer("do=refresh&every=1");
     client.wait_for(&format!("/api/v1/kwic?q={}", own_word(1001)), "\"total\":1");
 }
+
+#[test]
+fn a_fault_is_worded_with_the_forms_labels_and_not_with_flags() {
+    let (_desk, client) = demo();
+    let said = |path: &str| String::from_utf8_lossy(client.get(path).body.as_ref()).into_owned();
+    assert!(said("/?match=(&ui=pl").contains("“Wyrażenie regularne” is no regular expression"));
+    assert!(said("/api/v1/top?up_to_coverage=200").contains("\"up_to_coverage needs a percentage"));
+    for path in ["/kwic?q=i&source=nowhere", "/api/v1/word?q=nie+ma", "/?up_to_coverage=200"] {
+        assert_eq!(client.get(path).status, 400);
+        assert!(!said(path).contains("--") && !said(path).contains("`freqdict"), "{path}");
+    }
+}

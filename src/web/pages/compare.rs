@@ -83,6 +83,9 @@ fn report(app: &App, ask: &Ask, list: &str, uploads: &[Arc<Upload>]) -> Result<M
     let tidy = |text: String| folder.iter().fold(text, |text, folder| text.replace(folder, ""));
     match comparison_report(&app.dir, &options).map_err(Problem::from) {
         Ok(report) => Ok(html! { article.report { (PreEscaped(tidy(report.0))) } }),
-        Err(problem) => Err(Problem { message: tidy(problem.message), ..problem }),
+        Err(mut problem) => {
+            problem.message.cause = tidy(problem.message.cause);
+            Err(problem)
+        }
     }
 }

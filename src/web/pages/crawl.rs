@@ -92,7 +92,7 @@ fn page(app: &App, ask: &Ask, problem: Option<Problem>) -> Outcome {
     let content = html! {
         h1 { (title) }
         (navigation(ask))
-        @if let Some(problem) = &problem { (alert(&problem.message)) }
+        @if let Some(problem) = &problem { (alert(&problem.message, t)) }
         @if !may_steer {
             p.note { (t.pick("This server is read-only.", "Ten serwer służy tylko do odczytu.")) }
         } @else if !stored.has_documents && !is_busy {
@@ -149,7 +149,7 @@ fn live(ask: &Ask, state: &State, stored: &CrawlState) -> Result<Markup, Problem
                 h2.phase { (phase) }
                 dl.figures { @for (name, figure) in figures { div { dt { (name) } dd { (figure) } } } }
                 @match state.phase {
-                    Phase::Failed => (alert(&state.messages.concat())),
+                    Phase::Failed => { @if let Some(failure) = &state.failure { (alert(failure, t)) } },
                     Phase::Finished => { (notes(&state.messages)) p { a href="/" { (t.pick("Open the dictionary →", "Otwórz słownik →")) } } },
                     _ => {},
                 }

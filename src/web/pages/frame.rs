@@ -3,9 +3,11 @@
 use axum::http::StatusCode;
 use maud::{DOCTYPE, Markup, html};
 
+use crate::error::Message;
 use crate::figures::Tongue;
 use crate::web::ask::{Ask, TONGUE};
 use crate::web::reply::{Outcome, Problem, Reply};
+use crate::web::wording;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Section {
@@ -70,15 +72,16 @@ impl<'a> Frame<'a> {
     /// A fault in a form is shown under that form, so that it can be mended.
     pub fn with_form(&self, form: Markup, result: Result<Markup, Problem>) -> Outcome {
         let status = result.as_ref().map_or_else(|problem| problem.status, |_| StatusCode::OK);
-        let mut reply = self.around(html! { (form) (result.unwrap_or_else(|problem| alert(&problem.message))) });
+        let mut reply =
+            self.around(html! { (form) (result.unwrap_or_else(|problem| alert(&problem.message, self.ask.tongue))) });
         reply.status = status;
         Ok(reply)
     }
 }
 
-/// The library speaks English.
-pub fn alert(message: &str) -> Markup {
-    html! { p.alert role="alert" lang="en" { (message) } }
+/// The library gives its causes in English, whatever the language of the page.
+pub fn alert(message: &Message, t: Tongue) -> Markup {
+    html! { p.alert role="alert" lang="en" { (wording::for_page(message, t)) } }
 }
 
 pub fn problem(ask: &Ask, problem: &Problem) -> Reply {
@@ -87,7 +90,7 @@ pub fn problem(ask: &Ask, problem: &Problem) -> Reply {
         _ => ask.tongue.pick("That did not work", "To się nie udało"),
     };
     let frame = Frame { ask, section: None, title, head: html! {} };
-    let mut reply = frame.around(html! { h1 { (title) } (alert(&problem.message)) });
+    let mut reply = frame.around(html! { h1 { (title) } (alert(&problem.message, ask.tongue)) });
     reply.status = problem.status;
     reply
 }

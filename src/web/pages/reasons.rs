@@ -25,14 +25,14 @@ pub fn meaning(reason: Reason, tongue: Tongue) -> &'static str {
         Reason::Noindex => "strona prosi, by jej nie indeksować",
         Reason::Redirect => "prowadzi pod inny adres",
         Reason::LinkList => "to mapa witryny lub kanał, z którego wzięto adresy",
-        Reason::Excluded => "wyklucza go --include lub --exclude",
+        Reason::Excluded => "wyklucza go filtr adresów",
         Reason::TooDeep => "leży poza zadaną głębokością",
         Reason::SiteCap => "witryna osiągnęła limit stron",
         Reason::LevelCap => "nie należy do najlepszych stron swojej głębokości",
         Reason::Trap => "to jeden z nieskończenie wielu adresów bez nowego tekstu",
         Reason::PrivateAddress => "prowadzi do sieci prywatnej",
         Reason::BotWall => "witryna odprawia roboty",
-        Reason::Removed => "usunięto go poleceniem `freqdict remove`",
+        Reason::Removed => "usunięto go z korpusu",
         Reason::HttpError => "serwer odpowiedział błędem",
         Reason::Timeout => "serwer odpowiadał zbyt długo",
         Reason::Dns => "nie udało się ustalić adresu serwera",
@@ -45,5 +45,14 @@ pub fn meaning(reason: Reason, tongue: Tongue) -> &'static str {
         Reason::Damaged => "plik jest uszkodzony lub urwany",
         Reason::Encrypted => "plik jest zaszyfrowany",
     };
-    tongue.pick(reason.meaning(), polish)
+    // The library words these few with the flags that set them.
+    let english = match reason {
+        Reason::Excluded => "a filter of addresses rules it out",
+        Reason::TooDeep => "it lies beyond the depth that was set",
+        Reason::SiteCap => "its site has reached the limit of pages",
+        Reason::LevelCap => "it is not among the best pages of its depth",
+        Reason::Removed => "it was taken out of the corpus",
+        _ => reason.meaning(),
+    };
+    tongue.pick(english, polish)
 }

@@ -1,0 +1,123 @@
+//! The facts of a message, apart from how a front end words them.
+//!
+//! A message has a cause in plain words, may blame one setting, and may carry [`Advice`]. `Display` words all three for
+//! the command line, with flags and commands. The web interface words the same facts with the labels of its forms.
+
+use std::fmt;
+
+use crate::document::Lang;
+
+/// An option, named as a parameter of the JSON API: `up_to_coverage` stands for `--up-to-coverage`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Setting(pub &'static str);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Message {
+    /// The setting whose value is at fault. The cause then goes on from its name.
+    pub setting: Option<Setting>,
+    pub cause: String,
+    pub advice: Option<Advice>,
+}
+
+/// What the user can do about a failure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Advice {
+    /// Giving this setting, or another value of it, may help.
+    See(Setting),
+    /// These columns, numbered from 1, are one way to read a list.
+    NameColumns {
+        word: usize,
+        count: usize,
+    },
+    NameEncoding,
+    GiveStopWords,
+    GiveLexicon(Lang),
+    GiveInputs,
+    BuildCorpus,
+    BuildFromText,
+    NameAnotherFolder,
+    NameTargetCorpus,
+    GiveDemoItsOwnFolder,
+    TryDemo,
+    SeeStatus,
+    ListSources,
+    ListAddresses,
+    ListBuiltInLists,
+    UseConcordance,
+    ExportPhrases,
+    ChooseAnotherPort,
+    MendText,
+    RebuildIndex,
+}
+
+impl Message {
+    /// A fault in the value of `setting`. `cause` goes on from its name, as in "needs a number".
+    pub fn about(setting: &'static str, cause: impl Into<String>) -> Self {
+        Self { setting: Some(Setting(setting)), cause: cause.into(), advice: None }
+    }
+
+    pub fn advising(cause: impl Into<String>, advice: Advice) -> Self {
+        Self { setting: None, cause: cause.into(), advice: Some(advice) }
+    }
+
+    pub fn and(self, advice: Advice) -> Self {
+        Self { advice: Some(advice), ..self }
+    }
+}
+
+impl From<String> for Message {
+    fn from(cause: String) -> Self {
+        Self { setting: None, cause, advice: None }
+    }
+}
+
+impl From<&str> for Message {
+    fn from(cause: &str) -> Self {
+        cause.to_owned().into()
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "--{}", self.0.replace('_', "-"))
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.setting.iter().try_for_each(|setting| write!(f, "{setting} "))?;
+        f.write_str(&self.cause)?;
+        self.advice.iter().try_for_each(|advice| write!(f, "; {advice}"))
+    }
+}
+
+impl fmt::Display for Advice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::See(setting) => return write!(f, "see {setting}"),
+            Self::NameColumns { word, count } => return write!(f, "name the columns, as in --columns {word},{count}"),
+            Self::GiveLexicon(lang) => return write!(f, "give one with `freqdict build --lang {lang} --lexicon FILE`"),
+            Self::NameEncoding => "name its encoding with --encoding, or save it again as UTF-8",
+            Self::GiveStopWords => "give yours with --exclude-words",
+            Self::GiveInputs => "give addresses, files or --seeds FILE",
+            Self::BuildCorpus => "make one with `freqdict build`, or name another folder with --corpus",
+            Self::BuildFromText => "`freqdict build` makes a corpus of a text",
+            Self::NameAnotherFolder => "name another folder with --corpus",
+            Self::NameTargetCorpus => "name the one to add to with --corpus",
+            Self::GiveDemoItsOwnFolder => "give it a folder of its own with --corpus",
+            Self::TryDemo => "check the addresses and the network, or try `freqdict build --demo`, which needs none",
+            Self::SeeStatus => "`freqdict status` shows what was skipped, and why",
+            Self::ListSources => "`freqdict urls --format csv` shows them",
+            Self::ListAddresses => "`freqdict urls` shows their addresses",
+            Self::ListBuiltInLists => "`freqdict compare --list` shows those",
+            Self::UseConcordance => "`freqdict kwic` shows a phrase",
+            Self::ExportPhrases => "`freqdict export FILE --unit 2gram` writes a corpus's phrases, for --subject FILE",
+            Self::ChooseAnotherPort => "choose another with --port or --host, or stop what is using it",
+            Self::MendText => {
+                "to mend it, name its file to `freqdict build` again, or for a crawled page run `freqdict build \
+                 --older-than 0s`; or take it out with `freqdict remove --url-prefix`"
+            }
+            Self::RebuildIndex => "`freqdict rebuild` makes it again from the stored text",
+        })
+    }
+}
