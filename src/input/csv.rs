@@ -9,7 +9,8 @@ use regex::bytes::Regex;
 
 use super::columns::{self, Fields, HEADER_ROWS};
 use super::rows::{Table, not_utf8};
-use super::walk::{Step, peek};
+use super::streams::peek;
+use super::walk::Step;
 use crate::document::{Reason, Skip};
 use crate::extract::{MAX_TEXT_BYTES, too_large};
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use foldhash::HashSet;
 
-use super::warc;
+use super::response::Response;
 use crate::corpus::Reading;
 use crate::document::{Body, Capture, Encoded, Format, Origin, RawDocument, Skip};
 use crate::extract::too_large;
@@ -38,7 +38,7 @@ pub struct Item {
 pub(super) enum Content {
     File(PathBuf, Format),
     Read(Body),
-    Response(Box<warc::Response>),
+    Response(Box<Response>),
 }
 
 pub fn url_hash(url: &str) -> u64 {

@@ -13,7 +13,8 @@ use super::columns::{self, Fields};
 use super::item::Content;
 use super::rendered;
 use super::rows::{Table, not_utf8};
-use super::walk::{Step, Stop, peek};
+use super::streams::peek;
+use super::walk::{Step, Stop};
 use crate::document::{Body, Reason, Skip};
 use crate::extract::{MAX_TEXT_BYTES, chats, too_large};
 

@@ -6,13 +6,17 @@
 mod archives;
 mod columns;
 mod csv;
+mod dispatch;
 mod item;
 mod json;
 mod kind;
+mod page_texts;
 mod parquet;
 mod paths;
 mod rendered;
+mod response;
 mod rows;
+mod streams;
 mod walk;
 mod warc;
 mod workbook;

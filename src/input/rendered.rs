@@ -9,11 +9,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::item::{Content, url_hash};
-use super::rows::Names;
-use super::walk::{Place, Step, Walk};
-use crate::document::Body;
-use crate::text::clean;
+use super::item::url_hash;
 
 /// Where a page's text was found. The later of these is the better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +33,7 @@ pub struct Rendered {
     spool: Option<File>,
     texts: HashMap<u64, Stored>,
     /// The pages whose markup is in an archive too, and those that have been given without any.
-    claimed: HashSet<u64>,
+    pub claimed: HashSet<u64>,
 }
 
 /// Whether a file of this name may hold such texts.
@@ -70,7 +66,7 @@ impl Rendered {
         }
     }
 
-    fn keep(&mut self, url: &str, kind: Kind, text: &str) -> io::Result<()> {
+    pub fn keep(&mut self, url: &str, kind: Kind, text: &str) -> io::Result<()> {
         if self.texts.get(&url_hash(url)).is_some_and(|stored| stored.kind >= kind) {
             return Ok(());
         }
@@ -91,35 +87,5 @@ impl Rendered {
         self.claimed.insert(url_hash(url));
         spool.seek(SeekFrom::Start(offset))?;
         io::read_to_string(spool.take(length as u64)).map(Some)
-    }
-}
-
-/// One page's text, as a record or a list has it.
-pub struct PageText<'a> {
-    pub url: &'a str,
-    pub kind: Kind,
-    pub text: &'a str,
-    pub title: Option<&'a str>,
-}
-
-impl Walk<'_> {
-    /// A text is a document of its own only if no archive has its page.
-    pub fn page_text(&mut self, place: &Place, number: u64, page: &PageText<'_>) -> Step {
-        if page.text.trim().is_empty() {
-            return Ok(());
-        } else if self.rendered.is_gathering {
-            return Ok(self.rendered.keep(page.url, page.kind, page.text)?);
-        } else if !self.rendered.claimed.insert(url_hash(page.url)) {
-            return Ok(());
-        }
-        let text = self.rendered.take(page.url)?.unwrap_or_else(|| page.text.to_owned());
-        let body = Body::Row { text, title: page.title.map(clean), date: None };
-        self.row(place, number, Names { url: Some(page.url.to_owned()), ..Names::default() }, Ok(Content::Read(body)))
-    }
-
-    /// A line of `pages.jsonl`.
-    pub fn listed_page(&mut self, place: &Place, number: u64, page: &Value) -> Step {
-        let (Some(url), Some(text)) = (page["url"].as_str(), page["text"].as_str()) else { return Ok(()) };
-        self.page_text(place, number, &PageText { url, kind: Kind::Listed, text, title: page["title"].as_str() })
     }
 }

@@ -4,32 +4,21 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use httparse::{EMPTY_HEADER, Header, ParserConfig, Status};
 
-use super::archives::decoder;
 use super::item::{Content, url_hash};
-use super::kind::Codec;
-use super::rendered::{self, PageText};
+use super::page_texts::PageText;
+use super::rendered;
+use super::response::{Response, drop_cut_word};
 use super::rows::Names;
-use super::walk::{Place, Step, Walk, peek};
+use super::streams::peek;
+use super::walk::{Place, Step, Walk};
 use crate::crawl::robots::header_rules;
-use crate::document::{Body, Capture, Format, Reason, Skip};
+use crate::document::{Body, Reason, Skip};
 use crate::extract::{ContentType, MAX_PAGE_BYTES, decode, too_large};
 
 /// Enough to hold the record that names the crawler.
 const SAMPLE: u64 = 1 << 20;
 const MAX_HEAD_BYTES: u64 = 1 << 20;
 const MAX_FIELDS: usize = 256;
-
-/// A body as it was sent. Undoing its codings is left to a worker.
-pub struct Response {
-    url: String,
-    content_type: ContentType,
-    is_chunked: bool,
-    coding: String,
-    /// Whether the crawler did not store all of it.
-    is_cut: bool,
-    rendered: Option<String>,
-    pub body: Vec<u8>,
-}
 
 fn value(fields: &[Header<'_>], name: &str) -> String {
     let field = fields.iter().find(|field| field.name.eq_ignore_ascii_case(name));
@@ -142,10 +131,6 @@ fn content(url: &str, header: &[Header<'_>], block: &mut dyn BufRead) -> io::Res
     }))
 }
 
-fn drop_cut_word(text: &mut Vec<u8>) {
-    text.truncate(text.iter().rposition(|&byte| byte.is_ascii_whitespace() || byte == b'>').map_or(0, |last| last + 1));
-}
-
 /// The outer error ends the file, and the inner one only the record.
 type Record<T> = io::Result<Result<T, Skip>>;
 
@@ -176,78 +161,13 @@ fn response(url: &str, is_cut: bool, block: &mut dyn BufRead) -> Record<Content>
             Err(Reason::UnsupportedFormat.because(content_type.media_type))
         }
         200 | 203 => payload(block)?.map(|body| {
-            let (is_chunked, coding) = (field("Transfer-Encoding").contains("chunked"), field("Content-Encoding"));
-            Content::Response(Box::new(Response {
-                is_chunked,
-                coding,
-                ..Response::plain(url, content_type, is_cut, body)
-            }))
+            let mut response = Response::plain(url, content_type, is_cut, body);
+            response.is_chunked = field("Transfer-Encoding").contains("chunked");
+            response.coding = field("Content-Encoding");
+            Content::Response(Box::new(response))
         }),
         304 => Err(Reason::Repeated.because("not modified")),
         300..400 => Err(Reason::Redirect.because(format_args!("to {}", value(header.headers, "Location")))),
         status => Err(Reason::HttpError.because(status)),
     })
-}
-
-/// A crawler may have cut the body short, so what comes before a fault is kept.
-fn undo(coded: impl Read) -> Result<Option<Vec<u8>>, Skip> {
-    let mut plain = Vec::new();
-    let read = coded.take(MAX_PAGE_BYTES as u64 + 1).read_to_end(&mut plain);
-    if plain.len() > MAX_PAGE_BYTES {
-        Err(too_large(MAX_PAGE_BYTES))
-    } else {
-        Ok((read.is_ok() || !plain.is_empty()).then_some(plain))
-    }
-}
-
-impl Response {
-    fn plain(url: &str, content_type: ContentType, is_cut: bool, body: Vec<u8>) -> Self {
-        Self {
-            url: url.to_owned(),
-            content_type,
-            is_chunked: false,
-            coding: String::new(),
-            is_cut,
-            rendered: None,
-            body,
-        }
-    }
-
-    /// Some crawlers store the body decoded, and leave the headers as they were. The `encoding` that the user named
-    /// overrules the server's.
-    pub fn decoded(self, encoding: Option<&str>) -> Result<Body, Skip> {
-        let Self { url, mut content_type, is_chunked, coding, is_cut, rendered, mut body } = self;
-        content_type.charset = encoding.map(str::to_owned).or(content_type.charset);
-        if is_chunked
-            && matches!(httparse::parse_chunk_size(&body), Ok(Status::Complete(_)))
-            && body[0].is_ascii_hexdigit()
-        {
-            body = undo(chunked_transfer::Decoder::new(&body[..]))?.unwrap_or(body);
-        }
-        for coding in coding.rsplit(',').map(str::trim).take(4) {
-            let plain = match (coding, &body[..]) {
-                (_, [b'<', ..]) => None,
-                ("gzip" | "x-gzip", coded) => undo(decoder(Codec::Gzip, coded)?)?,
-                ("zstd", coded) => undo(zstd::Decoder::new(coded)?)?,
-                ("br", coded) => undo(brotli_decompressor::Decompressor::new(coded, 1 << 15))?,
-                ("deflate", coded @ [first, ..]) if first & 0x0f == 8 => undo(flate2::read::ZlibDecoder::new(coded))?,
-                ("deflate", coded) => undo(flate2::read::DeflateDecoder::new(coded))?,
-                _ => None,
-            };
-            body = plain.unwrap_or(body);
-        }
-        match content_type.body(&url, body)? {
-            Body::File(Format::Pdf | Format::Package, _) if is_cut => {
-                Err(Reason::CutShort.because("the crawler stored only its start"))
-            }
-            Body::File(format, mut page) => {
-                if is_cut {
-                    drop_cut_word(&mut page.bytes);
-                }
-                let is_page = matches!(format, Format::Html | Format::Xhtml);
-                Ok(if is_page { Body::Capture(Capture { format, page, rendered }) } else { Body::File(format, page) })
-            }
-            other => Ok(other),
-        }
-    }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::layout::{Layout, Sums};
-use super::select::Part;
+use super::part::Part;
 use super::tags::Tag;
 use super::{cues, hints};
 

@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::layout::{Layout, Sums};
-use super::select::{Part, is_code};
+use super::layout::{Layout, Sums, is_code};
+use super::part::Part;
 use super::tags::Tag;
 use super::{cues, hints};
 

@@ -242,3 +242,13 @@ pub fn letters(text: &str) -> String {
     }
     letters
 }
+
+/// `<pre>` also holds poems and old letters, which have few signs and whole sentences.
+pub fn is_code(layout: &Layout<'_>, index: usize) -> bool {
+    let (block, shape) = (&layout.page.blocks[index], &layout.shapes[index]);
+    let is_prose = shape.signs < 0.005 && shape.digits < 0.05 && shape.words >= 5.0 && shape.commas + shape.stops > 0.0;
+    let is_named = layout.hints_of(index) & hints::CODE != 0;
+    10 * block.code >= 9 * block.size
+        || (block.is_preformatted && is_named)
+        || (!is_prose && (block.is_preformatted || is_named))
+}

@@ -15,13 +15,14 @@ mod hints;
 mod layout;
 mod memo;
 mod model;
+mod part;
 mod select;
 mod shape;
 mod stream;
 mod tags;
 mod tree;
 
-pub use select::Part;
+pub use part::Part;
 pub use stream::Syntax;
 
 use super::{TextScope, books, chats};

@@ -3,79 +3,14 @@
 use std::ops::Range;
 
 use super::features::Context;
-use super::layout::Layout;
+use super::layout::{Layout, is_code};
+use super::part::Part;
 use super::tags::Tag;
 use super::{cues, forum, hints, model};
-use crate::extract::TextScope;
 
 /// A page with fewer blocks of links than this is plain, and the rules alone judge it. The model
 /// has learnt from portals and blogs, and would prune the short lines of a poem or a manual.
 const CLUTTERED: usize = 25;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Part {
-    Headline,
-    MainText,
-    Post,
-    Comment,
-    /// Names, dates and forms around the comments.
-    CommentDetails,
-    Hidden,
-    Code,
-    Menu,
-    Links,
-    Footer,
-    Consent,
-    Sidebar,
-    Teaser,
-    Caption,
-    Byline,
-    Advert,
-    Controls,
-    QuotedReply,
-    Signature,
-    Outside,
-    /// The rules would keep it, and the model does not.
-    Unlikely,
-}
-
-impl Part {
-    pub fn is_kept(self, scope: TextScope) -> bool {
-        match self {
-            Self::Headline | Self::MainText | Self::Post => true,
-            Self::Comment => scope != TextScope::Main,
-            Self::Hidden => false,
-            _ => scope == TextScope::All,
-        }
-    }
-
-    /// As `extract --explain` prints it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Headline => "headline",
-            Self::MainText => "main-text",
-            Self::Post => "post",
-            Self::Comment => "comment",
-            Self::CommentDetails => "comment-details",
-            Self::Hidden => "hidden",
-            Self::Code => "code",
-            Self::Menu => "menu",
-            Self::Links => "links",
-            Self::Footer => "footer",
-            Self::Consent => "consent",
-            Self::Sidebar => "sidebar",
-            Self::Teaser => "teaser",
-            Self::Caption => "caption",
-            Self::Byline => "byline",
-            Self::Advert => "advert",
-            Self::Controls => "controls",
-            Self::QuotedReply => "quoted-reply",
-            Self::Signature => "signature",
-            Self::Outside => "outside-main-text",
-            Self::Unlikely => "unlike-main-text",
-        }
-    }
-}
 
 pub fn parts(layout: &Layout<'_>) -> Vec<Part> {
     let (ruled, asked) = by_rules(layout);
@@ -201,16 +136,6 @@ fn is_comment_text(layout: &Layout<'_>, index: usize) -> bool {
     shape.linked < 0.5
         && layout.hints_of(index) & hints::FORM == 0
         && (shape.size > 100.0 || (shape.ends_sentence && !shape.has_date) || !is_label)
-}
-
-/// `<pre>` also holds poems and old letters, which have few signs and whole sentences.
-pub fn is_code(layout: &Layout<'_>, index: usize) -> bool {
-    let (block, shape) = (&layout.page.blocks[index], &layout.shapes[index]);
-    let is_prose = shape.signs < 0.005 && shape.digits < 0.05 && shape.words >= 5.0 && shape.commas + shape.stops > 0.0;
-    let is_named = layout.hints_of(index) & hints::CODE != 0;
-    10 * block.code >= 9 * block.size
-        || (block.is_preformatted && is_named)
-        || (!is_prose && (block.is_preformatted || is_named))
 }
 
 /// A sentence of an article may be mostly links, but it is still a sentence.
