@@ -1,24 +1,13 @@
 //! The extractor alone, for training its model and measuring its speed.
 //!
-//! `cargo run --release --example extraction -- features|speed PAGE...`
-//!
-//! It compiles the modules in, so that the library need not expose them.
-
-#![allow(dead_code, unused_imports, reason = "only a part of each module is needed here")]
-
-#[path = "../src/document/mod.rs"]
-mod document;
-#[path = "../src/extract/mod.rs"]
-mod extract;
-#[path = "../src/text/mod.rs"]
-mod text;
+//! `cargo run --release --features training --example extraction -- features|speed PAGE...`
 
 use std::error::Error;
 use std::time::Instant;
 
-use document::{Body, Encoded, Origin, RawDocument};
-use extract::html::{Syntax, training};
-use extract::{Preferences, TextScope};
+use freqdict::TextScope;
+use freqdict::training::document::{self, Body, Encoded, Origin, RawDocument};
+use freqdict::training::extract::{self, Preferences, Syntax};
 use serde_json::json;
 
 #[global_allocator]
@@ -39,9 +28,9 @@ fn read(path: &str) -> std::io::Result<Encoded> {
 
 /// Prints the features' names, and then a JSON line for each page.
 fn features(paths: &[String]) -> Result<(), Box<dyn Error>> {
-    println!("{}", json!(training::NAMES));
+    println!("{}", json!(extract::NAMES));
     for path in paths {
-        let rows = extract::page_text(&read(path)?, Syntax::Html, None).and_then(|html| training::rows(&html));
+        let rows = extract::page_text(&read(path)?, Syntax::Html, None).and_then(|html| extract::rows(&html));
         let blocks = rows.unwrap_or_default().into_iter().map(|(text, part, features)| {
             let kept = part.is_kept(TextScope::Main);
             json!({"text": text, "part": part.name(), "kept": kept, "features": features.map(Vec::from)})

@@ -1,6 +1,6 @@
 """Fits the trees of src/extract/html/model.txt to the features that the Rust code emits.
 
-    cargo build --release --example extraction
+    cargo build --release --features training --example extraction
     pip install lightgbm numpy
     python scripts/train_extractor.py SET...
 

@@ -18,7 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#![warn(missing_docs)]
+#![cfg_attr(not(feature = "training"), warn(missing_docs))]
 
 mod build;
 mod cells;
@@ -46,6 +46,9 @@ mod panics;
 mod search;
 mod status;
 mod text;
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub mod training;
 mod upkeep;
 mod web;
 

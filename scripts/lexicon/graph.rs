@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::text::lemmas::graph::{Arc, END, IS_LAST, TARGET_SHIFT};
+use freqdict::training::text::graph::{Arc, END, IS_LAST, TARGET_SHIFT};
 
 /// `words` are distinct, and in byte order.
 pub fn build(words: &[(&str, u32)]) -> Vec<Arc> {

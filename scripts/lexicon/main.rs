@@ -1,13 +1,4 @@
 //! Makes `dictionaries/pl/lexicon.bin`. `dictionaries/README.md` gives the command and the sources.
-//!
-//! It compiles the text modules in, so that it cuts and weighs words exactly as freqdict does.
-
-#![allow(dead_code, unused_imports, reason = "only a part of each module is needed here")]
-
-#[path = "../../src/document/mod.rs"]
-mod document;
-#[path = "../../src/text/mod.rs"]
-mod text;
 
 mod graph;
 mod model;

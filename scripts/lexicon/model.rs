@@ -9,10 +9,10 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use crate::table::{Row, Table};
-use crate::text::lemmas::context::{self, Line, NUMBER, SYMBOLS, Symbol, VERB_KINDS};
-use crate::text::lemmas::format::{CLASSES, Reading};
-use crate::text::setting::{Setting, find_settings};
-use crate::text::{Profile, Words, clean};
+use freqdict::training::text::context::{self, Line, NUMBER, SYMBOLS, Symbol, VERB_KINDS};
+use freqdict::training::text::format::{CLASSES, Reading};
+use freqdict::training::text::setting::{Setting, find_settings};
+use freqdict::training::text::{Profile, Words, clean};
 
 /// The commonest forms are symbols of their own.
 const OWN_SYMBOLS: usize = 420;

@@ -6,9 +6,9 @@ use foldhash::HashMap;
 
 use crate::graph;
 use crate::model::{Model, Weighted};
-use crate::text::lemmas::context::Symbol;
-use crate::text::lemmas::format::{Entry, LONGEST_ENDING, PARTS_OF_SPEECH, PER_NAT, RARITY_PER_NAT, Reading};
-use crate::text::without_diacritics;
+use freqdict::training::text::context::Symbol;
+use freqdict::training::text::format::{Entry, LONGEST_ENDING, PARTS_OF_SPEECH, PER_NAT, RARITY_PER_NAT, Reading};
+use freqdict::training::text::without_diacritics;
 
 /// Readings that are expected less often, in KWJP's hundred million words, are not worth their room.
 const SELDOM: f32 = 15.0;

@@ -8,8 +8,8 @@ use foldhash::{HashMap, HashSet};
 
 use crate::Outcome;
 use crate::tags::{self, Kind, Slot};
-use crate::text::lemmas::format::Reading;
-use crate::text::{Profile, Words};
+use freqdict::training::text::format::Reading;
+use freqdict::training::text::{Profile, Words};
 
 /// Words that take a person's ending, which Morfologik lists only without it.
 const HOSTS: &str = "by aby ażeby żeby gdyby jakby oby choćby chociażby iżby jakoby czyżby byleby jeśliby jeżeliby że";

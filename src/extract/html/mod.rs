@@ -113,7 +113,7 @@ impl Reading {
 mod tests;
 
 /// What `scripts/train_extractor.py` learns from.
-#[allow(dead_code, unused_imports, reason = "only `scripts/extraction.rs` calls it")]
+#[cfg(feature = "training")]
 pub mod training {
     pub use super::features::NAMES;
     use super::{Layout, Part, Skip, Syntax, features, select, stream};

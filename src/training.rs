@@ -1,0 +1,17 @@
+//! What the programs in `scripts/` need in order to train the built-in models, so that they cut and weigh text exactly as
+//! freqdict does. It exists only with the feature `training`, and is no part of the stable interface.
+
+pub mod document {
+    pub use crate::document::{Body, Encoded, Format, Lang, Origin, RawDocument};
+}
+
+pub mod extract {
+    pub use crate::extract::html::Syntax;
+    pub use crate::extract::html::training::{NAMES, rows};
+    pub use crate::extract::{Preferences, extract, page_text};
+}
+
+pub mod text {
+    pub use crate::text::lemmas::{context, format, graph};
+    pub use crate::text::{Profile, Words, clean, setting, without_diacritics};
+}
