@@ -3,17 +3,48 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
 use crate::error::{At, Result};
 
-/// A file that is removed unless it is given the name `path`.
+const PREFIX: &str = ".freqdict-";
+const RANDOM_LETTERS: usize = 6;
+/// A writer locks its file at once, so an empty one that is older than this and has no lock has been abandoned.
+const TIME_TO_LOCK: Duration = Duration::from_secs(60);
+
+/// A file that is removed unless it is given the name `path`. It is locked for as long as this process lives to write it.
 fn beside(path: &Path) -> Result<NamedTempFile> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder).at(folder)?;
+    remove_abandoned(folder);
     // A temporary file would be private; `create_new` gives the usual permissions.
-    tempfile::Builder::new().prefix(".freqdict-").make_in(folder, |path| File::create_new(path)).at(path)
+    let file = tempfile::Builder::new()
+        .prefix(PREFIX)
+        .rand_bytes(RANDOM_LETTERS)
+        .make_in(folder, |path| File::create_new(path))
+        .at(path)?;
+    // Where the file system has no locks, nobody else can take one either, and so nothing is removed.
+    let _ = file.as_file().try_lock();
+    Ok(file)
+}
+
+/// Removes the temporary files that killed processes left in `folder`. What cannot be removed does no harm.
+fn remove_abandoned(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let random = name.to_str().and_then(|name| name.strip_prefix(PREFIX)).unwrap_or_default();
+        if random.len() != RANDOM_LETTERS || !random.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            continue;
+        }
+        let Some(facts) = entry.metadata().ok().filter(|facts| facts.is_file()) else { continue };
+        let age = facts.modified().ok().and_then(|time| time.elapsed().ok()).unwrap_or_default();
+        let was_locked = facts.len() > 0 || age > TIME_TO_LOCK;
+        if was_locked && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 /// Writes beside `path` and renames, so that a failure leaves any earlier file as it was.
@@ -32,4 +63,22 @@ pub fn write_derived<'a>(path: &Path, pieces: impl IntoIterator<Item = &'a [u8]>
     let mut file = beside(path)?;
     pieces.into_iter().try_for_each(|piece| file.as_file_mut().write_all(piece)).at(path)?;
     file.persist(path).map(drop).map_err(|failed| failed.error).at(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_next_write_removes_what_a_killed_one_left_and_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name);
+        fs::write(path(".freqdict-a1B2c3"), "half a table").unwrap();
+        fs::write(path(".freqdict-notes.txt"), "the user's").unwrap();
+        let mut running = beside(&path("other.csv")).unwrap();
+        running.write_all(b"under way").unwrap();
+        write_whole(&path("words.csv"), |out| out.write_all(b"whole").at(folder.path())).unwrap();
+        assert!(!path(".freqdict-a1B2c3").exists());
+        assert!(path(".freqdict-notes.txt").exists() && running.path().exists());
+    }
 }

@@ -1,4 +1,4 @@
-//! Turns the panics with which other crates' readers answer a damaged file into errors.
+//! Turns the panics with which other crates answer a damaged file or a failed write into errors.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;

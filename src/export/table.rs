@@ -53,7 +53,8 @@ impl TableFile<'_> {
         rows: impl FnOnce(Push<'_, Row>) -> Result<()>,
     ) -> Result<u64> {
         let path = self.path;
-        let written = write_whole(path, |out| match self.format {
+        let written = write_whole(path, |out| {
+            match self.format {
             TableFormat::Jsonl => in_batches(rows, |batch| {
                 let lines = batch.par_chunks(BATCH / 8).map(|some| json_lines(columns, some));
                 lines.collect::<Vec<_>>().into_iter().try_for_each(|lines| out.write_all(&lines?)).at(path)
@@ -68,12 +69,17 @@ impl TableFile<'_> {
                 writer.get_writer().lock().unwrap_or_else(PoisonError::into_inner).end(Some(about))?;
                 Ok(count)
             }
-            TableFormat::Xlsx => self.workbook(columns, rows, out),
+            // The writer of workbooks panics when a write fails, to its own temporary file or to ours.
+TableFormat::Xlsx => crate::panics::contained(|| self.workbook(columns, rows, out)).unwrap_or_else(|fault| {
+    let cause = format!("the workbook could not be written; see that its folder and the temporary one have space ({fault})");
+    Err(std::io::Error::other(cause)).at(path)
+}),
             TableFormat::Csv | TableFormat::Tsv | TableFormat::ExcelCsv => {
                 let mut writer = self.csv_writer(out).batched(frame(columns, &[], true)?.schema())?;
                 let count = in_batches(rows, |batch| Ok(writer.write_batch(&frame(columns, batch, true)?)?))?;
                 Ok(writer.finish().map(|()| count)?)
             }
+        }
         });
         written.map_err(|failure| match failure {
             Failure::Table(error) => Failure::Io { path: path.to_owned(), source: std::io::Error::other(error) },

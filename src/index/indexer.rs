@@ -127,6 +127,9 @@ impl Indexer {
         };
         let new = self.update_known(store, store.changes_after(self.change.unwrap_or(0))?)?;
         let mut report = |done| observer(Derivation { cause, done, total: new.len() as u64 });
+        if !new.is_empty() {
+            report(0);
+        }
         let mut entries = self.analyse(store.dir(), &new, &mut report)?;
         for group in self.take_segments_to_merge() {
             entries.push(merge(&group, &self.dir)?);

@@ -139,13 +139,3 @@ fn a_newer_corpus_is_refused_untouched() {
     }
     assert!(std::fs::read(&database).unwrap() == before);
 }
-
-#[test]
-fn a_corpus_of_format_1_opens_whole() {
-    let desk = Desk::new();
-    desk.write("corpus/corpus.sqlite", include_bytes!("../fixtures/format-1.sqlite"));
-    desk.ok("check");
-    let status = desk.status();
-    assert_eq!([&status["documents"], &status["sources"], &status["skipped"]["near-copy"]], [30, 4, 1]);
-    assert_eq!([desk.count("się"), desk.count("klepsydr")], [155, 1]);
-}

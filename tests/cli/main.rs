@@ -5,6 +5,7 @@ mod client;
 mod compare;
 mod counting;
 mod crash;
+mod damage;
 mod demo;
 mod dictionary;
 mod exports;

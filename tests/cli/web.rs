@@ -291,7 +291,7 @@ fn a_paused_crawl_keeps_its_limit_and_a_refresh_sees_a_change() {
 #[test]
 fn a_fault_is_worded_with_the_forms_labels_and_not_with_flags() {
     let (_desk, client) = demo();
-    let said = |path: &str| String::from_utf8_lossy(client.get(path).body.as_ref()).into_owned();
+    let said = |path: &str| client.get(path).body;
     assert!(said("/?match=(&ui=pl").contains("“Wyrażenie regularne” is no regular expression"));
     assert!(said("/api/v1/top?up_to_coverage=200").contains("\"up_to_coverage needs a percentage"));
     for path in ["/kwic?q=i&source=nowhere", "/api/v1/word?q=nie+ma", "/?up_to_coverage=200"] {

@@ -46,14 +46,16 @@ def disk(tmp_path):
     disk.holder.communicate("\n")
 
 
-@pytest.mark.parametrize("command", ["build", "rebuild", "remove", "export"])
+@pytest.mark.parametrize("command", ["build", "rebuild", "remove", "export", "workbook"])
 def test_a_full_disk_is_named_and_loses_nothing(disk, texts, command):
     arguments = {
         "build": [texts / "b.jsonl"],
         "rebuild": [],
         "remove": ["--url-prefix", "http://forum.example/k"],
         "export": [disk.path / "words.csv"],
+        "workbook": [disk.path / "words.csv", "--format", "xlsx"],
     }[command]
+    command = "export" if command == "workbook" else command
     disk.ok("build", texts / "a.jsonl")
     disk.shell("cp -r corpus saved")
     before = disk.ok("top", "--all")
