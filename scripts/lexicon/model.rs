@@ -10,7 +10,7 @@ use foldhash::HashMap;
 
 use crate::table::{Row, Table};
 use freqdict::training::text::context::{self, Line, NUMBER, SYMBOLS, Symbol, VERB_KINDS};
-use freqdict::training::text::format::{CLASSES, Reading};
+use freqdict::training::text::format::{CLASSES, Interpretation};
 use freqdict::training::text::setting::{Setting, find_settings};
 use freqdict::training::text::{Profile, Words, clean};
 
@@ -230,7 +230,8 @@ impl<'a> Model<'a> {
                 errors.iter_mut().for_each(|error| *error /= expected);
                 chances.clear();
                 chances.extend(readings.iter().map(|Weighted { row, slot, weight }| {
-                    let lift = if row.flags & Reading::IS_ABBREVIATION == 0 { lifts[self.classes[*slot]] } else { 1.0 };
+                    let lift =
+                        if row.flags & Interpretation::IS_ABBREVIATION == 0 { lifts[self.classes[*slot]] } else { 1.0 };
                     weight * lift * context::fit(row.flags, paragraph.settings[at], line.is_beside_number(at), 0.0)
                 }));
                 let sum: f32 = chances.iter().sum();

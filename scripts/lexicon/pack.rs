@@ -7,7 +7,9 @@ use foldhash::HashMap;
 use crate::graph;
 use crate::model::{Model, Weighted};
 use freqdict::training::text::context::Symbol;
-use freqdict::training::text::format::{Entry, LONGEST_ENDING, PARTS_OF_SPEECH, PER_NAT, RARITY_PER_NAT, Reading};
+use freqdict::training::text::format::{
+    Entry, Interpretation, LONGEST_ENDING, PARTS_OF_SPEECH, PER_NAT, RARITY_PER_NAT,
+};
 use freqdict::training::text::without_diacritics;
 
 /// Readings that are expected less often, in KWJP's hundred million words, are not worth their room.
@@ -32,10 +34,10 @@ struct Choice {
 #[derive(Default)]
 struct File {
     entries: Vec<Entry>,
-    readings: Vec<Reading>,
+    readings: Vec<Interpretation>,
     letters: String,
-    numbers: HashMap<(u8, Symbol, Vec<Reading>), u32>,
-    starts: HashMap<Vec<Reading>, u32>,
+    numbers: HashMap<(u8, Symbol, Vec<Interpretation>), u32>,
+    starts: HashMap<Vec<Interpretation>, u32>,
     letter_starts: HashMap<String, u32>,
 }
 
@@ -129,7 +131,7 @@ fn pruned(model: &Model<'_>, choices: Vec<Choice>, negligible: f32) -> Vec<Vec<C
 }
 
 fn usual_weight(choice: &Choice) -> f32 {
-    choice.reading.weight * if choice.flags & Reading::IS_RESTORED == 0 { 1.0 } else { 1.0 / VARIANT }
+    choice.reading.weight * if choice.flags & Interpretation::IS_RESTORED == 0 { 1.0 } else { 1.0 / VARIANT }
 }
 
 impl File {
@@ -137,7 +139,7 @@ impl File {
     fn add_form(&mut self, model: &Model<'_>, form: &str, origins: &[&str]) -> Option<u32> {
         let own = choices(model, form, form, 0);
         let restored: Vec<Vec<Choice>> =
-            origins.iter().map(|origin| choices(model, origin, form, Reading::IS_RESTORED)).collect();
+            origins.iter().map(|origin| choices(model, origin, form, Interpretation::IS_RESTORED)).collect();
         let best = origins.iter().zip(&restored).max_by(|a, b| weight(a.1).total_cmp(&weight(b.1)));
         let variant = best.filter(|(_, choices)| weight(*choices) > SELDOM.max(VARIANT * weight(&own)));
         // Where the form has the lemma anyway, the missing diacritics change nothing.
@@ -172,12 +174,12 @@ impl File {
         for choice in lemmas.iter().flatten() {
             let name = model.table.slots[choice.reading.slot].part_of_speech;
             let part_of_speech = PARTS_OF_SPEECH.iter().position(|other| *other == name).unwrap_or_default() as u8;
-            let mut reading = Reading { part_of_speech, flags: choice.flags, ..self.edit(&choice.edit) };
+            let mut reading = Interpretation { part_of_speech, flags: choice.flags, ..self.edit(&choice.edit) };
             if lemmas.len() > 1 {
                 reading.class = model.classes[choice.reading.slot] as u8;
                 reading.rarity = ((commonest / choice.reading.weight).ln() * RARITY_PER_NAT).round() as u8;
             }
-            if lemmas.len() > 1 || readings.iter().all(|other: &Reading| other.flags != reading.flags) {
+            if lemmas.len() > 1 || readings.iter().all(|other: &Interpretation| other.flags != reading.flags) {
                 readings.push(reading);
             }
         }
@@ -201,17 +203,17 @@ impl File {
     }
 
     /// Different letters start at different places, even the empty ones.
-    fn edit(&mut self, (front, back, letters): &Edit) -> Reading {
+    fn edit(&mut self, (front, back, letters): &Edit) -> Interpretation {
         let start = *self.letter_starts.entry(letters.clone()).or_insert(self.letters.len() as u32);
         if start as usize == self.letters.len() {
             self.letters.extend([letters, " "]);
         }
-        Reading {
+        Interpretation {
             front: *front,
             back: *back,
             letters_start: start.to_le_bytes(),
             letters: letters.len() as u8,
-            ..Reading::default()
+            ..Interpretation::default()
         }
     }
 }
@@ -224,7 +226,8 @@ fn endings(model: &Model<'_>, file: &mut File) -> BTreeMap<String, u32> {
         let mut own = choices(model, form, form, 0);
         let total = |choice: &Choice| model.table.lemmas[choice.reading.row.lemma as usize].total();
         own.retain(|choice| {
-            (1.0..RARE).contains(&total(choice)) && choice.flags & !(Reading::IS_NAME | Reading::IS_ACRONYM) == 0
+            (1.0..RARE).contains(&total(choice))
+                && choice.flags & !(Interpretation::IS_NAME | Interpretation::IS_ACRONYM) == 0
         });
         // The rarer the lemma, the more it is like an unknown one.
         own.iter_mut().for_each(|choice| choice.reading.weight /= total(choice).powi(2));

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use crate::Outcome;
 use crate::tags::{self, Kind, Slot};
-use freqdict::training::text::format::Reading;
+use freqdict::training::text::format::Interpretation;
 use freqdict::training::text::{Profile, Words};
 
 /// Words that take a person's ending, which Morfologik lists only without it.
@@ -36,7 +36,7 @@ const UNINFLECTED: [&str; 5] = ["conj", "comp", "part", "adv", "frag"];
 
 pub struct Lemma {
     pub word: String,
-    /// `Reading::IS_NAME` or `Reading::IS_ACRONYM`.
+    /// `Interpretation::IS_NAME` or `Interpretation::IS_ACRONYM`.
     pub flags: u8,
     pub counts: Vec<(String, f32)>,
 }
@@ -121,9 +121,9 @@ impl Table {
         }
         let flags = match written.chars().filter(|c| c.is_uppercase()).count() {
             0 => 0,
-            1 => Reading::IS_NAME,
-            _ if written.contains('-') => Reading::IS_NAME,
-            _ => Reading::IS_ACRONYM,
+            1 => Interpretation::IS_NAME,
+            _ if written.contains('-') => Interpretation::IS_NAME,
+            _ => Interpretation::IS_ACRONYM,
         };
         let word = self.one_word(written)?;
         self.lemmas.push(Lemma { word, flags, counts: Vec::new() });
@@ -157,9 +157,9 @@ impl Table {
         let is_common =
             self.lemma(expansion).is_some_and(|lemma| self.lemmas[lemma as usize].count("brev") >= EXPANDED);
         if is_common && form.chars().all(char::is_lowercase) {
-            let dot = if tags.contains(":npun") { 0 } else { Reading::NEEDS_DOT };
-            let number = if form.chars().count() == 1 { Reading::NEEDS_NUMBER } else { 0 };
-            self.add(form, expansion, tags, Reading::IS_ABBREVIATION | dot | number, true);
+            let dot = if tags.contains(":npun") { 0 } else { Interpretation::NEEDS_DOT };
+            let number = if form.chars().count() == 1 { Interpretation::NEEDS_NUMBER } else { 0 };
+            self.add(form, expansion, tags, Interpretation::IS_ABBREVIATION | dot | number, true);
         }
         self.add(form, form, tags, 0, true);
     }
@@ -226,7 +226,7 @@ impl Table {
             let model = endings(&written)
                 .find_map(|ending| Some((ending, models.get(&(family.as_str(), lemma.flags != 0, ending))?)));
             match (family.as_str(), model) {
-                ("subst" | "adj", Some((ending, forms))) if lemma.flags != Reading::IS_ACRONYM => {
+                ("subst" | "adj", Some((ending, forms))) if lemma.flags != Interpretation::IS_ACRONYM => {
                     let stem = &written[..written.len() - ending.len()];
                     let is_name = lemma.flags != 0;
                     for (end, tags) in forms {

@@ -8,7 +8,7 @@ use crossbeam_channel::{select, unbounded};
 use super::read::{read, workers};
 use super::run::{Run, TICK};
 use crate::corpus::{NewDocument, Settings};
-use crate::crawl::{Crawler, Mission, Outlinks, Topic, Visit};
+use crate::crawl::{CrawlJob, Crawler, Outlinks, Topic, Visit};
 use crate::document::{Lang, RawDocument, Reason, Skip};
 use crate::error::Result;
 
@@ -27,13 +27,13 @@ pub struct Ending {
     pub hosts_set_aside: Vec<String>,
 }
 
-pub fn crawl(run: &mut Run<'_>, settings: &Settings, mission: Mission, threads: usize) -> Result<Ending> {
+pub fn crawl(run: &mut Run<'_>, settings: &Settings, crawl_job: CrawlJob, threads: usize) -> Result<Ending> {
     if run.options.refresh || run.options.older_than.is_some() {
         run.writer.requeue_due(run.options.older_than)?;
     }
     let lang = settings.languages.0.first().and_then(|code| Lang::from_stored(code));
     let topic = Arc::new(Topic::new(settings.crawl.topic.as_deref().unwrap_or_default(), lang));
-    let (mut crawler, answers) = Crawler::start(run.writer, settings.crawl.clone(), mission, topic.clone())?;
+    let (mut crawler, answers) = Crawler::start(run.writer, settings.crawl.clone(), crawl_job, topic.clone())?;
     let (pool, settings) = (workers(threads)?, Arc::new(settings.clone()));
     let (to_writer, pages) = unbounded::<Page>();
     let mut counted: Option<Instant> = None;

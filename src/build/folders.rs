@@ -8,7 +8,7 @@ use url::Url;
 use walkdir::WalkDir;
 
 use super::losses::shown;
-use crate::corpus::{Filed, NewDocument, Store, Writer};
+use crate::corpus::{FileAddress, NewDocument, Store, Writer};
 use crate::error::{Failure, Result};
 
 /// `--sync` must not take a drive that is not mounted for a folder whose files were deleted.
@@ -39,7 +39,7 @@ pub fn check_for_sync(inputs: &[PathBuf]) -> Result<()> {
 }
 
 /// What the corpus has from files in these folders that are no longer there.
-fn gone(store: &Store, inputs: &[PathBuf]) -> Result<Vec<Filed>> {
+fn gone(store: &Store, inputs: &[PathBuf]) -> Result<Vec<FileAddress>> {
     let is_missing = |path: &Path| {
         path.metadata().is_err_and(|error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory))
     };
@@ -60,7 +60,7 @@ fn gone(store: &Store, inputs: &[PathBuf]) -> Result<Vec<Filed>> {
 pub struct Follower<'a> {
     inputs: &'a [PathBuf],
     /// The documents whose files were gone at its start, by the hashes of their texts.
-    strays: HashMap<u64, Vec<Filed>>,
+    strays: HashMap<u64, Vec<FileAddress>>,
     moved_files: HashSet<String>,
     /// The documents that had been removed, and have been read again.
     pub returned: u64,
@@ -68,7 +68,7 @@ pub struct Follower<'a> {
 
 impl<'a> Follower<'a> {
     pub fn new(store: &Store, inputs: &'a [PathBuf]) -> Result<Self> {
-        let mut strays: HashMap<u64, Vec<Filed>> = HashMap::default();
+        let mut strays: HashMap<u64, Vec<FileAddress>> = HashMap::default();
         for filed in gone(store, inputs)? {
             if let Some(document) = filed.document {
                 strays.entry(store.text_hash(document)?).or_default().push(filed);
@@ -81,7 +81,7 @@ impl<'a> Follower<'a> {
     /// stored, in the same transaction, so that the two never count together.
     pub fn meet(&mut self, writer: &mut Writer, new: &NewDocument) -> Result<()> {
         if !self.strays.is_empty()
-            && let Some(Filed { url, file, .. }) = self.strays.get_mut(&new.text_hash()).and_then(Vec::pop)
+            && let Some(FileAddress { url, file, .. }) = self.strays.get_mut(&new.text_hash()).and_then(Vec::pop)
         {
             writer.forget_row(&url, &file)?;
             self.moved_files.insert(file);
@@ -92,7 +92,7 @@ impl<'a> Follower<'a> {
     /// To be called once every file has been read. Returns the notices.
     pub fn finish(self, writer: &mut Writer, syncs: bool) -> Result<Vec<String>> {
         let mut files = Vec::new();
-        for Filed { address, url, file, document } in gone(writer, self.inputs)? {
+        for FileAddress { address, url, file, document } in gone(writer, self.inputs)? {
             match document {
                 None => writer.forget_row(&url, &file)?,
                 Some(_) if syncs => writer.take_out(address)?,

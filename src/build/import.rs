@@ -11,7 +11,7 @@ use super::folders::Follower;
 use super::losses::Loss;
 use super::read::read;
 use super::run::{Run, TICK};
-use crate::corpus::{LocalJob, NewDocument, Reading, Settings, State, Store};
+use crate::corpus::{LocalJob, NewDocument, ReadSettings, Settings, State, Store};
 use crate::document::{Body, RawDocument, Reason, Skip};
 use crate::error::Result;
 use crate::input::{Files, Found, url_hash};
@@ -84,7 +84,7 @@ pub fn import(
 }
 
 struct Reader<'a> {
-    reading: &'a Reading,
+    reading: &'a ReadSettings,
     settings: &'a Settings,
     /// What decides what is stored of a document, beside its bytes.
     manner: String,

@@ -104,7 +104,7 @@ fn resumable(job: &LocalJob) -> LocalJob {
 
 /// Returns false if a crawl had no answer from any of the addresses that it asked.
 fn perform(run: &mut Run<'_>, work: Work, notices: &mut Vec<String>) -> Result<bool> {
-    let Work { mut settings, jobs, mission, threads, .. } = work;
+    let Work { mut settings, jobs, crawl_job, threads, .. } = work;
     for job in &jobs {
         let is_done = import::import(run, job, &settings, threads, notices)?;
         if is_done {
@@ -117,13 +117,13 @@ fn perform(run: &mut Run<'_>, work: Work, notices: &mut Vec<String>) -> Result<b
             break;
         }
     }
-    let Some(mut mission) = mission else { return Ok(true) };
+    let Some(mut crawl_job) = crawl_job else { return Ok(true) };
     let demo = settings.is_demo.then(DemoServer::start).transpose()?;
     if let Some(demo) = &demo {
-        mission.proxy = Some(demo.proxy.clone());
+        crawl_job.proxy = Some(demo.proxy.clone());
     }
-    let starts = mission.starts.clone();
-    let ending = crawling::crawl(run, &settings, mission, threads)?;
+    let starts = crawl_job.starts.clone();
+    let ending = crawling::crawl(run, &settings, crawl_job, threads)?;
     notices.extend(crawl_notices(run, &settings, &ending.hosts_set_aside));
     let mut has_failed = !starts.is_empty() || !run.writer.has_documents()?;
     for start in starts {

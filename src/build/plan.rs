@@ -7,8 +7,8 @@ use std::time::Duration;
 use url::Url;
 
 use super::{BuildOptions, Plan, ReadOptions};
-use crate::corpus::{CrawlSettings, Languages, LocalJob, Reading, Settings, Store};
-use crate::crawl::{DEFAULT_DELAY, DEFAULT_TIMEOUT, DemoServer, Filters, Mission, seeds};
+use crate::corpus::{CrawlSettings, Languages, LocalJob, ReadSettings, Settings, Store};
+use crate::crawl::{CrawlJob, DEFAULT_DELAY, DEFAULT_TIMEOUT, DemoServer, Filters, seeds};
 use crate::document::Lang;
 use crate::error::{Advice, At, Failure, Message, Result};
 use crate::extract::TextScope;
@@ -34,7 +34,7 @@ pub struct Work {
     /// Whether the corpus's content, a demo or nothing, is to be forgotten first.
     pub starts_afresh: bool,
     pub jobs: Vec<LocalJob>,
-    pub mission: Option<Mission>,
+    pub crawl_job: Option<CrawlJob>,
     /// With a note of how it was read.
     pub lexicon: Option<(Lang, Given, String)>,
     pub threads: usize,
@@ -67,7 +67,7 @@ impl Inputs {
                 None => paths.push(input::resolve(given)?),
             }
         }
-        let reading = Reading {
+        let reading = ReadSettings {
             assume_lang: code(options.assume_lang.as_deref())?,
             text_scope: options.text_scope.unwrap_or_default(),
             source: options.source.clone(),
@@ -163,7 +163,7 @@ impl Work {
                 settings.languages.0.iter().map(|lang| seeds::built_in(lang)).collect::<Result<Vec<_>>>()?.concat();
             settings.crawl.uses_built_in_starts = true;
         }
-        let mut mission = None;
+        let mut crawl_job = None;
         if !starts.is_empty() || (!has_inputs && !settings.crawl.starts.is_empty()) {
             let crawl = &mut settings.crawl;
             apply_crawling(crawl, options, &starts, is_demo)?;
@@ -171,7 +171,7 @@ impl Work {
             proxy = proxy.or(crawl.proxy.as_deref().map(proxy_address).transpose()?);
             let has_budget = options.max_pages.or(options.max_words).is_some() || options.max_time.is_some();
             let default_pages = (crawl.uses_built_in_starts && !has_inputs && !has_budget).then_some(BUILT_IN_PAGES);
-            mission = Some(Mission {
+            crawl_job = Some(CrawlJob {
                 starts,
                 proxy,
                 max_pages: options.max_pages.or(default_pages),
@@ -189,21 +189,21 @@ impl Work {
             }?;
             read_lexicon(path, lang).map(|(lexicon, note)| (lang, lexicon, note))
         });
-        Ok(Self { lexicon: lexicon.transpose()?, settings, starts_afresh, jobs, mission, threads })
+        Ok(Self { lexicon: lexicon.transpose()?, settings, starts_afresh, jobs, crawl_job, threads })
     }
 
     pub fn plan(&self, options: &BuildOptions) -> Plan {
-        let (crawl, mission) = (&self.settings.crawl, self.mission.as_ref());
+        let (crawl, crawl_job) = (&self.settings.crawl, self.crawl_job.as_ref());
         let name = |value: serde_json::Value| value.as_str().map(str::to_owned);
         let time = |time: Duration| humantime::format_duration(time).to_string();
         let mut settings = vec![
             ("lang", Some(self.settings.languages.list())),
             ("dedup", name(serde_json::json!(self.settings.dedup))),
-            ("max-pages", mission.map_or(options.max_pages, |mission| mission.max_pages).map(|n| n.to_string())),
+            ("max-pages", crawl_job.map_or(options.max_pages, |crawl_job| crawl_job.max_pages).map(|n| n.to_string())),
             ("max-words", options.max_words.map(|n| n.to_string())),
             ("max-time", options.max_time.map(time)),
         ];
-        if let Some(reading) = mission.map(|_| &crawl.reading).or(self.jobs.first().map(|job| &job.reading)) {
+        if let Some(reading) = crawl_job.map(|_| &crawl.reading).or(self.jobs.first().map(|job| &job.reading)) {
             let is = |scope| (reading.text_scope == scope).then(|| "yes".to_owned());
             settings.extend([
                 ("assume-lang", reading.assume_lang.clone()),
@@ -211,7 +211,7 @@ impl Work {
                 ("all-text", is(TextScope::All)),
             ]);
         }
-        if mission.is_some() {
+        if crawl_job.is_some() {
             settings.extend([
                 ("scope", name(serde_json::json!(crawl.scope))),
                 ("delay", Some(crawl.delay_seconds.unwrap_or(DEFAULT_DELAY).to_string())),
@@ -228,9 +228,9 @@ impl Work {
             settings.extend(crawl.exclude.iter().map(|pattern| ("exclude", Some(pattern.clone()))));
         }
         Plan {
-            starts: match mission {
-                Some(mission) if mission.starts.is_empty() => crawl.starts.clone(),
-                mission => mission.iter().flat_map(|mission| &mission.starts).map(Url::to_string).collect(),
+            starts: match crawl_job {
+                Some(crawl_job) if crawl_job.starts.is_empty() => crawl.starts.clone(),
+                crawl_job => crawl_job.iter().flat_map(|crawl_job| &crawl_job.starts).map(Url::to_string).collect(),
             },
             files: self.jobs.iter().flat_map(|job| job.paths.clone()).collect(),
             settings: settings.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect(),

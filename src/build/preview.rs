@@ -11,9 +11,9 @@ use super::ReadOptions;
 use super::plan::{Inputs, apply_reading, lexicon_language};
 use super::read::{read, workers};
 use super::run::TICK;
-use crate::corpus::{CrawlSettings, Languages, LocalJob, Reading, Writer};
-use crate::crawl::{Crawler, Mission, Outlinks, Topic};
-use crate::dedup::{Dedup, Digests, Fingerprint, Print, Role};
+use crate::corpus::{CrawlSettings, Languages, LocalJob, ReadSettings, Writer};
+use crate::crawl::{CrawlJob, Crawler, Outlinks, Topic};
+use crate::dedup::{Dedup, Digests, Fingerprint, ParagraphKey, Role};
 use crate::document::{Body, Capture, Format, Origin, Paragraph, RawDocument, Reason, Skip};
 use crate::error::{At, Failure, Result};
 use crate::extract::{html, read_page};
@@ -172,8 +172,8 @@ fn pages(inputs: Inputs, options: &ExtractOptions, show: Show<'_>) -> Result<()>
     let mut settings = CrawlSettings { starts, depth: Some(0), ..CrawlSettings::default() };
     apply_reading(&mut settings, &options.read, inputs.proxy.as_ref())?;
     let (reading, topic) = (settings.reading.clone(), Arc::new(Topic::new("", None)));
-    let mission = Mission { starts: inputs.starts, proxy: inputs.proxy, ..Mission::default() };
-    let (mut crawler, answers) = Crawler::start(&writer, settings, mission, topic)?;
+    let crawl_job = CrawlJob { starts: inputs.starts, proxy: inputs.proxy, ..CrawlJob::default() };
+    let (mut crawler, answers) = Crawler::start(&writer, settings, crawl_job, topic)?;
     loop {
         let next_turn = crawler.dispatch(&mut writer)?;
         if crawler.is_finished() {
@@ -208,7 +208,12 @@ fn pages(inputs: Inputs, options: &ExtractOptions, show: Show<'_>) -> Result<()>
     })
 }
 
-fn describe(origin: Origin, raw: &Result<RawDocument, Skip>, reading: &Reading, options: &ExtractOptions) -> Described {
+fn describe(
+    origin: Origin,
+    raw: &Result<RawDocument, Skip>,
+    reading: &ReadSettings,
+    options: &ExtractOptions,
+) -> Described {
     let ((document, digests), skip) =
         match raw.as_ref().map_err(Skip::clone).and_then(|raw| read(raw, reading, &Languages::default())) {
             Ok(read) => (read, None),
@@ -253,7 +258,7 @@ fn keyed(paragraphs: &[Paragraph], digests: &Digests, analyser: &mut Analyser) -
     let prints = Fingerprint::new(paragraphs, digests, None, Dedup::Exact, |_| true).prints;
     let countable =
         paragraphs.iter().zip(prints).filter(|(_, print)| print.words > 0 && !matches!(print.role, Role::Out(_)));
-    let keyed = |(paragraph, print): (&Paragraph, Print)| {
+    let keyed = |(paragraph, print): (&Paragraph, ParagraphKey)| {
         analyser.analyse(&paragraph.text, paragraph.lang);
         let (words, has_lemmas) = (&analyser.words, analyser.lexicons().of(paragraph.lang).has_lemmas());
         let heads =
@@ -268,7 +273,7 @@ fn keyed(paragraphs: &[Paragraph], digests: &Digests, analyser: &mut Analyser) -
     countable.map(keyed).collect()
 }
 
-fn blocks(raw: Option<&RawDocument>, paragraphs: &[Paragraph], reading: &Reading) -> Vec<Block> {
+fn blocks(raw: Option<&RawDocument>, paragraphs: &[Paragraph], reading: &ReadSettings) -> Vec<Block> {
     let main = |paragraph: &Paragraph, why: &str| Block {
         kept: paragraph.flaw.is_none(),
         why: paragraph.flaw.map_or(why, |flaw| flaw.name()).to_owned(),

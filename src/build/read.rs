@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::corpus::{Languages, Reading};
+use crate::corpus::{Languages, ReadSettings};
 use crate::dedup::Digests;
 use crate::document::{Document, RawDocument, Reason, Skip};
 use crate::error::{Failure, Message, Result};
@@ -21,7 +21,7 @@ pub fn workers(threads: usize) -> Result<rayon::ThreadPool> {
 }
 
 /// The document's paragraphs, with their languages and digests. One bad document must not end a build.
-pub fn read(raw: &RawDocument, reading: &Reading, kept: &Languages) -> Result<(Document, Digests), Skip> {
+pub fn read(raw: &RawDocument, reading: &ReadSettings, kept: &Languages) -> Result<(Document, Digests), Skip> {
     let assumed = reading.assumed_lang();
     let read = crate::panics::contained(|| {
         let mut document = extract(raw, reading.preferences(kept))?;

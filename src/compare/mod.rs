@@ -20,7 +20,7 @@ use crate::dictionary::Unit;
 use crate::document::Lang;
 use crate::error::{Advice, Failure, Message, Result};
 use crate::export::{Format, TableFile};
-use crate::figures::Tongue;
+use crate::figures::UiLanguage;
 use crate::lists::Figure;
 use pair::{Joined, Pair};
 use sides::{Context, Side};
@@ -191,7 +191,7 @@ fn join(dir: &Path, options: &CompareOptions) -> Result<Compared> {
             return Err(Failure::Usage(Message::advising(cause, Advice::ExportPhrases)));
         }
         let pair = Pair::new(lists, lexicons.of(Some(lang)))?;
-        notes.extend(report::cautions(&pair, Tongue::English));
+        notes.extend(report::cautions(&pair, UiLanguage::English));
         compared.push((summary(&pair, &reference, unit, options.top, notes), pair));
     }
     Ok(Compared { subject, lang, compared })
@@ -201,7 +201,7 @@ fn join(dir: &Path, options: &CompareOptions) -> Result<Compared> {
 fn check(options: &CompareOptions) -> Result<Option<(&Path, crate::export::TableFormat)>> {
     let usage = |setting, cause: &str| Err(Failure::Usage(Message::about(setting, cause)));
     crate::input::check_encoding(options.encoding.as_deref())?;
-    Tongue::named(options.report_lang.as_deref())?;
+    UiLanguage::named(options.report_lang.as_deref())?;
     match options.out.as_deref().map(|path| (path, Format::of(path, None))) {
         _ if options.top == 0 => usage("top", "needs a number above 0"),
         _ if !matches!(options.unit, None | Some(Unit::Form | Unit::Lemma)) => {

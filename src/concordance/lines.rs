@@ -9,19 +9,19 @@ use crate::text::{Alphabetical, Profile, Words};
 /// The tokens that are shown on each side.
 const CONTEXT: usize = 8;
 
-pub struct Cited {
+pub struct LocatedLine {
     pub line: KwicLine,
     /// The text position of its match in its document.
     pub position: u32,
 }
 
 /// Adds a line for each hit, which is `length` tokens long without its punctuation.
-pub fn cite(snapshot: &Snapshot, hits: &DocumentHits<'_>, length: usize, lines: &mut Vec<Cited>) -> Result<()> {
+pub fn cite(snapshot: &Snapshot, hits: &DocumentHits<'_>, length: usize, lines: &mut Vec<LocatedLine>) -> Result<()> {
     let (document, segment) = (hits.document, &snapshot.segments[hits.document.segment as usize]);
     let mut passages = Passages::new(&snapshot.store, document.id)?;
     for &start in &hits.starts {
         let position = segment.text_position(document.number, start)?;
-        lines.push(Cited { line: line(&passages.at(position)?, length, document.url)?, position });
+        lines.push(LocatedLine { line: line(&passages.at(position)?, length, document.url)?, position });
     }
     Ok(())
 }
@@ -39,9 +39,9 @@ fn line(passage: &Passage<'_>, length: usize, url: &str) -> Result<KwicLine> {
 }
 
 /// By the words on one side, the nearest first.
-pub fn sort(lines: &mut [Cited], side: Side, lang: Lang) {
+pub fn sort(lines: &mut [LocatedLine], side: Side, lang: Lang) {
     let (alphabet, profile, mut words) = (Alphabetical::new(lang), Profile::of(Some(lang)), Words::default());
-    lines.sort_by_cached_key(|Cited { line, .. }| {
+    lines.sort_by_cached_key(|LocatedLine { line, .. }| {
         words.cut(if side == Side::Left { &line.left } else { &line.right }, profile);
         let mut forms: Vec<&str> = words.joined().split_terminator(' ').collect();
         if side == Side::Left {

@@ -11,7 +11,7 @@ mod query;
 
 use serde::Serialize;
 
-pub use lines::Cited;
+pub use lines::LocatedLine;
 pub use neighbours::Neighbours;
 pub use page::{Group, Narrowing, Page, lines, page};
 pub use passage::{Passage, Passages};

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::lines::{Cited, cite, sort};
+use super::lines::{LocatedLine, cite, sort};
 use super::{KwicLine, KwicOptions, Lookup, Neighbours, analyse};
 use crate::document::Lang;
 use crate::error::{Advice, Failure, Message, Result};
@@ -34,7 +34,7 @@ pub enum Group {
 }
 
 pub struct Page {
-    pub lines: Vec<Cited>,
+    pub lines: Vec<LocatedLine>,
     /// The lines of all pages.
     pub total: usize,
 }
@@ -131,7 +131,13 @@ impl<'a> Selection<'a> {
         }
     }
 
-    fn lines(&self, mut stream: Stream<'_>, lang: Lang, options: &KwicOptions, offset: usize) -> Result<Vec<Cited>> {
+    fn lines(
+        &self,
+        mut stream: Stream<'_>,
+        lang: Lang,
+        options: &KwicOptions,
+        offset: usize,
+    ) -> Result<Vec<LocatedLine>> {
         let (limit, mut lines) = (options.limit.unwrap_or(usize::MAX), Vec::new());
         if let Some(side) = options.sort {
             stream.try_for_each(|hits| cite(self.snapshot, &hits?, self.length, &mut lines))?;

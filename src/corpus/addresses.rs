@@ -5,7 +5,7 @@ use std::time::Duration;
 use rusqlite::ToSql;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 
-use super::{AddressId, DocumentId, Named, NewDocument, Store, Writer, now};
+use super::{AddressId, DocumentId, NewDocument, SqlReason, Store, Writer, now};
 use crate::document::{Reason, Skip};
 use crate::error::Result;
 
@@ -56,7 +56,7 @@ pub struct Removal {
 }
 
 /// An address whose text came from a file on disk.
-pub struct Filed {
+pub struct FileAddress {
     pub address: AddressId,
     pub url: String,
     /// The address of that file, which is its own unless it is one of many.
@@ -66,7 +66,7 @@ pub struct Filed {
 
 impl Store {
     /// The addresses from those files in a folder that are `wanted`, less the removed ones. `folder` ends in a slash.
-    pub fn filed_under(&self, folder: &str, wanted: impl Fn(&str) -> bool) -> Result<Vec<Filed>> {
+    pub fn filed_under(&self, folder: &str, wanted: impl Fn(&str) -> bool) -> Result<Vec<FileAddress>> {
         // No character of an address sorts after `~`.
         let sql = "SELECT id, url, url, document, reason FROM addresses WHERE url > ?1 AND url < ?1 || char(127) AND file IS NULL
                    UNION ALL SELECT id, url, file, document, reason FROM addresses WHERE file > ?1 AND file < ?1 || char(127)";
@@ -78,7 +78,7 @@ impl Store {
                 last_file.clone_from(&file);
             }
             if is_wanted && super::reason_at(row, 4)? != Some(Reason::Removed) {
-                found.push(Filed { address: row.get(0)?, url: row.get(1)?, file, document: row.get(3)? });
+                found.push(FileAddress { address: row.get(0)?, url: row.get(1)?, file, document: row.get(3)? });
             }
             Ok(())
         })?;
@@ -86,7 +86,9 @@ impl Store {
     }
 
     pub fn was_removed(&self, address: AddressId) -> Result<bool> {
-        self.row("SELECT reason IS ? FROM addresses WHERE id = ?", (Named(Reason::Removed), address), |row| row.get(0))
+        self.row("SELECT reason IS ? FROM addresses WHERE id = ?", (SqlReason(Reason::Removed), address), |row| {
+            row.get(0)
+        })
     }
 
     /// The documents that meet a removal's conditions, by their addresses, in corpus order.
@@ -144,7 +146,7 @@ impl Writer {
         let skip = read.as_ref().err();
         let state = if skip.is_some() { State::Skipped } else { State::Done };
         let sql = "UPDATE addresses SET state = ?, reason = ?, detail = ?, document = ?, stamp = ?, visited_at = ? WHERE id = ?";
-        let (reason, detail) = (skip.map(|skip| Named(skip.reason)), skip.and_then(|skip| skip.detail.as_ref()));
+        let (reason, detail) = (skip.map(|skip| SqlReason(skip.reason)), skip.and_then(|skip| skip.detail.as_ref()));
         self.run(sql, (state, reason, detail, document, stamp, now(), address))?;
         Ok(words)
     }
@@ -155,7 +157,7 @@ impl Writer {
             "UPDATE addresses SET state = iif(document IS NULL, ?1, 'done'), reason = iif(document IS NULL, ?2, NULL),
                    detail = iif(document IS NULL, ?3, 'kept, though the last visit ended in ' || ?2),
                    stamp = iif(document IS NULL, NULL, stamp) WHERE id = ?4";
-        self.run(sql, (state, Named(skip.reason), &skip.detail, address)).map(drop)
+        self.run(sql, (state, SqlReason(skip.reason), &skip.detail, address)).map(drop)
     }
 
     /// Forgets a row that its file no longer has, unless another file has taken its address.

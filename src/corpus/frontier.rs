@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rusqlite::Row;
 
-use super::{Named, State, Store, Writer, now, reason_at};
+use super::{SqlReason, State, Store, Writer, now, reason_at};
 use crate::document::Reason;
 use crate::error::Result;
 
@@ -186,7 +186,7 @@ impl Writer {
     pub fn save_address(&self, address: &mut Address, host: &str) -> Result<()> {
         let Address { id, ref url, state, reason, depth, referrer, redirects, incoming, topic, sunk, attempts, .. } =
             *address;
-        let reason = reason.map(Named);
+        let reason = reason.map(SqlReason);
         if id == 0 {
             let sql = "INSERT INTO addresses (state, reason, depth, referrer, redirects, incoming, topic, host, url)
                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";

@@ -1,7 +1,7 @@
 //! How documents are connected: by links, and by the text that they share.
 
 use super::{AddressId, DocumentId, Edge, Store};
-use crate::dedup::Print;
+use crate::dedup::ParagraphKey;
 use crate::error::Result;
 
 impl Store {
@@ -53,7 +53,7 @@ impl Store {
         let mut relatives: Vec<DocumentId> = self.all(sql, [document], |row| row.get(0))?;
         let mut prints = self.fingerprint(document)?.unwrap_or_default().prints;
         prints.retain(|print| print.role != crate::dedup::Role::Short);
-        for key in Print::keys(&prints) {
+        for key in ParagraphKey::keys(&prints) {
             relatives.extend(self.holders(key)?);
         }
         relatives.sort_unstable();

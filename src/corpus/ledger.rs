@@ -9,8 +9,8 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::claims::Shift;
-use super::{DocumentId, Named, Settings, Store, Writer, blocks};
-use crate::dedup::{self, Digests, Fingerprint, Print, Role, Shared, Sketch, TEMPLATE_PAGES};
+use super::{DocumentId, Settings, SqlReason, Store, Writer, blocks};
+use crate::dedup::{self, Digests, Fingerprint, ParagraphKey, Role, Shared, Sketch, TEMPLATE_PAGES};
 use crate::document::{Paragraph, Reason};
 use crate::error::{Failure, Result};
 
@@ -39,7 +39,7 @@ impl Store {
         let stored = self.one("SELECT prints, sketch FROM fingerprints WHERE document = ?", [document], |row| {
             let (prints, sketch) = (row.get_ref(0)?.as_blob()?, row.get_ref(1)?.as_blob_or_null()?);
             Ok(Fingerprint {
-                prints: Print::from_bytes(prints),
+                prints: ParagraphKey::from_bytes(prints),
                 sketch: sketch.and_then(Sketch::from_bytes),
                 ..Fingerprint::default()
             })
@@ -65,7 +65,7 @@ impl Store {
         Ok(Fingerprint::new(paragraphs, &Digests::of(paragraphs), site.as_deref(), settings.dedup, keeps))
     }
 
-    fn prints(&self, document: DocumentId) -> Result<Vec<Print>> {
+    fn prints(&self, document: DocumentId) -> Result<Vec<ParagraphKey>> {
         Ok(self.fingerprint(document)?.unwrap_or_default().prints)
     }
 
@@ -82,7 +82,7 @@ impl Store {
         let sql = "SELECT copy_of IS NOT NULL FROM documents WHERE id = ? AND life = 0";
         let Some(is_copy) = self.one(sql, [document], |row| row.get(0))? else { return Ok(Vec::new()) };
         let Fingerprint { prints, sketch, .. } = self.fingerprint(document)?.unwrap_or_default();
-        let mut keys = if is_copy { Vec::new() } else { Print::keys(&prints) };
+        let mut keys = if is_copy { Vec::new() } else { ParagraphKey::keys(&prints) };
         keys.extend(sketch.into_iter().flat_map(|sketch| sketch.bands));
         keys.sort_unstable();
         Ok(keys)
@@ -104,7 +104,12 @@ impl Store {
         Ok(originals.into_iter().min().map(|(_, owner)| owner))
     }
 
-    fn verdicts_now(&self, document: DocumentId, prints: &[Print], is_copy: bool) -> Result<Vec<Option<Reason>>> {
+    fn verdicts_now(
+        &self,
+        document: DocumentId,
+        prints: &[ParagraphKey],
+        is_copy: bool,
+    ) -> Result<Vec<Option<Reason>>> {
         let mut shared: HashMap<i64, Shared> =
             self.lost_keys(document)?.into_iter().map(|lost| (lost.key, lost.shared)).collect();
         // A template's owner counts it once, so a short line that it repeats needs looking up.
@@ -141,7 +146,7 @@ impl Writer {
     pub(super) fn enter(&mut self, document: DocumentId, fingerprint: &Fingerprint) -> Result<u64> {
         let Fingerprint { prints, sketch, tokens, .. } = fingerprint;
         if blocks::positions(tokens) > SHORT_DOCUMENT {
-            let row = (document, sketch.as_ref().map(Sketch::to_bytes), Print::to_bytes(prints));
+            let row = (document, sketch.as_ref().map(Sketch::to_bytes), ParagraphKey::to_bytes(prints));
             self.run("INSERT INTO fingerprints VALUES (?, ?, ?)", row)?;
         }
         let mut original = None;
@@ -248,15 +253,15 @@ impl Writer {
         }
     }
 
-    fn claim_paragraphs(&mut self, document: DocumentId, prints: &[Print]) -> Result<()> {
-        for (key, shift) in self.claim(&Print::keys(prints), document)? {
+    fn claim_paragraphs(&mut self, document: DocumentId, prints: &[ParagraphKey]) -> Result<()> {
+        for (key, shift) in self.claim(&ParagraphKey::keys(prints), document)? {
             self.note_paragraph(key, Some(shift), TEMPLATE_PAGES)?;
         }
         Ok(())
     }
 
-    fn release_paragraphs(&mut self, document: DocumentId, prints: &[Print]) -> Result<()> {
-        for key in Print::keys(prints) {
+    fn release_paragraphs(&mut self, document: DocumentId, prints: &[ParagraphKey]) -> Result<()> {
+        for key in ParagraphKey::keys(prints) {
             let shift = self.release(key, document)?;
             self.note_paragraph(key, shift, TEMPLATE_PAGES - 1)?;
         }
@@ -274,13 +279,13 @@ impl Writer {
     }
 
     /// Stores the verdicts, as a change for the index to follow if they are new.
-    fn judge(&mut self, document: DocumentId, prints: &[Print], is_copy: bool) -> Result<u64> {
+    fn judge(&mut self, document: DocumentId, prints: &[ParagraphKey], is_copy: bool) -> Result<u64> {
         let verdicts = self.verdicts_now(document, prints, is_copy)?;
         let counted = dedup::counted_words(prints, &verdicts);
         let words = counted.unwrap_or(0);
         let sql =
             "UPDATE documents SET verdicts = ?1, words = ?2, reason = ?3, change = ?4 WHERE id = ?5 AND verdicts != ?1";
-        let row = (verdicts_to_bytes(&verdicts), words as i64, counted.err().map(Named), self.change + 1, document);
+        let row = (verdicts_to_bytes(&verdicts), words as i64, counted.err().map(SqlReason), self.change + 1, document);
         self.change += self.run(sql, row)? as i64;
         Ok(words)
     }

@@ -26,11 +26,11 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, ToSql};
 use url::Url;
 
-pub use addresses::{Filed, Removal, State};
+pub use addresses::{FileAddress, Removal, State};
 pub use documents::{Change, DocumentId, Heading, Indexable, NewDocument};
 pub use frontier::{Address, AddressId, Edge, Validators};
 pub use merging::Taken;
-pub use settings::{CrawlSettings, Languages, LocalJob, Reading, Scope, Settings};
+pub use settings::{CrawlSettings, Languages, LocalJob, ReadSettings, Scope, Settings};
 pub use sites::{Site, SiteLink};
 pub use soundness::DamagedDocument;
 pub use tallies::{AddressFilter, AddressRow, LinkRow};
@@ -236,22 +236,22 @@ fn now() -> i64 {
 }
 
 /// Keeps rusqlite's traits off the types of other modules.
-struct Named(Reason);
+struct SqlReason(Reason);
 
-impl ToSql for Named {
+impl ToSql for SqlReason {
     fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
         self.0.name().to_sql(to)
     }
 }
 
-impl FromSql for Named {
+impl FromSql for SqlReason {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
         Reason::from_name(value.as_str()?).map(Self).ok_or(FromSqlError::InvalidType)
     }
 }
 
 fn reason_at(row: &Row<'_>, column: usize) -> rusqlite::Result<Option<Reason>> {
-    Ok(row.get::<_, Option<Named>>(column)?.map(|named| named.0))
+    Ok(row.get::<_, Option<SqlReason>>(column)?.map(|named| named.0))
 }
 
 fn ago(age: Duration) -> i64 {

@@ -73,7 +73,7 @@ impl Languages {
 /// How documents are read.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Reading {
+pub struct ReadSettings {
     pub assume_lang: Option<String>,
     pub text_scope: TextScope,
     pub source: Option<String>,
@@ -81,7 +81,7 @@ pub struct Reading {
     pub text_field: Option<String>,
 }
 
-impl Reading {
+impl ReadSettings {
     pub fn assumed_lang(&self) -> Option<Lang> {
         self.assume_lang.as_deref().and_then(Lang::from_stored)
     }
@@ -96,7 +96,7 @@ impl Reading {
 #[serde(default)]
 pub struct LocalJob {
     pub paths: Vec<PathBuf>,
-    pub reading: Reading,
+    pub reading: ReadSettings,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
 }
@@ -135,7 +135,7 @@ pub struct CrawlSettings {
     /// Without its password.
     pub proxy: Option<String>,
     pub warc: Option<PathBuf>,
-    pub reading: Reading,
+    pub reading: ReadSettings,
 }
 
 impl Store {

@@ -43,7 +43,7 @@ impl Crawler {
         };
         // Where requests are scarce, a host that gives nothing lets the others go first.
         let barren = self.yields.barren_pages(&self.hosts[host].name);
-        if barren >= 4 && (self.mission.has_budget || self.in_flight + 1 >= MAX_IN_FLIGHT) {
+        if barren >= 4 && (self.crawl_job.has_budget || self.in_flight + 1 >= MAX_IN_FLIGHT) {
             self.hosts.rest(host, u64::from(barren.min(100)) * (1 + self.in_flight as u64));
         } else {
             self.hosts.line_up(host);

@@ -114,7 +114,7 @@ fn reach(page: &Address, edge: Edge) -> Option<(u32, u32)> {
 impl Crawler {
     /// Queues the start addresses, and looks again at those that other settings ruled out.
     pub(super) fn queue_starts(&mut self, store: &Writer) -> Result<()> {
-        for url in self.mission.starts.clone() {
+        for url in self.crawl_job.starts.clone() {
             let mut address = self.known_or_new(store, &url)?;
             // To name a removed or forbidden page again is to ask for it again.
             if matches!(address.reason, Some(Reason::Removed | Reason::Robots | Reason::OtherLanguage)) {
@@ -125,7 +125,7 @@ impl Crawler {
             self.spread_depth(store, address)?;
         }
         let mut last = 0;
-        while self.mission.has_new_settings {
+        while self.crawl_job.has_new_settings {
             let addresses = store.unvisited_after(last)?;
             let Some(end) = addresses.last() else { break };
             last = end.id;

@@ -47,7 +47,7 @@ impl Crawler {
             return self.send(store, host, Request::Robots(host, errand));
         }
         // The choice is better for knowing the last pages' links and yield; speed needs overlap.
-        let ahead = if self.topic.is_set() || self.mission.has_budget { 1 } else { 8 };
+        let ahead = if self.topic.is_set() || self.crawl_job.has_budget { 1 } else { 8 };
         for _ in 0..MAX_PASSED {
             let next = if self.hosts[host].pages_in_work < ahead {
                 store.next_of(&self.hosts[host].name, self.level)?

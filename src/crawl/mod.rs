@@ -47,7 +47,7 @@ pub const DEFAULT_TIMEOUT: f64 = 30.0;
 
 /// What one run is to do, beside the stored settings.
 #[derive(Debug, Clone, Default)]
-pub struct Mission {
+pub struct CrawlJob {
     /// The start addresses given this time. If there are any, other sites' queues wait.
     pub starts: Vec<Url>,
     /// With its password.
@@ -88,7 +88,7 @@ pub struct Answer {
 
 pub struct Crawler {
     settings: CrawlSettings,
-    mission: Mission,
+    crawl_job: CrawlJob,
     bounds: Bounds,
     topic: Arc<Topic>,
     hosts: Hosts,
@@ -112,11 +112,11 @@ impl Crawler {
     pub fn start(
         store: &Writer,
         settings: CrawlSettings,
-        mission: Mission,
+        crawl_job: CrawlJob,
         topic: Arc<Topic>,
     ) -> Result<(Self, Receiver<Answer>)> {
         let starts: Vec<Url> = settings.starts.iter().filter_map(|start| start.parse().ok()).collect();
-        let guard = Arc::new(Guard::new(&starts, mission.proxy.as_ref()));
+        let guard = Arc::new(Guard::new(&starts, crawl_job.proxy.as_ref()));
         let timeout = Duration::from_secs_f64(settings.timeout_seconds.unwrap_or(DEFAULT_TIMEOUT));
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
         let (answers, receiver) = crossbeam_channel::unbounded();
@@ -124,7 +124,7 @@ impl Crawler {
         let user_agent = fetch::user_agent(settings.contact.as_deref());
         let mut crawler = Self {
             bounds: Bounds::new(&settings, guard.clone())?,
-            fetcher: Fetcher::new(settings.contact.as_deref(), mission.proxy.as_ref(), timeout, guard)?,
+            fetcher: Fetcher::new(settings.contact.as_deref(), crawl_job.proxy.as_ref(), timeout, guard)?,
             runtime: Some(runtime.map_err(|error| Failure::Crawler(error.to_string()))?),
             warc: settings.warc.as_deref().map(|path| Warc::open(path, committed, &user_agent)).transpose()?,
             level: if settings.per_level.is_some() { 0 } else { u32::MAX },
@@ -136,7 +136,7 @@ impl Crawler {
             pages: 0,
             has_answer: false,
             settings,
-            mission,
+            crawl_job,
             topic,
             answers,
         };
@@ -155,9 +155,9 @@ impl Crawler {
     fn wake_queued_hosts(&mut self, store: &Writer) -> Result<()> {
         let site = |host: &str| site_of(&format!("http://{host}/").parse().ok()?).map(str::to_owned);
         let moved = self.settings.moved_starts.iter().filter_map(|start| start.parse().ok());
-        let given: Vec<Url> = self.mission.starts.iter().cloned().chain(moved).collect();
+        let given: Vec<Url> = self.crawl_job.starts.iter().cloned().chain(moved).collect();
         let sites: foldhash::HashSet<&str> = given.iter().filter_map(site_of).collect();
-        let takes_all = self.mission.starts.is_empty() || self.settings.scope == crate::corpus::Scope::Any;
+        let takes_all = self.crawl_job.starts.is_empty() || self.settings.scope == crate::corpus::Scope::Any;
         for host in store.hosts_with_queues()? {
             if takes_all || site(&host).is_some_and(|site| sites.contains(site.as_str())) {
                 self.wake(store, &host)?;
@@ -191,7 +191,7 @@ impl Crawler {
     }
 
     pub fn has_spent_budget(&self) -> bool {
-        self.mission.max_pages.is_some_and(|max| self.pages >= max)
+        self.crawl_job.max_pages.is_some_and(|max| self.pages >= max)
     }
 
     /// True after a `dispatch` that left nothing under way and nothing to wait for.

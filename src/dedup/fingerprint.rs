@@ -24,7 +24,7 @@ pub enum Role {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Print {
+pub struct ParagraphKey {
     pub key: i64,
     pub words: u32,
     pub role: Role,
@@ -33,7 +33,7 @@ pub struct Print {
 #[derive(Debug, Default)]
 pub struct Fingerprint {
     /// One for each paragraph.
-    pub prints: Vec<Print>,
+    pub prints: Vec<ParagraphKey>,
     /// For each paragraph, its number of tokens, words or not.
     pub tokens: Vec<u32>,
     pub sketch: Option<Sketch>,
@@ -79,7 +79,7 @@ impl Fingerprint {
                 (_, Some(seed)) => (Role::Short, xxh3_64_with_seed(&wording.to_le_bytes(), seed)),
                 (_, None) => (Role::Free, 0),
             };
-            this.prints.push(Print { key: key as i64, words: count, role });
+            this.prints.push(ParagraphKey { key: key as i64, words: count, role });
             this.tokens.push(digest.tokens);
             this.wording = xxh3_64_with_seed(&wording.to_le_bytes(), this.wording);
         }
@@ -88,7 +88,7 @@ impl Fingerprint {
     }
 }
 
-impl Print {
+impl ParagraphKey {
     /// The distinct keys that these paragraphs compete for, in order.
     pub fn keys(prints: &[Self]) -> Vec<i64> {
         let competing = prints.iter().filter(|print| matches!(print.role, Role::Long | Role::Short));

@@ -13,7 +13,7 @@ use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 pub use digests::Digests;
-pub use fingerprint::{Fingerprint, Print, Role, exclusion};
+pub use fingerprint::{Fingerprint, ParagraphKey, Role, exclusion};
 pub use sketch::Sketch;
 
 use crate::document::Reason;
@@ -43,9 +43,9 @@ pub struct Shared {
 }
 
 /// For each paragraph, why it does not count, if it does not.
-pub fn verdicts(prints: &[Print], is_copy: bool, shared: &HashMap<i64, Shared>) -> Vec<Option<Reason>> {
+pub fn verdicts(prints: &[ParagraphKey], is_copy: bool, shared: &HashMap<i64, Shared>) -> Vec<Option<Reason>> {
     let mut seen = HashSet::default();
-    let verdict = |print: &Print| {
+    let verdict = |print: &ParagraphKey| {
         let shared = shared.get(&print.key);
         let reason = match print.role {
             Role::Out(reason) => return Some(reason),
@@ -61,7 +61,7 @@ pub fn verdicts(prints: &[Print], is_copy: bool, shared: &HashMap<i64, Shared>) 
 }
 
 /// The words that count in a document; if there are none, the reason that cost it the most.
-pub fn counted_words(prints: &[Print], verdicts: &[Option<Reason>]) -> Result<u64, Reason> {
+pub fn counted_words(prints: &[ParagraphKey], verdicts: &[Option<Reason>]) -> Result<u64, Reason> {
     let mut words: HashMap<Option<Reason>, u64> = HashMap::default();
     for (print, verdict) in prints.iter().zip(verdicts).filter(|(print, _)| print.words > 0) {
         *words.entry(*verdict).or_default() += u64::from(print.words);

@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
 use super::Dictionary;
-use super::measures::{Figures, Place, measure};
+use super::measures::{Figures, TextPosition, measure};
 use super::spill::{IN_MEMORY_BYTES, SpillWriter, Spilled};
 use super::table::{Table, Totals};
 use super::text::{BREAK, Part};
@@ -70,7 +70,7 @@ pub fn count(dictionary: &Dictionary, parts: &[Part], length: usize, floor: u64,
     let starts = Vec::from_iter(
         parts.iter().scan(0, |end, part| Some(std::mem::replace(end, *end + u64::from(part.run.words)))),
     );
-    let place = |&Occurrence { document, offset, .. }: &Occurrence| Place {
+    let place = |&Occurrence { document, offset, .. }: &Occurrence| TextPosition {
         position: starts[document as usize] + u64::from(offset),
         document,
         source: parts[document as usize].source,

@@ -71,7 +71,7 @@ pub struct Figures {
 
 /// Where an occurrence stands in corpus order.
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct TextPosition {
     pub position: u64,
     pub document: u32,
     pub source: u32,
@@ -130,7 +130,7 @@ struct Spread {
 impl Spread {
     /// `seen` are the occurrences before `place`.
     #[inline]
-    fn enter(&mut self, place: Place, seen: u32, whole: &Whole) {
+    fn enter(&mut self, place: TextPosition, seen: u32, whole: &Whole) {
         if self.documents == 0 {
             self.first = place.position;
         } else if place.source != self.source {
@@ -176,7 +176,7 @@ impl Spread {
 }
 
 /// Measures one item by its occurrences, in corpus order.
-pub fn measure(places: impl ExactSizeIterator<Item = Place>, whole: &Whole) -> Figures {
+pub fn measure(places: impl ExactSizeIterator<Item = TextPosition>, whole: &Whole) -> Figures {
     let (count, mut document) = (places.len() as u64, None);
     let (mut gaps, mut spread) = (Gaps::new(count, whole), Spread { count, ..Spread::default() });
     for place in places {
@@ -230,7 +230,7 @@ impl Meter {
                 prefetch(&later.count);
                 prefetch(&later.votes.second_largest);
             }
-            let place = Place { position: start + u64::from(offset), document: 0, source };
+            let place = TextPosition { position: start + u64::from(offset), document: 0, source };
             self.spreads[item as usize].enter(place, seen, &self.whole);
         }
         self.position += items.len() as u64;
@@ -276,7 +276,8 @@ mod tests {
     use super::*;
 
     fn measure(places: impl Iterator<Item = (u64, u32)>, sources: &[u64]) -> Figures {
-        let places = Vec::from_iter(places.map(|(position, source)| Place { position, document: source, source }));
+        let places =
+            Vec::from_iter(places.map(|(position, source)| TextPosition { position, document: source, source }));
         super::measure(places.into_iter(), &Whole::new(sources.to_vec()))
     }
 

@@ -44,7 +44,7 @@ use crate::index::{Cache, CacheWriter, Census, Running, Segments, Subcorpus};
 use crate::text::{Alphabetical, Lexicons};
 use table::Table;
 use text::{Part, Text};
-use vocabulary::{Reading, Vocabularies, Vocabulary};
+use vocabulary::{FormAndLemma, Vocabularies, Vocabulary};
 
 /// With more terms than this, forms and lemmas are worked out in turn, which halves the peak of memory.
 const MAX_PARALLEL_TERMS: usize = 1 << 20;
@@ -55,7 +55,7 @@ pub struct Dictionary {
     /// Empty without a lexicon.
     pub lemmas: Words,
     /// By symbol of the text.
-    readings: Vec<Reading>,
+    readings: Vec<FormAndLemma>,
     pub text: Text,
 }
 
@@ -88,7 +88,7 @@ impl Dictionary {
         );
         drop((terms, uses, symbols));
         let text = text?;
-        let measured = |vocabulary: Vocabulary, item: fn(&Reading) -> u32| {
+        let measured = |vocabulary: Vocabulary, item: fn(&FormAndLemma) -> u32| {
             if vocabulary.words.len() == 0 {
                 return Ok(Words { vocabulary, table: Table::default() });
             }

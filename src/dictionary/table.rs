@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
-use super::measures::{Figures, Meter, Place, measure};
+use super::measures::{Figures, Meter, TextPosition, measure};
 use super::options::Sort;
 use super::spill::Spilled;
 use super::text::{BREAK, Part, Text};
@@ -100,7 +100,7 @@ impl Table {
             for &symbol in symbols {
                 let (slot, is_word) = (slots[symbol as usize], symbol != BREAK);
                 if (slot == SINGLES) & is_word {
-                    let place = Place { position: start.position + length as u64, ..start };
+                    let place = TextPosition { position: start.position + length as u64, ..start };
                     figures[items[symbol as usize] as usize] = measure([place].into_iter(), &whole);
                 }
                 in_document[length] = slot;

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::measures::{Place, Whole};
+use super::measures::{TextPosition, Whole};
 use crate::error::Result;
 pub use crate::index::BREAK;
 use crate::index::{Run, Running, Subcorpus};
@@ -54,11 +54,11 @@ impl Text {
     }
 
     /// Visits each document with the place of its first word, and its symbols, which end in a [`BREAK`].
-    pub fn each(&self, parts: &[Part], mut visit: impl FnMut(Place, &[u32])) -> Result<()> {
-        let (mut place, mut symbols) = (Place::default(), Vec::new());
+    pub fn each(&self, parts: &[Part], mut visit: impl FnMut(TextPosition, &[u32])) -> Result<()> {
+        let (mut place, mut symbols) = (TextPosition::default(), Vec::new());
         for &Part { run, source } in parts {
             self.running.read(&run, &mut symbols)?;
-            visit(Place { source, ..place }, &symbols);
+            visit(TextPosition { source, ..place }, &symbols);
             place.position += u64::from(run.words);
             place.document += 1;
         }

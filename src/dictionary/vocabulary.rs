@@ -16,13 +16,13 @@ const VARIANT: u64 = 10;
 /// What a symbol of the running text stands for.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct Reading {
+pub struct FormAndLemma {
     pub form: u32,
     pub lemma: u32,
     pub count: u64,
 }
 
-impl Reading {
+impl FormAndLemma {
     /// Its lemma, or for any other unit its form.
     pub fn item(&self, unit: Unit) -> u32 {
         if unit == Unit::Lemma { self.lemma } else { self.form }
@@ -111,7 +111,7 @@ struct Described<'a> {
 /// The forms and the lemmas of some terms.
 pub struct Vocabularies {
     /// By symbol.
-    pub readings: Vec<Reading>,
+    pub readings: Vec<FormAndLemma>,
     pub forms: Vocabulary,
     /// Empty without a lexicon.
     pub lemmas: Vocabulary,
@@ -174,11 +174,12 @@ impl Vocabularies {
             || Groups::new(terms.len(), |index| term(index).form, &alphabet),
             || Groups::new(lemma_terms, |index| term(index).head, &alphabet),
         );
-        let (mut readings, mut form_counts) = (vec![Reading::default(); terms.len() + 1], vec![0; by_form.ends.len()]);
+        let (mut readings, mut form_counts) =
+            (vec![FormAndLemma::default(); terms.len() + 1], vec![0; by_form.ends.len()]);
         for (form, total) in form_counts.iter_mut().enumerate() {
             for &index in by_form.get(form) {
                 let count = uses[index as usize].count;
-                readings[symbols[index as usize] as usize] = Reading { form: form as u32, lemma: 0, count };
+                readings[symbols[index as usize] as usize] = FormAndLemma { form: form as u32, lemma: 0, count };
                 *total += count;
             }
         }
@@ -216,7 +217,7 @@ fn commonest<'a, 'b>(group: &'a [Used<'b>], is_wanted: impl Fn(&Used<'b>) -> boo
 
 fn describe_form<'a>(
     group: &[Used<'a>],
-    readings: &[Reading],
+    readings: &[FormAndLemma],
     profile: &Profile,
     lexicon: Lexicon<'_>,
 ) -> Described<'a> {

@@ -9,12 +9,12 @@ use crate::document::Lang;
 
 /// An option, named as a parameter of the JSON API: `up_to_coverage` stands for `--up-to-coverage`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Setting(pub &'static str);
+pub struct OptionName(pub &'static str);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Message {
     /// The setting whose value is at fault. The cause then goes on from its name.
-    pub setting: Option<Setting>,
+    pub setting: Option<OptionName>,
     pub cause: String,
     pub advice: Option<Advice>,
 }
@@ -23,7 +23,7 @@ pub struct Message {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Advice {
     /// Giving this setting, or another value of it, may help.
-    See(Setting),
+    See(OptionName),
     /// These columns, numbered from 1, are one way to read a list.
     NameColumns {
         word: usize,
@@ -53,7 +53,7 @@ pub enum Advice {
 impl Message {
     /// A fault in the value of `setting`. `cause` goes on from its name, as in "needs a number".
     pub fn about(setting: &'static str, cause: impl Into<String>) -> Self {
-        Self { setting: Some(Setting(setting)), cause: cause.into(), advice: None }
+        Self { setting: Some(OptionName(setting)), cause: cause.into(), advice: None }
     }
 
     pub fn advising(cause: impl Into<String>, advice: Advice) -> Self {
@@ -77,7 +77,7 @@ impl From<&str> for Message {
     }
 }
 
-impl fmt::Display for Setting {
+impl fmt::Display for OptionName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "--{}", self.0.replace('_', "-"))
     }

@@ -5,7 +5,7 @@ mod message;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-pub use message::{Advice, Message, Setting};
+pub use message::{Advice, Message, OptionName};
 
 use crate::document::Lang;
 

@@ -109,7 +109,7 @@ fn read_text(text: &str) -> Document {
 }
 
 /// A web page, with what each of its blocks was taken for.
-pub fn read_page(format: Format, page: &Encoded, preferences: Preferences) -> Result<html::Reading, Skip> {
+pub fn read_page(format: Format, page: &Encoded, preferences: Preferences) -> Result<html::JudgedPage, Skip> {
     let syntax = if format == Format::Xhtml { html::Syntax::Xml } else { html::Syntax::Html };
     html::read(&page_text(page, syntax, preferences.expected_lang)?, syntax, preferences.scope)
 }

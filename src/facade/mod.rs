@@ -22,7 +22,7 @@ pub use names::Named;
 pub use ranking::{Overview, Ranking};
 
 pub use crate::compare::REPORT_STYLE;
-pub use crate::concordance::{Cited, Group, Narrowing, Page};
+pub use crate::concordance::{Group, LocatedLine, Narrowing, Page};
 pub use crate::corpus::{AddressFilter, Site, SiteLink};
 pub use crate::document::{Lang, Reason};
 pub use crate::text::clean as printable;

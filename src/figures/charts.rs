@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::tongue::Tongue;
+use super::ui_language::UiLanguage;
 
 /// Okabe and Ito's colours, which stay apart for the colour-blind. Dashes keep lines apart in grey print.
 const COLOURS: [&str; 6] = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#555555"];
@@ -28,7 +28,7 @@ pub struct Line {
 
 pub struct Plot {
     pub axes: [Axis; 2],
-    pub tongue: Tongue,
+    pub ui_language: UiLanguage,
 }
 
 impl Axis {
@@ -50,13 +50,13 @@ impl Axis {
         ((value - self.range[0]) / (self.range[1] - self.range[0])).clamp(0.0, 1.0)
     }
 
-    fn ticks(&self, tongue: Tongue) -> Vec<(f64, String)> {
+    fn ticks(&self, ui_language: UiLanguage) -> Vec<(f64, String)> {
         let [low, high] = self.range;
         let step = if self.is_logarithmic { ((high - low) / 6.0).ceil() } else { step(high) };
         let ticks = (0..=((high - low) / step + 1e-9) as u32).map(|tick| low + f64::from(tick) * step);
         let labelled = |tick: f64| {
             let (value, finest) = if self.is_logarithmic { (10_f64.powf(tick), tick) } else { (tick, step.log10()) };
-            (self.share(value), tongue.number(value, (-finest).ceil().max(0.0) as usize))
+            (self.share(value), ui_language.number(value, (-finest).ceil().max(0.0) as usize))
         };
         ticks.map(labelled).collect()
     }
@@ -102,12 +102,12 @@ impl Plot {
     fn grid(&self) -> Markup {
         let [left, top, right, bottom] = FRAME;
         html! {
-            @for (share, label) in self.axes[0].ticks(self.tongue) {
+            @for (share, label) in self.axes[0].ticks(self.ui_language) {
                 @let x = round(left + share * (right - left));
                 line x1=(x) x2=(x) y1=(top) y2=(bottom) stroke="#e2e2e2" {}
                 text x=(x.min(WIDTH - 1.0 - label.chars().count() as f64 * LETTER / 2.0)) y=(bottom + 16.0) text-anchor="middle" font-size="11" { (label) }
             }
-            @for (share, label) in self.axes[1].ticks(self.tongue) {
+            @for (share, label) in self.axes[1].ticks(self.ui_language) {
                 @let y = round(bottom - share * (bottom - top));
                 line x1=(left) x2=(right) y1=(y) y2=(y) stroke="#e2e2e2" {}
                 text x=(left - 5.0) y=(y + 4.0) text-anchor="end" font-size="11" { (label) }
@@ -170,10 +170,10 @@ impl Plot {
 }
 
 /// A bar for each word, in the list's own colour if it is marked, and else in grey.
-pub fn bars(title: &str, number: usize, axis: &Axis, words: &[(&str, f64, bool)], tongue: Tongue) -> Markup {
+pub fn bars(title: &str, number: usize, axis: &Axis, words: &[(&str, f64, bool)], ui_language: UiLanguage) -> Markup {
     let (left, right, bottom) = (84.0, 258.0, 6.0 + 16.0 * words.len() as f64);
     let content = html! {
-        @for (share, label) in axis.ticks(tongue) {
+        @for (share, label) in axis.ticks(ui_language) {
             @let x = round(left + share * (right - left));
             line x1=(x) x2=(x) y1="4" y2=(bottom) stroke="#e2e2e2" {}
             text x=(x) y=(bottom + 14.0) text-anchor="middle" font-size="9" { (label) }

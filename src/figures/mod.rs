@@ -1,8 +1,8 @@
 //! What the report and the web interface both show: text and numbers in two languages, and charts.
 
 mod charts;
-mod tongue;
+mod ui_language;
 
 pub use charts::{Axis, Line, Plot, bars};
-pub use tongue::Tongue;
-pub(crate) use tongue::say;
+pub use ui_language::UiLanguage;
+pub(crate) use ui_language::say;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 
 use super::response::Response;
-use crate::corpus::Reading;
+use crate::corpus::ReadSettings;
 use crate::document::{Body, Capture, Encoded, Format, Origin, RawDocument, Skip};
 use crate::extract::too_large;
 
@@ -46,7 +46,7 @@ pub fn url_hash(url: &str) -> u64 {
 }
 
 /// One document's body. Its first bytes overrule its name.
-pub(super) fn body(format: Format, bytes: Vec<u8>, reading: &Reading) -> Result<Body, Skip> {
+pub(super) fn body(format: Format, bytes: Vec<u8>, reading: &ReadSettings) -> Result<Body, Skip> {
     let format = Format::by_signature(&bytes).unwrap_or(format);
     if bytes.len() > format.max_bytes() {
         return Err(too_large(format.max_bytes()));
@@ -68,7 +68,7 @@ impl Item {
         }
     }
 
-    pub fn load(self, reading: &Reading) -> Result<RawDocument, Skip> {
+    pub fn load(self, reading: &ReadSettings) -> Result<RawDocument, Skip> {
         let body = match self.content? {
             Content::Read(body) => body,
             Content::Response(response) => response.decoded(reading.encoding.as_deref())?,

@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::item::{self, Content, Found, Item, url_hash};
 use super::rendered::Rendered;
 use super::streams::Gauge;
-use crate::corpus::Reading;
+use crate::corpus::ReadSettings;
 use crate::crawl::Filters;
 use crate::document::{Format, Lang, Origin, Reason, Skip};
 use crate::extract;
@@ -26,7 +26,7 @@ pub struct Place {
 }
 
 impl Place {
-    pub fn new(url: String, name: &str, source: &str, reading: &Reading) -> Self {
+    pub fn new(url: String, name: &str, source: &str, reading: &ReadSettings) -> Self {
         let source = reading.source.clone().unwrap_or_else(|| crate::text::clean(source));
         Self { origin: Origin { url, source, given_id: None }, name: name.to_owned(), depth: 0, names_sources: false }
     }
@@ -59,7 +59,7 @@ pub struct Root {
 
 /// What the walk has met so far, and who is told.
 pub struct Walk<'a> {
-    pub reading: &'a Reading,
+    pub reading: &'a ReadSettings,
     pub expected_lang: Option<Lang>,
     pub filters: &'a Filters,
     pub seen: HashSet<u64>,

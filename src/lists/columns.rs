@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::headings::{Heading, Measure};
 use super::numbers::{is_number, parse};
 use super::sheet::{Row, SAMPLE};
-use crate::error::{Advice, Message, Setting};
+use crate::error::{Advice, Message, OptionName};
 
 pub const WORD_NAMES: &str = "word words form wordform token type term lemma entry słowo słowa slowo wyraz wyrazy forma lemat hasło hasła lemmas lematy wort kelime söz";
 pub const RANK_NAMES: &str = "rank id no nr lp l.p index ranga pozycja miejsce rang #";
@@ -66,7 +66,7 @@ pub struct Chosen {
     pub count: Option<usize>,
 }
 
-pub const SEE_COLUMNS: Advice = Advice::See(Setting("columns"));
+pub const SEE_COLUMNS: Advice = Advice::See(OptionName("columns"));
 
 pub fn given_columns(columns: &str, names: &[String]) -> Result<Chosen, Message> {
     let find = |given: &str| {

@@ -17,7 +17,7 @@ use crate::text::Strings;
 const B: f32 = 0.4;
 
 #[derive(Clone, Copy)]
-pub struct Card {
+pub struct CatalogueEntry {
     /// 0 for a document that is gone.
     pub id: DocumentId,
     /// Its place in corpus order.
@@ -36,7 +36,7 @@ pub struct Card {
 #[derive(Default)]
 pub struct Catalogue {
     /// By the documents' numbers.
-    pub cards: Vec<Card>,
+    pub cards: Vec<CatalogueEntry>,
     pub live: Vec<bool>,
     pub names: Strings,
     /// The live documents.
@@ -64,7 +64,16 @@ impl Catalogue {
                 let [source, host, lang, filetype] =
                     [record.source, record.host, record.lang, record.file_type].map(|own| names[own as usize]);
                 let id = if segment.is_gone(number) { 0 } else { record.id };
-                Card { id, order: 0, date: record.date, source, host, lang, filetype, lengths: record.lengths }
+                CatalogueEntry {
+                    id,
+                    order: 0,
+                    date: record.date,
+                    source,
+                    host,
+                    lang,
+                    filetype,
+                    lengths: record.lengths,
+                }
             }));
         }
         for (order, document) in (1..).zip(Subcorpus::all().documents(&snapshot.segments)) {

@@ -28,7 +28,7 @@ use crate::error::{Failure, Result};
 use crate::index::Snapshot;
 use crate::lists::Synonyms;
 use crate::text::clean;
-use catalogue::Card;
+use catalogue::CatalogueEntry;
 use matching::{Matcher, Matches};
 use query::{Query, Way};
 use ranking::{Ranked, Ranker};
@@ -129,7 +129,7 @@ fn hits<'a>(
     shown.iter().enumerate().map(|(at, ranked)| hit((offset + at + 1, ranked))).collect()
 }
 
-fn facet(catalogue: &Catalogue, found: &[u32], name: impl Fn(&Card) -> u32) -> Vec<(String, u64)> {
+fn facet(catalogue: &Catalogue, found: &[u32], name: impl Fn(&CatalogueEntry) -> u32) -> Vec<(String, u64)> {
     let mut counts = vec![0; catalogue.names.len()];
     found.iter().for_each(|&number| counts[name(&catalogue.cards[number as usize]) as usize] += 1);
     let named = catalogue.names.iter().zip(counts).filter(|(name, count)| *count > 0 && !name.is_empty());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::catalogue::Card;
+use super::catalogue::CatalogueEntry;
 use super::options::Rank;
 use super::relevance::{FIELDS, Occurrences, Scorer};
 use super::selection::{Selector, Set};
@@ -38,7 +38,7 @@ pub struct Ranker<'a> {
 }
 
 impl Ranker<'_> {
-    fn card(&self, number: u32) -> &Card {
+    fn card(&self, number: u32) -> &CatalogueEntry {
         &self.scorer.catalogue.cards[number as usize]
     }
 

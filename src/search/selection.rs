@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use percent_encoding::percent_decode_str;
 
-use super::catalogue::{Card, Catalogue};
+use super::catalogue::{Catalogue, CatalogueEntry};
 use super::matching::Matches;
 use super::query::{Filter, Need, Node};
 use crate::error::Result;
@@ -94,8 +94,9 @@ impl Selector<'_> {
 
     fn filter(&self, filter: &Filter) -> Result<Set> {
         let (catalogue, store) = (self.catalogue, &self.snapshot.store);
-        let by =
-            |test: &dyn Fn(&Card) -> bool| Ok(catalogue.cards.iter().map(|card| card.id != 0 && test(card)).collect());
+        let by = |test: &dyn Fn(&CatalogueEntry) -> bool| {
+            Ok(catalogue.cards.iter().map(|card| card.id != 0 && test(card)).collect())
+        };
         let by_url = |test: &dyn Fn(&str) -> bool| {
             let mut set = vec![false; catalogue.cards.len()];
             for document in Subcorpus::all().documents(&self.snapshot.segments) {

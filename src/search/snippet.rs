@@ -17,7 +17,7 @@ const AFTER: usize = 24;
 
 /// A match in a document's text.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct TextMatch {
     text_position: u32,
     /// The index of the query's word that stands there.
     word: u8,
@@ -29,8 +29,8 @@ pub fn places<'a>(
     catalogue: &Catalogue,
     words: impl Iterator<Item = &'a Matches>,
     numbers: &[u32],
-) -> Result<HashMap<u32, Vec<Place>>> {
-    let (segments, mut places) = (&*snapshot.segments, HashMap::<u32, Vec<Place>>::default());
+) -> Result<HashMap<u32, Vec<TextMatch>>> {
+    let (segments, mut places) = (&*snapshot.segments, HashMap::<u32, Vec<TextMatch>>::default());
     let subcorpus = &catalogue.subcorpus(segments, numbers);
     for (word, matches) in (0..).zip(words).filter(|(_, matches)| !matches.in_title) {
         let pattern = &Pattern::new(vec![matches.types.iter().map(|own| own.id).collect()], Within::AllText);
@@ -39,7 +39,7 @@ pub fn places<'a>(
                 let DocumentHits { document, starts } = hits?;
                 let own = places.entry(catalogue.number_of(&document)).or_default();
                 for start in starts {
-                    own.push(Place { text_position: segment.text_position(document.number, start)?, word });
+                    own.push(TextMatch { text_position: segment.text_position(document.number, start)?, word });
                 }
             }
         }
@@ -50,10 +50,10 @@ pub fn places<'a>(
 }
 
 /// The first of the places that begin a passage with the most different words, and then with the most matches.
-fn richest(places: &[Place]) -> Option<usize> {
+fn richest(places: &[TextMatch]) -> Option<usize> {
     let (mut counts, mut variety, mut end, mut best) = ([0_u32; 256], 0, 0, (0, None));
-    for (first, &Place { text_position: position, word }) in places.iter().enumerate() {
-        while let Some(&Place { word: later, .. }) =
+    for (first, &TextMatch { text_position: position, word }) in places.iter().enumerate() {
+        while let Some(&TextMatch { word: later, .. }) =
             places.get(end).filter(|later| later.text_position <= position + AFTER as u32)
         {
             variety += u64::from(counts[usize::from(later)] == 0);
@@ -71,7 +71,7 @@ fn richest(places: &[Place]) -> Option<usize> {
 }
 
 /// The text, and the bytes of it that match. A document that matches by its title shows its start.
-pub fn best(store: &Store, document: DocumentId, places: &[Place]) -> Result<(String, Vec<Range<usize>>)> {
+pub fn best(store: &Store, document: DocumentId, places: &[TextMatch]) -> Result<(String, Vec<Range<usize>>)> {
     let window = |first: usize| {
         places[first..]
             .iter()

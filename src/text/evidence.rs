@@ -93,7 +93,7 @@ impl Votes {
 
 /// Weighs each distinct word once.
 #[derive(Default)]
-pub struct Scales {
+pub struct WordWeigher {
     cache: Forms<[i8; LISTED]>,
 }
 
@@ -101,8 +101,8 @@ fn sample(words: &Words) -> impl Iterator<Item = &Token> {
     words.tokens().iter().step_by(words.tokens().len().div_ceil(SAMPLE).max(1))
 }
 
-impl Scales {
-    /// Makes [`Scales::votes`] quicker, if other work comes between.
+impl WordWeigher {
+    /// Makes [`WordWeigher::votes`] quicker, if other work comes between.
     pub fn prefetch(&self, words: &Words) {
         self.cache.prefetch(words, sample(words));
     }

@@ -4,7 +4,7 @@
 //! about the rest, and a paragraph too short for either takes the language of its neighbours.
 
 use super::damage::{Damage, Verdict, is_misread};
-use super::evidence::{Scales, Votes, is_latin};
+use super::evidence::{Votes, WordWeigher, is_latin};
 use super::keyword_lists::{LIST_WORDS, is_keyword_list};
 use super::profile::{FULL, Profile};
 use super::words::Words;
@@ -20,7 +20,7 @@ const LEAD: i32 = 4;
 /// Gives paragraphs their language and their flaw. One for each thread.
 #[derive(Default)]
 pub struct Labeller {
-    scales: Scales,
+    weigher: WordWeigher,
     words: Words,
 }
 
@@ -41,11 +41,11 @@ impl Labeller {
         let (mut unclear, first_profile) = (Vec::new(), Profile::of(assumed));
         for (index, paragraph) in paragraphs.iter_mut().enumerate() {
             self.words.cut(&paragraph.text, first_profile);
-            self.scales.prefetch(&self.words);
+            self.weigher.prefetch(&self.words);
             note(index, &self.words);
             paragraph.lang = assumed;
             if assumed.is_none() {
-                let votes = self.scales.votes(&paragraph.text, &self.words);
+                let votes = self.weigher.votes(&paragraph.text, &self.words);
                 paragraph.lang = clear_language(&votes);
                 if paragraph.lang.is_none() {
                     unclear.push((index, votes, self.words.tokens().len()));
@@ -130,7 +130,7 @@ impl Labeller {
         let lines: Vec<&str> = paragraphs.iter().take(200).map(|p| p.text.as_str()).collect();
         let text = lines.join(" ");
         self.words.cut(&text, Profile::of(None));
-        let votes = self.scales.votes(&text, &self.words);
+        let votes = self.weigher.votes(&text, &self.words);
         clear_language(&votes).or_else(|| ask_whatlang(&text, &votes, false))
     }
 }

@@ -4,16 +4,16 @@ use std::ops::ControlFlow;
 
 use serde_json::{Value, json};
 
-use super::ask::Ask;
 use super::options::{self, MAX_HITS, MAX_ROWS, Window};
+use super::params::RequestParams;
 use super::reply::{Outcome, Problem, Reply};
 use super::{App, lock, wording};
 
 use crate::{SuggestOptions, TopOptions, Unit};
 
 /// A mistyped filter must not pass unnoticed.
-fn reply(ask: &Ask, mut object: Value, mut notes: Vec<String>) -> Outcome {
-    notes.extend(ask.unknown().iter().map(|name| format!("There is no parameter {name:?} here; it was ignored.")));
+fn reply(params: &RequestParams, mut object: Value, mut notes: Vec<String>) -> Outcome {
+    notes.extend(params.unknown().iter().map(|name| format!("There is no parameter {name:?} here; it was ignored.")));
     object["notes"] = notes.into();
     Ok(Reply::json(&object))
 }
@@ -24,37 +24,37 @@ pub fn problem(problem: &Problem) -> Reply {
     reply
 }
 
-pub fn top(app: &App, ask: &Ask) -> Outcome {
-    let window = Window::asked(ask, 60, MAX_ROWS)?;
-    let options = options::top(ask)?;
+pub fn top(app: &App, params: &RequestParams) -> Outcome {
+    let window = Window::asked(params, 60, MAX_ROWS)?;
+    let options = options::top(params)?;
     let _turn = matches!(options.unit, Some(Unit::Bigram | Unit::Trigram)).then(|| lock(&app.heavy));
     // The alphabet orders all the entries, so that the windows follow on from each other.
     let options = TopOptions { limit: (options.sort != crate::Sort::Alpha).then_some(window.end()), ..options };
     let ranking = app.corpus.get()?.ranking(&options, window.places())?;
-    reply(ask, json!({"rows": ranking.entries}), Vec::new())
+    reply(params, json!({"rows": ranking.entries}), Vec::new())
 }
 
-pub fn word(app: &App, ask: &Ask) -> Outcome {
-    let (word, options) = options::word(ask, ask.number::<usize>("n")?.unwrap_or(10))?;
+pub fn word(app: &App, params: &RequestParams) -> Outcome {
+    let (word, options) = options::word(params, params.number::<usize>("n")?.unwrap_or(10))?;
     if options.limit > MAX_ROWS {
         return Err(Problem::bad(format!("n is over the limit of {MAX_ROWS}")));
     }
-    reply(ask, json!(app.corpus.get()?.word(word, &options)?), Vec::new())
+    reply(params, json!(app.corpus.get()?.word(word, &options)?), Vec::new())
 }
 
-pub fn kwic(app: &App, ask: &Ask) -> Outcome {
-    let (window, unit) = (Window::asked(ask, 20, MAX_ROWS)?, options::word_unit(ask)?.unwrap_or_default());
-    let page = options::lines(&*app.corpus.get()?, ask, ask.needed("q")?, unit, window)?;
+pub fn kwic(app: &App, params: &RequestParams) -> Outcome {
+    let (window, unit) = (Window::asked(params, 20, MAX_ROWS)?, options::word_unit(params)?.unwrap_or_default());
+    let page = options::lines(&*app.corpus.get()?, params, params.needed("q")?, unit, window)?;
     reply(
-        ask,
+        params,
         json!({"total": page.total, "rows": Vec::from_iter(page.lines.iter().map(|cited| &cited.line))}),
         Vec::new(),
     )
 }
 
-pub fn search(app: &App, ask: &Ask) -> Outcome {
-    let options = options::search(ask, Window::asked(ask, 10, MAX_HITS)?)?;
-    let found = app.corpus.get()?.search(ask.needed("q")?, &options)?;
+pub fn search(app: &App, params: &RequestParams) -> Outcome {
+    let options = options::search(params, Window::asked(params, 10, MAX_HITS)?)?;
+    let found = app.corpus.get()?.search(params.needed("q")?, &options)?;
     let facet = |counts: &[(String, u64)]| {
         Value::from_iter(counts.iter().take(MAX_HITS).map(|(name, count)| json!({"name": name, "count": count})))
     };
@@ -67,26 +67,26 @@ pub fn search(app: &App, ask: &Ask) -> Outcome {
         "languages": facet(&found.languages),
         "file_types": facet(&found.file_types),
     });
-    reply(ask, object, found.notes)
+    reply(params, object, found.notes)
 }
 
-pub fn suggest(app: &App, ask: &Ask) -> Outcome {
-    let window = Window::asked(ask, 10, MAX_HITS)?;
-    let options = SuggestOptions { lang: ask.owned("lang"), limit: window.end().min(MAX_HITS) };
-    let found = app.corpus.get()?.suggest(ask.needed("q")?, &options)?;
-    reply(ask, json!({"rows": window.of(&found)}), Vec::new())
+pub fn suggest(app: &App, params: &RequestParams) -> Outcome {
+    let window = Window::asked(params, 10, MAX_HITS)?;
+    let options = SuggestOptions { lang: params.owned("lang"), limit: window.end().min(MAX_HITS) };
+    let found = app.corpus.get()?.suggest(params.needed("q")?, &options)?;
+    reply(params, json!({"rows": window.of(&found)}), Vec::new())
 }
 
-pub fn status(app: &App, ask: &Ask) -> Outcome {
-    reply(ask, json!(app.corpus.get()?.status()?), Vec::new())
+pub fn status(app: &App, params: &RequestParams) -> Outcome {
+    reply(params, json!(app.corpus.get()?.status()?), Vec::new())
 }
 
-pub fn urls(app: &App, ask: &Ask) -> Outcome {
-    let (window, mut rows, mut seen) = (Window::asked(ask, 100, MAX_ROWS)?, Vec::new(), 0);
-    app.corpus.get()?.ranked_addresses(options::addresses(ask), |row| {
+pub fn urls(app: &App, params: &RequestParams) -> Outcome {
+    let (window, mut rows, mut seen) = (Window::asked(params, 100, MAX_ROWS)?, Vec::new(), 0);
+    app.corpus.get()?.ranked_addresses(options::addresses(params), |row| {
         rows.extend(window.places().contains(&seen).then_some(row));
         seen += 1;
         if seen < window.end() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
-    reply(ask, json!({"rows": rows}), Vec::new())
+    reply(params, json!({"rows": rows}), Vec::new())
 }

@@ -2,7 +2,7 @@
 
 use axum::http::header;
 
-use super::ask::Ask;
+use super::params::RequestParams;
 use super::reply::{Outcome, Problem, Reply};
 use super::{App, lock, options};
 
@@ -21,9 +21,9 @@ pub const FORMATS: [(&str, (&str, &str)); 5] = [
     ("jsonl", ("jsonl", "application/jsonl")),
 ];
 
-pub fn download(app: &App, ask: &Ask) -> Outcome {
-    let (extension, media_type) = ask.choice("format", &FORMATS)?.unwrap_or(FORMATS[0].1);
-    let top = TopOptions { limit: ask.number("n")?, ..options::top(ask)? };
+pub fn download(app: &App, params: &RequestParams) -> Outcome {
+    let (extension, media_type) = params.choice("format", &FORMATS)?.unwrap_or(FORMATS[0].1);
+    let top = TopOptions { limit: params.number("n")?, ..options::top(params)? };
     let (_turn, folder) = (lock(&app.heavy), tempfile::tempdir().at(&std::env::temp_dir())?);
     let corpus = app.corpus.get()?;
     let at_most = TopOptions { limit: Some(top.limit.unwrap_or(usize::MAX).min(MAX_ROWS + 1)), ..top.clone() };
@@ -35,7 +35,7 @@ pub fn download(app: &App, ask: &Ask) -> Outcome {
     }
     let name = format!("freqdict-{}-{}.{extension}", ranking.lang, ranking.unit.name());
     let path = folder.path().join(&name);
-    corpus.export(&path, &ExportOptions { top, format: ask.owned("format"), table: None })?;
+    corpus.export(&path, &ExportOptions { top, format: params.owned("format"), table: None })?;
     let disposition = format!("attachment; filename=\"{name}\"");
     Ok(Reply::new(media_type, std::fs::read(&path).at(&path)?).with(header::CONTENT_DISPOSITION, &disposition))
 }

@@ -4,9 +4,9 @@ use maud::{Markup, html};
 use serde_json::json;
 
 use super::App;
-use super::ask::{Ask, href};
 use super::options::{self, Window};
 use super::pages::is_web_address;
+use super::params::{RequestParams, href};
 use super::reply::{Outcome, Problem, Reply};
 use crate::{Rank, SearchOptions, SuggestOptions};
 
@@ -23,19 +23,19 @@ fn as_html(text: &str) -> String {
     html! { (text) }.0
 }
 
-pub fn rss(app: &App, ask: &Ask) -> Outcome {
-    let (query, window) = (ask.needed("q")?, Window { offset: 0, size: ITEMS });
-    let options = SearchOptions { rank: Rank::Date, ..options::search(ask, window)? };
+pub fn rss(app: &App, params: &RequestParams) -> Outcome {
+    let (query, window) = (params.needed("q")?, Window { offset: 0, size: ITEMS });
+    let options = SearchOptions { rank: Rank::Date, ..options::search(params, window)? };
     let found = app.corpus.get()?.search(query, &options)?;
     let feed = html! {
         rss version="2.0" { channel {
             title { "freqdict: " (query) }
-            link { (ask.origin) (ask.at("/search", &[])) }
+            link { (params.origin) (params.at("/search", &[])) }
             description { (as_html(query)) }
             // A subscriber wants no document that has only some of the words.
             @for hit in found.hits.iter().filter(|_| !found.is_widened) { item {
                 title { (hit.title.as_ref().unwrap_or(&hit.url)) }
-                link { @if is_web_address(&hit.url) { (hit.url) } @else { (ask.origin) (href("/text", [("url", hit.url.as_str())])) } }
+                link { @if is_web_address(&hit.url) { (hit.url) } @else { (params.origin) (href("/text", [("url", hit.url.as_str())])) } }
                 guid isPermaLink="false" { (hit.url) }
                 description { (as_html(&hit.snippet)) }
                 @if let Some(day) = hit.date.as_ref().and_then(|date| date.parse::<chrono::NaiveDate>().ok()) {
@@ -47,7 +47,7 @@ pub fn rss(app: &App, ask: &Ask) -> Outcome {
     Ok(xml("application/rss+xml", feed))
 }
 
-pub fn description(_: &App, ask: &Ask) -> Outcome {
+pub fn description(_: &App, params: &RequestParams) -> Outcome {
     let templates = [
         ("text/html", "search"),
         ("application/rss+xml", "search.rss"),
@@ -56,17 +56,18 @@ pub fn description(_: &App, ask: &Ask) -> Outcome {
     let description = html! {
         OpenSearchDescription xmlns="http://a9.com/-/spec/opensearch/1.1/" {
             ShortName { "freqdict" }
-            Description { (ask.tongue.pick("Search the corpus", "Szukaj w korpusie")) }
+            Description { (params.ui_language.pick("Search the corpus", "Szukaj w korpusie")) }
             InputEncoding { "UTF-8" }
-            @for (media_type, path) in templates { Url type=(media_type) template={ (ask.origin) "/" (path) "?q={searchTerms}" } {} }
+            @for (media_type, path) in templates { Url type=(media_type) template={ (params.origin) "/" (path) "?q={searchTerms}" } {} }
         }
     };
     Ok(xml("application/opensearchdescription+xml", description))
 }
 
 /// Text that cannot be completed has no completions, and is no error.
-pub fn completions(app: &App, ask: &Ask) -> Outcome {
-    let (text, options) = (ask.text("q").unwrap_or_default(), SuggestOptions { lang: ask.owned("lang"), limit: 8 });
+pub fn completions(app: &App, params: &RequestParams) -> Outcome {
+    let (text, options) =
+        (params.text("q").unwrap_or_default(), SuggestOptions { lang: params.owned("lang"), limit: 8 });
     let found = match app.corpus.get().and_then(|corpus| corpus.suggest(text, &options)).map_err(Problem::from) {
         Err(problem) if problem.status.is_client_error() => Vec::new(),
         found => found?,

@@ -1,10 +1,9 @@
 //! The web interface and the JSON API.
 //!
-//! A request passes the `guard`, becomes an `Ask`, and goes to a view: a plain function that runs on
+//! A request passes the `guard`, becomes an `RequestParams`, and goes to a view: a plain function that runs on
 //! a blocking thread and gives a `Reply`. Views read the corpus through the facade alone.
 
 mod api;
-mod ask;
 mod cache;
 mod crawler;
 mod download;
@@ -12,6 +11,7 @@ mod feeds;
 mod guard;
 mod options;
 mod pages;
+mod params;
 mod queries;
 mod reply;
 mod routes;

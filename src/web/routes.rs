@@ -11,13 +11,13 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 
-use super::ask::{Ask, TONGUE};
+use super::params::{RequestParams, UI_PARAMETER};
 use super::reply::{Outcome, Problem, Reply};
 use super::{App, api, download, feeds, guard, pages, uploads};
 
 const MAX_FORM_BYTES: usize = 1 << 20;
 
-type View = fn(&App, &Ask) -> Outcome;
+type View = fn(&App, &RequestParams) -> Outcome;
 type Route = MethodRouter<Arc<App>>;
 
 /// What a view's reply depends on, beside the request.
@@ -86,19 +86,19 @@ fn asset(media_type: &str, text: impl Into<Bytes>) -> Route {
 
 fn view(kind: Kind, view: View) -> Route {
     get(move |State(app), word: Result<Path<String>, PathRejection>, uri: Uri, headers: HeaderMap| {
-        let mut ask = Ask::new(uri.path(), uri.query().unwrap_or_default().as_bytes(), &headers);
-        word.into_iter().for_each(|Path(word)| ask.add("word", word));
-        answer(app, ask, move |app, ask| {
-            if let (Kind::Search, Some(log), Some(query)) = (kind, &app.queries, ask.text("q"))
-                && ask.text("page").or(ask.text("offset")).is_none()
+        let mut params = RequestParams::new(uri.path(), uri.query().unwrap_or_default().as_bytes(), &headers);
+        word.into_iter().for_each(|Path(word)| params.add("word", word));
+        answer(app, params, move |app, params| {
+            if let (Kind::Search, Some(log), Some(query)) = (kind, &app.queries, params.text("q"))
+                && params.text("page").or(params.text("offset")).is_none()
             {
                 log.note(query)?;
             }
             match kind {
-                Kind::Live => view(app, ask),
+                Kind::Live => view(app, params),
                 _ => {
-                    let request = format!("{} {}{uri}", ask.tongue.code(), ask.origin);
-                    app.replies.get_or_make(app.corpus.generation(), request, || view(app, ask))
+                    let request = format!("{} {}{uri}", params.ui_language.code(), params.origin);
+                    app.replies.get_or_make(app.corpus.generation(), request, || view(app, params))
                 }
             }
         })
@@ -107,30 +107,35 @@ fn view(kind: Kind, view: View) -> Route {
 
 fn form(view: View) -> Route {
     post(move |State(app), uri: Uri, headers: HeaderMap, body: Result<Bytes, BytesRejection>| {
-        let ask = Ask::new(uri.path(), body.as_deref().unwrap_or_default(), &headers);
-        answer(app, ask, move |app, ask| match body {
-            Ok(_) => view(app, ask),
+        let params = RequestParams::new(uri.path(), body.as_deref().unwrap_or_default(), &headers);
+        answer(app, params, move |app, params| match body {
+            Ok(_) => view(app, params),
             Err(refusal) => Err(Problem::new(refusal.status(), "the form is cut short, or over the limit of 1 MB")),
         })
     })
 }
 
 async fn upload(State(app): State<Arc<App>>, headers: HeaderMap, form: Multipart) -> Reply {
-    let mut ask = Ask::new("/compare", &[], &headers);
-    let file = uploads::receive(form, &mut ask).await;
-    answer(app, ask, |app, ask| Ok(Reply::see(&ask.with(&[("list", &app.uploads.keep(&file?)?)])))).await
+    let mut params = RequestParams::new("/compare", &[], &headers);
+    let file = uploads::receive(form, &mut params).await;
+    answer(app, params, |app, params| Ok(Reply::see(&params.with(&[("list", &app.uploads.keep(&file?)?)])))).await
 }
 
-async fn answer(app: Arc<App>, ask: Ask, work: impl FnOnce(&App, &Ask) -> Outcome + Send + 'static) -> Reply {
+async fn answer(
+    app: Arc<App>,
+    params: RequestParams,
+    work: impl FnOnce(&App, &RequestParams) -> Outcome + Send + 'static,
+) -> Reply {
     let answered = tokio::task::spawn_blocking(move || {
-        let reply = work(&app, &ask).unwrap_or_else(|problem| match ask.path.starts_with("/api/") {
+        let reply = work(&app, &params).unwrap_or_else(|problem| match params.path.starts_with("/api/") {
             true => api::problem(&problem),
-            false => pages::problem(&ask, &problem),
+            false => pages::problem(&params, &problem),
         });
         let reply = reply.with(header::CACHE_CONTROL, "private, no-cache");
-        match ask.text(TONGUE) {
+        match params.text(UI_PARAMETER) {
             Some(_) => {
-                let cookie = format!("{TONGUE}={}; Path=/; Max-Age=31536000; SameSite=Lax", ask.tongue.code());
+                let cookie =
+                    format!("{UI_PARAMETER}={}; Path=/; Max-Age=31536000; SameSite=Lax", params.ui_language.code());
                 reply.with(header::SET_COOKIE, &cookie)
             }
             None => reply,

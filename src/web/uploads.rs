@@ -10,8 +10,8 @@ use axum::extract::multipart::MultipartError;
 use axum::http::StatusCode;
 use tempfile::TempDir;
 
-use super::ask::Ask;
 use super::lock;
+use super::params::RequestParams;
 use super::reply::Problem;
 use crate::error::{At, Result};
 
@@ -40,7 +40,7 @@ impl Upload {
 pub struct Uploads(Mutex<VecDeque<Arc<Upload>>>);
 
 /// Returns the form's file, and adds its other fields to `ask`.
-pub async fn receive(mut form: Multipart, ask: &mut Ask) -> Result<Received, Problem> {
+pub async fn receive(mut form: Multipart, params: &mut RequestParams) -> Result<Received, Problem> {
     let refused = |error: MultipartError| match error.status() {
         status @ StatusCode::PAYLOAD_TOO_LARGE => {
             Problem::new(status, format!("the list is over the limit of {} MB", MAX_BYTES >> 20))
@@ -51,7 +51,7 @@ pub async fn receive(mut form: Multipart, ask: &mut Ask) -> Result<Received, Pro
     while let Some(field) = form.next_field().await.map_err(refused)? {
         match (field.file_name().map(plain_name), field.name().unwrap_or_default().to_owned()) {
             (Some(name), _) => file = Some(Received { name, bytes: field.bytes().await.map_err(refused)? }),
-            (None, name) => ask.add(&name, field.text().await.map_err(refused)?),
+            (None, name) => params.add(&name, field.text().await.map_err(refused)?),
         }
     }
     file.filter(|file| !file.bytes.is_empty()).ok_or_else(|| Problem::bad("no file was chosen, or it is empty"))

@@ -1,11 +1,11 @@
 //! Words the facts of a message for someone who has no terminal: a setting goes by its label on a page, and by its
 //! parameter in the API.
 
-use crate::error::{Advice, Message, Setting};
-use crate::figures::Tongue;
+use crate::error::{Advice, Message, OptionName};
+use crate::figures::UiLanguage;
 
 /// The label of the form's field for `setting`, if a form has one.
-pub fn label(setting: &str, t: Tongue) -> Option<&'static str> {
+pub fn label(setting: &str, t: UiLanguage) -> Option<&'static str> {
     Some(match setting {
         "match" => t.pick("Regular expression", "Wyrażenie regularne"),
         "up_to_coverage" => t.pick("Up to coverage, %", "Do pokrycia, %"),
@@ -17,26 +17,26 @@ pub fn label(setting: &str, t: Tongue) -> Option<&'static str> {
     })
 }
 
-pub fn for_page(message: &Message, t: Tongue) -> String {
-    word(message, &|Setting(name)| format!("“{}”", label(name, t).unwrap_or(name)))
+pub fn for_page(message: &Message, t: UiLanguage) -> String {
+    word(message, &|OptionName(name)| format!("“{}”", label(name, t).unwrap_or(name)))
 }
 
 pub fn for_api(message: &Message) -> String {
-    word(message, &|Setting(name)| name.to_owned())
+    word(message, &|OptionName(name)| name.to_owned())
 }
 
-fn word(message: &Message, name: &dyn Fn(Setting) -> String) -> String {
+fn word(message: &Message, name: &dyn Fn(OptionName) -> String) -> String {
     let setting = message.setting.map(|setting| name(setting) + " ").unwrap_or_default();
     let advice = message.advice.and_then(|advice| remedy(advice, name)).map(|remedy| format!("; {remedy}"));
     format!("{setting}{}{}", message.cause, advice.unwrap_or_default())
 }
 
 /// Returns `None` for advice that cannot be followed from a browser.
-fn remedy(advice: Advice, name: &dyn Fn(Setting) -> String) -> Option<String> {
+fn remedy(advice: Advice, name: &dyn Fn(OptionName) -> String) -> Option<String> {
     Some(match advice {
         Advice::See(setting) => format!("see {}", name(setting)),
         Advice::NameColumns { word, count } => {
-            format!("to choose, give {word},{count} as {}", name(Setting("columns")))
+            format!("to choose, give {word},{count} as {}", name(OptionName("columns")))
         }
         Advice::NameEncoding => "save it again as UTF-8".into(),
         Advice::GiveInputs => "give start pages of your own".into(),

@@ -108,9 +108,9 @@ fn every_view_answers_in_both_languages() {
     ];
     let url = client.api("search?q=woda")["rows"][0]["url"].as_str().unwrap().to_owned();
     for view in views.map(String::from).into_iter().chain([format!("/text?url={url}"), format!("/similar?url={url}")]) {
-        for tongue in ["en", "pl"] {
+        for language in ["en", "pl"] {
             assert!(
-                client.page(&format!("{view}&ui={tongue}")).contains(&format!("<html lang=\"{tongue}\"")),
+                client.page(&format!("{view}&ui={language}")).contains(&format!("<html lang=\"{language}\"")),
                 "{view}"
             );
         }

@@ -3,7 +3,7 @@
 use super::page::{Block, Chart, Table, Value};
 use crate::compare::pair::{Joined, Pair, WordRow};
 use crate::compare::{Comparison, KEYWORDS};
-use crate::figures::{Axis, Plot, Tongue, say};
+use crate::figures::{Axis, Plot, UiLanguage, say};
 use crate::lists::Figure;
 
 /// The shared words that the scatter shows.
@@ -17,24 +17,24 @@ pub fn findings(
     pair: &Pair,
     [subject, reference]: Names<'_>,
     top: usize,
-    tongue: Tongue,
+    ui_language: UiLanguage,
 ) -> String {
     let (shared, top) = (comparison.top_overlap, top.min(pair.depth()));
     let mut text = match comparison.unit.as_str() {
         "lemma" => say!(
-            tongue,
+            ui_language,
             "{subject} and {reference} share {shared} of their top {top} lemmas.",
             "Lematy wspólne dla czołówek list {subject} i {reference}: {shared} na {top}."
         ),
         _ => say!(
-            tongue,
+            ui_language,
             "{subject} and {reference} share {shared} of their top {top} forms.",
             "Formy wspólne dla czołówek list {subject} i {reference}: {shared} na {top}."
         ),
     };
-    if let Some(covered) = comparison.subject_covered.map(|covered| tongue.number(covered, 1)) {
+    if let Some(covered) = comparison.subject_covered.map(|covered| ui_language.number(covered, 1)) {
         text += &say!(
-            tongue,
+            ui_language,
             " The words of {reference} make up {covered}% of all that {subject} counts.",
             " Słowa z listy {reference} stanowią {covered}% wystąpień z listy {subject}."
         );
@@ -42,17 +42,17 @@ pub fn findings(
     let some = |words: &[String]| (!words.is_empty()).then(|| words[..words.len().min(6)].join(", "));
     if let Some(words) = some(&comparison.over_used) {
         text += &say!(
-            tongue,
+            ui_language,
             " Clearly commoner in {subject}: {words}.",
             " Wyraźnie częstsze na liście {subject}: {words}."
         );
     }
     if let Some(words) = some(&comparison.under_used) {
-        text += &say!(tongue, " Clearly rarer: {words}.", " Wyraźnie rzadsze: {words}.");
+        text += &say!(ui_language, " Clearly rarer: {words}.", " Wyraźnie rzadsze: {words}.");
     }
     if let Some(words) = some(&comparison.only_in_subject) {
         text += &say!(
-            tongue,
+            ui_language,
             " Common there, and not listed in {reference}: {words}.",
             " Częste, a nieobecne na liście {reference}: {words}."
         );
@@ -61,48 +61,55 @@ pub fn findings(
 }
 
 /// What the two lists' figures cannot support, and what was done about it.
-pub fn cautions(pair: &Pair, tongue: Tongue) -> Vec<String> {
+pub fn cautions(pair: &Pair, ui_language: UiLanguage) -> Vec<String> {
     let mut cautions = Vec::new();
     for list in &pair.lists {
         let name = super::short_name(&list.name);
         match list.figure {
             Figure::Ranks => cautions.push(say!(
-                tongue,
+                ui_language,
                 "{name} has ranks only, so there are no rates and no keyness.",
                 "Lista {name} podaje tylko rangi, więc nie obliczono częstości ani kluczowości."
             )),
             Figure::Rates | Figure::Estimates => cautions.push(say!(
-                tongue,
+                ui_language,
                 "{name} has rates and no counts, so there is no G².",
                 "Lista {name} podaje częstości względne, a nie liczby wystąpień, więc nie obliczono G²."
             )),
             Figure::Counts if list.is_summed && list.is_cut => cautions.push(say!(
-                tongue,
+                ui_language,
                 "The lemmas of {name} lack their rarer forms, so there is no G².",
                 "Lematom listy {name} brakuje rzadszych form, więc nie obliczono G²."
             )),
             Figure::Counts => {}
         }
         if list.is_cut && list.figure != Figure::Ranks {
-            cautions.push(say!(tongue, "{name} stops short of its rare words: one that it lacks is not taken for absent, and is no keyword.", "Lista {name} nie sięga rzadkich słów: słowa, którego w niej brak, nie uznano za nieobecne ani za kluczowe."));
+            cautions.push(say!(ui_language, "{name} stops short of its rare words: one that it lacks is not taken for absent, and is no keyword.", "Lista {name} nie sięga rzadkich słów: słowa, którego w niej brak, nie uznano za nieobecne ani za kluczowe."));
         }
         if list.total.is_none() && pair.sizes.is_some() {
-            cautions.push(say!(tongue, "The total of {name} is unknown, so the sides are measured within the words whose figures both tell, and its rates are estimates.", "Suma listy {name} jest nieznana, więc obie strony zmierzono w obrębie słów o znanych liczbach, a jej częstości są szacunkowe."));
+            cautions.push(say!(ui_language, "The total of {name} is unknown, so the sides are measured within the words whose figures both tell, and its rates are estimates.", "Suma listy {name} jest nieznana, więc obie strony zmierzono w obrębie słów o znanych liczbach, a jej częstości są szacunkowe."));
         }
         if list.endings.is_some() {
-            cautions.push(say!(tongue, "{name} splits endings off words and spells abbreviations out: its rows tagged aglt are left out, and by, abbreviations, hyphenated words and disputed lemmas are no keywords.", "Lista {name} oddziela końcówki od słów i rozwija skróty: pominięto wiersze ze znacznikiem aglt, a by, skróty, wyrazy z łącznikiem i sporne lematy nie mogą być kluczowe."));
+            cautions.push(say!(ui_language, "{name} splits endings off words and spells abbreviations out: its rows tagged aglt are left out, and by, abbreviations, hyphenated words and disputed lemmas are no keywords.", "Lista {name} oddziela końcówki od słów i rozwija skróty: pominięto wiersze ze znacznikiem aglt, a by, skróty, wyrazy z łącznikiem i sporne lematy nie mogą być kluczowe."));
         }
     }
     cautions
 }
 
-pub fn blocks(number: usize, comparison: &Comparison, pair: &Pair, names: Names<'_>, tongue: Tongue) -> Vec<Block> {
+pub fn blocks(
+    number: usize,
+    comparison: &Comparison,
+    pair: &Pair,
+    names: Names<'_>,
+    ui_language: UiLanguage,
+) -> Vec<Block> {
     let [subject, reference] = names;
-    let mut blocks = vec![Block::Heading(2, say!(tongue, "{subject} beside {reference}", "{subject} a {reference}"))];
-    let cautions = cautions(pair, tongue);
+    let mut blocks =
+        vec![Block::Heading(2, say!(ui_language, "{subject} beside {reference}", "{subject} a {reference}"))];
+    let cautions = cautions(pair, ui_language);
     blocks.extend((!cautions.is_empty()).then_some(Block::Points(cautions)));
     blocks.push(Block::Group(
-        [Some(measures(number, comparison, names, tongue)), scatter(number, pair, names, tongue)]
+        [Some(measures(number, comparison, names, ui_language)), scatter(number, pair, names, ui_language)]
             .into_iter()
             .flatten()
             .collect(),
@@ -111,31 +118,31 @@ pub fn blocks(number: usize, comparison: &Comparison, pair: &Pair, names: Names<
     for (name, caption, words) in [
         (
             "over-used",
-            say!(tongue, "Commoner in {subject}", "Częstsze na liście {subject}"),
+            say!(ui_language, "Commoner in {subject}", "Częstsze na liście {subject}"),
             pair.keywords(0, KEYWORDS),
         ),
         (
             "under-used",
-            say!(tongue, "Commoner in {reference}", "Częstsze na liście {reference}"),
+            say!(ui_language, "Commoner in {reference}", "Częstsze na liście {reference}"),
             pair.keywords(1, KEYWORDS),
         ),
         (
             "only-subject",
-            say!(tongue, "Listed only in {subject}", "Tylko na liście {subject}"),
+            say!(ui_language, "Listed only in {subject}", "Tylko na liście {subject}"),
             pair.only_in(0, KEYWORDS),
         ),
         (
             "only-reference",
-            say!(tongue, "Listed only in {reference}", "Tylko na liście {reference}"),
+            say!(ui_language, "Listed only in {reference}", "Tylko na liście {reference}"),
             pair.only_in(1, KEYWORDS),
         ),
     ] {
         let rows: Vec<WordRow> = words.iter().map(|word| pair.row(word)).collect();
-        tables.extend((!rows.is_empty()).then(|| words_table(format!("{name}-{number}"), caption, &rows, tongue)));
+        tables.extend((!rows.is_empty()).then(|| words_table(format!("{name}-{number}"), caption, &rows, ui_language)));
     }
     if !tables.is_empty() {
         blocks.push(Block::Paragraph(say!(
-            tongue,
+            ui_language,
             "Below, A is {subject} and B is {reference}.",
             "Poniżej A to {subject}, a B to {reference}."
         )));
@@ -144,47 +151,47 @@ pub fn blocks(number: usize, comparison: &Comparison, pair: &Pair, names: Names<
     blocks
 }
 
-fn measures(number: usize, comparison: &Comparison, [subject, reference]: Names<'_>, tongue: Tongue) -> Block {
+fn measures(number: usize, comparison: &Comparison, [subject, reference]: Names<'_>, ui_language: UiLanguage) -> Block {
     let overlap = |(&depth, &shared): (&usize, &u64)| {
-        let depth = tongue.whole(depth);
-        (say!(tongue, "Shared in the top {depth}", "Wspólne na pozycjach 1–{depth}"), Some(shared as f64), 0)
+        let depth = ui_language.whole(depth);
+        (say!(ui_language, "Shared in the top {depth}", "Wspólne na pozycjach 1–{depth}"), Some(shared as f64), 0)
     };
     let rows = comparison.overlaps.iter().map(overlap).chain([
-        (say!(tongue, "Shared in all", "Wspólne ogółem"), Some(comparison.shared as f64), 0),
+        (say!(ui_language, "Shared in all", "Wspólne ogółem"), Some(comparison.shared as f64), 0),
         (
-            say!(tongue, "{subject} covered by {reference}, %", "Pokrycie listy {subject} przez {reference}, %"),
+            say!(ui_language, "{subject} covered by {reference}, %", "Pokrycie listy {subject} przez {reference}, %"),
             comparison.subject_covered,
             1,
         ),
         (
-            say!(tongue, "{reference} covered by {subject}, %", "Pokrycie listy {reference} przez {subject}, %"),
+            say!(ui_language, "{reference} covered by {subject}, %", "Pokrycie listy {reference} przez {subject}, %"),
             comparison.reference_covered,
             1,
         ),
-        (say!(tongue, "Spearman's rho", "Rho Spearmana"), comparison.spearman, 3),
-        (say!(tongue, "Rank-biased overlap", "Zgodność ważona rangą (RBO)"), Some(comparison.rbo), 3),
+        (say!(ui_language, "Spearman's rho", "Rho Spearmana"), comparison.spearman, 3),
+        (say!(ui_language, "Rank-biased overlap", "Zgodność ważona rangą (RBO)"), Some(comparison.rbo), 3),
         (
-            say!(tongue, "Jensen-Shannon divergence, bits", "Dywergencja Jensena-Shannona, bity"),
+            say!(ui_language, "Jensen-Shannon divergence, bits", "Dywergencja Jensena-Shannona, bity"),
             comparison.js_divergence,
             3,
         ),
     ]);
     Block::Table(Table {
         name: format!("measures-{number}"),
-        caption: say!(tongue, "How alike they are", "Miary podobieństwa"),
-        header: vec![say!(tongue, "Measure", "Miara"), say!(tongue, "Value", "Wartość")],
+        caption: say!(ui_language, "How alike they are", "Miary podobieństwa"),
+        header: vec![say!(ui_language, "Measure", "Miara"), say!(ui_language, "Value", "Wartość")],
         rows: rows.map(|(name, value, decimals)| vec![Value::Text(name), Value::Number(value, decimals)]).collect(),
     })
 }
 
 /// A column with no figure in it is left out.
-fn words_table(name: String, caption: String, rows: &[WordRow], tongue: Tongue) -> Block {
+fn words_table(name: String, caption: String, rows: &[WordRow], ui_language: UiLanguage) -> Block {
     type Get = fn(&WordRow) -> Option<f64>;
     let columns: [(String, Get, usize); 7] = [
-        (say!(tongue, "Rank A", "Ranga A"), |row| row.subject_rank.map(|rank| rank as f64), 0),
-        (say!(tongue, "Rank B", "Ranga B"), |row| row.reference_rank.map(|rank| rank as f64), 0),
-        (say!(tongue, "Per million A", "Na milion A"), |row| row.subject_per_million, 1),
-        (say!(tongue, "Per million B", "Na milion B"), |row| row.reference_per_million, 1),
+        (say!(ui_language, "Rank A", "Ranga A"), |row| row.subject_rank.map(|rank| rank as f64), 0),
+        (say!(ui_language, "Rank B", "Ranga B"), |row| row.reference_rank.map(|rank| rank as f64), 0),
+        (say!(ui_language, "Per million A", "Na milion A"), |row| row.subject_per_million, 1),
+        (say!(ui_language, "Per million B", "Na milion B"), |row| row.reference_per_million, 1),
         ("G²".into(), |row| row.g2, 0),
         ("Log Ratio".into(), |row| row.log_ratio, 2),
         ("Simple maths".into(), |row| row.simple_maths, 2),
@@ -197,11 +204,11 @@ fn words_table(name: String, caption: String, rows: &[WordRow], tongue: Tongue) 
             .collect()
     };
     let header =
-        [say!(tongue, "Word", "Słowo")].into_iter().chain(columns.iter().map(|column| column.0.clone())).collect();
+        [say!(ui_language, "Word", "Słowo")].into_iter().chain(columns.iter().map(|column| column.0.clone())).collect();
     Block::Table(Table { name, caption, header, rows: rows.iter().map(cells).collect() })
 }
 
-fn scatter(number: usize, pair: &Pair, [subject, reference]: Names<'_>, tongue: Tongue) -> Option<Block> {
+fn scatter(number: usize, pair: &Pair, [subject, reference]: Names<'_>, ui_language: UiLanguage) -> Option<Block> {
     let mut shared: Vec<(&Joined, [u64; 2])> = pair.shared().filter(|(word, _)| word.is_comparable).collect();
     shared.sort_by_key(|(_, ranks)| ranks[0].min(ranks[1]));
     let point = |word: &Joined| Some([pair.rate(word, 1)?, pair.rate(word, 0)?]);
@@ -213,15 +220,18 @@ fn scatter(number: usize, pair: &Pair, [subject, reference]: Names<'_>, tongue: 
     words.sort_by(|a, b| distance(b.1).total_cmp(&distance(a.1)));
     let side = |is_above| words.iter().filter(move |(_, [x, y])| (y > x) == is_above && x != y).take(16).copied();
     let axis = |name| {
-        Axis::logarithmic(say!(tongue, "{name}, per million", "{name}, na milion"), points.iter().flatten().copied())
+        Axis::logarithmic(
+            say!(ui_language, "{name}, per million", "{name}, na milion"),
+            points.iter().flatten().copied(),
+        )
     };
     let caption = say!(
-        tongue,
+        ui_language,
         "Rates of the commonest shared words. On the dashed line they are equal.",
         "Częstości najczęstszych wspólnych słów. Na linii przerywanej są równe."
     );
     (!points.is_empty()).then(|| {
-        let svg = Plot { axes: [axis(reference), axis(subject)], tongue }.scatter(
+        let svg = Plot { axes: [axis(reference), axis(subject)], ui_language }.scatter(
             &caption,
             &points,
             &Vec::from_iter(side(true).chain(side(false))),

@@ -9,15 +9,15 @@ use crate::compare::pair::{CLEAR, Pair, SIGNIFICANT};
 use crate::compare::{CompareOptions, Comparison};
 use crate::dictionary::Dictionaries;
 use crate::error::Result;
-use crate::figures::{Tongue, say};
+use crate::figures::{UiLanguage, say};
 use crate::index::Snapshot;
 
-pub fn opening(options: &CompareOptions, tongue: Tongue) -> [Block; 3] {
+pub fn opening(options: &CompareOptions, ui_language: UiLanguage) -> [Block; 3] {
     let (version, today) = (env!("CARGO_PKG_VERSION"), chrono::Utc::now().date_naive());
     [
-        Block::Heading(2, say!(tongue, "Method", "Metoda")),
+        Block::Heading(2, say!(ui_language, "Method", "Metoda")),
         Block::Paragraph(say!(
-            tongue,
+            ui_language,
             "Made on {today} with freqdict {version}, by this command:",
             "Sporządzono {today} programem freqdict {version}, poleceniem:"
         )),
@@ -50,11 +50,11 @@ fn command(options: &CompareOptions) -> String {
     ["freqdict compare".to_owned()].into_iter().chain(references).chain(flags).chain(balanced).collect()
 }
 
-pub fn corpus(name: &str, snapshot: &Snapshot, tongue: Tongue) -> Result<Vec<Block>> {
+pub fn corpus(name: &str, snapshot: &Snapshot, ui_language: UiLanguage) -> Result<Vec<Block>> {
     let (status, settings) =
         (crate::status::status(snapshot, &Dictionaries::default())?, snapshot.store.settings()?.citable());
     let [words, documents, sources] =
-        [status.words, status.documents, status.sources].map(|number| tongue.whole(number as usize));
+        [status.words, status.documents, status.sources].map(|number| ui_language.whole(number as usize));
     let (first, last) = snapshot.store.reading_dates()?;
     let (crawl, mut build) = (&settings["crawl"], String::from("freqdict build"));
     for (key, value) in [&settings, crawl].into_iter().filter_map(serde_json::Value::as_object).flatten() {
@@ -72,12 +72,12 @@ pub fn corpus(name: &str, snapshot: &Snapshot, tongue: Tongue) -> Result<Vec<Blo
     let starts = crawl["starts"].as_array().into_iter().flatten().filter_map(serde_json::Value::as_str);
     build.extend(starts.map(|start| format!(" \\\n  {}", quoted(start))));
     if crawl.is_null() {
-        build += &say!(tongue, " FILES", " PLIKI");
+        build += &say!(ui_language, " FILES", " PLIKI");
     }
     let left_out = [
-        (say!(tongue, "documents skipped", "pominięte dokumenty"), &status.skipped),
-        (say!(tongue, "addresses that failed", "nieudane adresy"), &status.failures),
-        (say!(tongue, "paragraphs dropped", "odrzucone akapity"), &status.dropped_paragraphs),
+        (say!(ui_language, "documents skipped", "pominięte dokumenty"), &status.skipped),
+        (say!(ui_language, "addresses that failed", "nieudane adresy"), &status.failures),
+        (say!(ui_language, "paragraphs dropped", "odrzucone akapity"), &status.dropped_paragraphs),
     ];
     let rows = left_out.iter().flat_map(|(what, reasons)| {
         reasons.iter().map(|(reason, &number)| {
@@ -85,21 +85,25 @@ pub fn corpus(name: &str, snapshot: &Snapshot, tongue: Tongue) -> Result<Vec<Blo
         })
     });
     let rows: Vec<_> = rows.collect();
-    let header = vec![say!(tongue, "What", "Co"), say!(tongue, "Reason", "Powód"), say!(tongue, "Number", "Liczba")];
+    let header = vec![
+        say!(ui_language, "What", "Co"),
+        say!(ui_language, "Reason", "Powód"),
+        say!(ui_language, "Number", "Liczba"),
+    ];
     let blocks = [
-        Block::Heading(3, say!(tongue, "The corpus", "Korpus")),
+        Block::Heading(3, say!(ui_language, "The corpus", "Korpus")),
         Block::Paragraph(say!(
-            tongue,
+            ui_language,
             "{name} was read from {first} to {last}. Words: {words}; documents: {documents}; sources: {sources}. Its settings and start pages:",
             "Korpus {name} zebrano od {first} do {last}. Słowa: {words}; dokumenty: {documents}; źródła: {sources}. Ustawienia i strony startowe:"
         )),
         Block::Code(build),
         if rows.is_empty() {
-            Block::Paragraph(say!(tongue, "Nothing was skipped.", "Niczego nie pominięto."))
+            Block::Paragraph(say!(ui_language, "Nothing was skipped.", "Niczego nie pominięto."))
         } else {
             Block::Table(Table {
                 name: "skipped".into(),
-                caption: say!(tongue, "What was left out", "Co pominięto"),
+                caption: say!(ui_language, "What was left out", "Co pominięto"),
                 header,
                 rows,
             })
@@ -108,19 +112,19 @@ pub fn corpus(name: &str, snapshot: &Snapshot, tongue: Tongue) -> Result<Vec<Blo
     Ok(blocks.into())
 }
 
-pub fn lists(lists: &[Shown<'_>], tongue: Tongue) -> [Block; 3] {
+pub fn lists(lists: &[Shown<'_>], ui_language: UiLanguage) -> [Block; 3] {
     let point = |Shown { label, list, .. }: &Shown<'_>| {
         let (entries, total) =
-            (tongue.whole(list.words.len()), list.total.map_or("?".into(), |total| tongue.number(total, 0)));
+            (ui_language.whole(list.words.len()), list.total.map_or("?".into(), |total| ui_language.number(total, 0)));
         let parts = [
             Some(say!(
-                tongue,
+                ui_language,
                 "{label}. Entries: {entries}; base of its rates: {total}.",
                 "{label}. Hasła: {entries}; podstawa częstości: {total}."
             )),
             list.is_summed.then(|| {
                 say!(
-                    tongue,
+                    ui_language,
                     "Each form was given its commonest lemma.",
                     "Każdej formie przypisano jej najczęstszy lemat."
                 )
@@ -128,15 +132,19 @@ pub fn lists(lists: &[Shown<'_>], tongue: Tongue) -> [Block; 3] {
             list.credit.map(|credit| format!("{credit}.")),
             list.checksum.as_ref().map(|checksum| {
                 let note = &list.note;
-                say!(tongue, "Read as: {note}. SHA-256 {checksum}", "Odczyt (po angielsku): {note}. SHA-256 {checksum}")
+                say!(
+                    ui_language,
+                    "Read as: {note}. SHA-256 {checksum}",
+                    "Odczyt (po angielsku): {note}. SHA-256 {checksum}"
+                )
             }),
         ];
         Vec::from_iter(parts.into_iter().flatten()).join(" ")
     };
     [
-        Block::Heading(3, say!(tongue, "The lists", "Listy")),
+        Block::Heading(3, say!(ui_language, "The lists", "Listy")),
         Block::Paragraph(say!(
-            tongue,
+            ui_language,
             "Each row was put in lower case and in Unicode NFC. Rows that then coincided were summed, and those that are not one word were left out. Equal figures are ranked alphabetically.",
             "Każdy wiersz sprowadzono do małych liter i postaci Unicode NFC. Wiersze, które się wtedy pokryły, zsumowano, a te, które nie są jednym słowem, pominięto. Równe liczby uszeregowano alfabetycznie."
         )),
@@ -144,42 +152,42 @@ pub fn lists(lists: &[Shown<'_>], tongue: Tongue) -> [Block; 3] {
     ]
 }
 
-pub fn statistics(compared: &[(Comparison, Pair)], tongue: Tongue) -> [Block; 3] {
-    let (significant, clear) = (tongue.number(SIGNIFICANT, 2), tongue.number(CLEAR, 0));
-    let (fitted, scattered) = (tongue.whole(FITTED_RANKS), tongue.whole(SCATTERED));
+pub fn statistics(compared: &[(Comparison, Pair)], ui_language: UiLanguage) -> [Block; 3] {
+    let (significant, clear) = (ui_language.number(SIGNIFICANT, 2), ui_language.number(CLEAR, 0));
+    let (fitted, scattered) = (ui_language.whole(FITTED_RANKS), ui_language.whole(SCATTERED));
     let points = vec![
         say!(
-            tongue,
+            ui_language,
             "Spearman's rho is over the shared words, with ties given their mean rank.",
             "Rho Spearmana obliczono dla wspólnych słów; remisy mają rangę średnią."
         ),
         say!(
-            tongue,
+            ui_language,
             "Rank-biased overlap (Webber, Moffat and Zobel 2010) is extrapolated, with p = 0.9, to the depth of the shorter list.",
             "RBO (Webber, Moffat i Zobel 2010) jest ekstrapolowane, dla p = 0,9, do głębokości krótszej listy."
         ),
         say!(
-            tongue,
+            ui_language,
             "Jensen-Shannon divergence is over all words of both lists. If one is cut, both are cut to its length and scaled to sum to 1.",
             "Dywergencję Jensena-Shannona obliczono dla wszystkich słów obu list. Jeśli jedna jest ucięta, obie ucięto do jej długości i przeskalowano do sumy 1."
         ),
         say!(
-            tongue,
+            ui_language,
             "G² (Dunning 1993) has four cells. Log Ratio (Hardie 2014) takes a zero as 0.5. Simple maths (Kilgarriff 2009) adds 1 to each rate per million. All three are for the words whose figures both sides tell.",
             "G² (Dunning 1993) ma cztery pola. Log Ratio (Hardie 2014) przyjmuje 0,5 zamiast zera. Simple maths (Kilgarriff 2009) dodaje 1 do każdej częstości na milion. Wszystkie trzy dotyczą słów, których liczby podają obie strony."
         ),
         say!(
-            tongue,
+            ui_language,
             "Keywords are ordered by G², from {significant} (p < 0.0001). Without counts they go by simple maths, and without rates by the ratio of ranks, from {clear}. G² assumes independent words, so one long text can make a keyword.",
             "Słowa kluczowe uszeregowano według G², od {significant} (p < 0,0001). Bez liczb wystąpień decyduje simple maths, a bez częstości stosunek rang, od {clear}. G² zakłada niezależność słów, więc jeden długi tekst może uczynić słowo kluczowym."
         ),
         say!(
-            tongue,
+            ui_language,
             "A word is shown as listed on one side only if, at that side's rate, it would have three times the other's lowest figure; among ranks, if it is in the upper half of the other's length.",
             "Słowo pokazano jako obecne tylko po jednej stronie, jeśli przy tej częstości miałoby trzykrotność najniższej liczby drugiej listy, a dla samych rang, jeśli mieści się w połowie jej długości."
         ),
         say!(
-            tongue,
+            ui_language,
             "Slopes are least-squares fits of log frequency to log rank, up to rank {fitted}. A scatter shows up to {scattered} shared words.",
             "Nachylenie dopasowano metodą najmniejszych kwadratów do logarytmów częstości i rangi, do rangi {fitted}. Wykres punktowy pokazuje do {scattered} wspólnych słów."
         ),
@@ -203,19 +211,19 @@ pub fn statistics(compared: &[(Comparison, Pair)], tongue: Tongue) -> [Block; 3]
             .collect()
     };
     let header = say!(
-        tongue,
+        ui_language,
         "Reference|Spearman|RBO|Jensen-Shannon|Keyness|Size A|Size B",
         "Lista|Spearman|RBO|Jensen-Shannon|Kluczowość|Wielkość A|Wielkość B"
     );
     let table = Table {
         name: "scope".into(),
         caption: say!(
-            tongue,
+            ui_language,
             "How many words each statistic was taken over, and the sizes that keyness used",
             "Ile słów objęła każda statystyka i jakie wielkości przyjęto dla kluczowości"
         ),
         header: header.split('|').map(str::to_owned).collect(),
         rows: compared.iter().map(row).collect(),
     };
-    [Block::Heading(3, say!(tongue, "The statistics", "Statystyki")), Block::Points(points), Block::Table(table)]
+    [Block::Heading(3, say!(ui_language, "The statistics", "Statystyki")), Block::Points(points), Block::Table(table)]
 }

@@ -17,7 +17,7 @@ use super::sides::Side;
 use super::{CompareOptions, Comparison};
 use crate::document::Lang;
 use crate::error::Result;
-use crate::figures::{Tongue, say};
+use crate::figures::{UiLanguage, say};
 use crate::text::other_language;
 use overview::Shown;
 use page::{Block, Page, write_text};
@@ -45,11 +45,11 @@ pub fn write(subject: &Side, compared: &[(Comparison, Pair)], lang: Lang, option
 }
 
 /// The subject, once for each unit, and then the references.
-fn shown(compared: &[(Comparison, Pair)], tongue: Tongue) -> Vec<Shown<'_>> {
+fn shown(compared: &[(Comparison, Pair)], ui_language: UiLanguage) -> Vec<Shown<'_>> {
     let units = ["form", "lemma"]
         .map(|unit| Vec::from_iter(compared.iter().filter(|one| one.0.unit == unit).map(|one| &one.1)));
     let is_mixed = units.iter().all(|pairs| !pairs.is_empty());
-    let suffixes = [say!(tongue, " (forms)", " (formy)"), say!(tongue, " (lemmas)", " (lematy)")];
+    let suffixes = [say!(ui_language, " (forms)", " (formy)"), say!(ui_language, " (lemmas)", " (lematy)")];
     let subjects = units.iter().zip(suffixes).filter_map(|(pairs, suffix)| {
         let list = &pairs.first()?.lists[0];
         let label = format!("{}{}", short_name(&list.name), if is_mixed { &suffix } else { "" });
@@ -69,18 +69,19 @@ fn shown(compared: &[(Comparison, Pair)], tongue: Tongue) -> Vec<Shown<'_>> {
 }
 
 pub fn page(subject: &Side, compared: &[(Comparison, Pair)], lang: Lang, options: &CompareOptions) -> Result<Page> {
-    let (tongue, top) = (Tongue::named(options.report_lang.as_deref())?, options.top);
-    let (lists, name) = (shown(compared, tongue), short_name(&compared[0].1.lists[0].name));
+    let (ui_language, top) = (UiLanguage::named(options.report_lang.as_deref())?, options.top);
+    let (lists, name) = (shown(compared, ui_language), short_name(&compared[0].1.lists[0].name));
     let references = &lists[lists.len() - compared.len()..];
     let pairs =
         || compared.iter().zip(references).map(|((comparison, pair), shown)| (comparison, pair, [name, &shown.label]));
-    let mut findings: Vec<String> =
-        pairs().map(|(comparison, pair, names)| differences::findings(comparison, pair, names, top, tongue)).collect();
+    let mut findings: Vec<String> = pairs()
+        .map(|(comparison, pair, names)| differences::findings(comparison, pair, names, top, ui_language))
+        .collect();
     let core = overview::core(&lists, top);
     if !core.is_empty() {
         let (count, words) = (core.len(), core.join(", "));
         findings.push(say!(
-            tongue,
+            ui_language,
             "The core, in the top {top} of every list ({count}): {words}.",
             "Rdzeń, obecny w czołówce każdej listy ({count}): {words}."
         ));
@@ -89,25 +90,25 @@ pub fn page(subject: &Side, compared: &[(Comparison, Pair)], lang: Lang, options
         lists.iter().filter_map(|shown| Some((&shown.label, other_language(&shown.list.words, lang)?)))
     {
         findings.push(say!(
-            tongue,
+            ui_language,
             "Beware: {label} seems to be in {other}, and not in {lang}.",
             "Uwaga: lista {label} wygląda na język {other}, a nie {lang}."
         ));
     }
-    let mut blocks = vec![Block::Heading(2, say!(tongue, "Findings", "Wnioski")), Block::Points(findings)];
-    blocks.extend(overview::blocks(&lists, top, tongue));
+    let mut blocks = vec![Block::Heading(2, say!(ui_language, "Findings", "Wnioski")), Block::Points(findings)];
+    blocks.extend(overview::blocks(&lists, top, ui_language));
     for (number, (comparison, pair, names)) in (1..).zip(pairs()) {
-        blocks.extend(differences::blocks(number, comparison, pair, names, tongue));
+        blocks.extend(differences::blocks(number, comparison, pair, names, ui_language));
     }
-    blocks.extend(method::opening(options, tongue));
+    blocks.extend(method::opening(options, ui_language));
     if let Side::Corpus { name, snapshot, .. } = subject {
-        blocks.extend(method::corpus(name, snapshot, tongue)?);
+        blocks.extend(method::corpus(name, snapshot, ui_language)?);
     }
-    blocks.extend(method::lists(&lists, tongue).into_iter().chain(method::statistics(compared, tongue)));
+    blocks.extend(method::lists(&lists, ui_language).into_iter().chain(method::statistics(compared, ui_language)));
     let others = Vec::from_iter(references.iter().map(|shown| shown.label.as_str())).join(", ");
     Ok(Page {
-        title: say!(tongue, "Word frequencies: {name} beside {others}", "Częstość słów: {name} a {others}"),
-        tongue,
+        title: say!(ui_language, "Word frequencies: {name} beside {others}", "Częstość słów: {name} a {others}"),
+        ui_language,
         blocks,
     })
 }

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::page::{Block, Chart, Table, Value};
 use crate::compare::measures::zipf_fit;
-use crate::figures::{Axis, Line, Plot, Tongue, bars, say};
+use crate::figures::{Axis, Line, Plot, UiLanguage, bars, say};
 use crate::lists::{Figure, List};
 
 const BARS: usize = 20;
@@ -30,7 +30,7 @@ pub fn core<'a>(lists: &[Shown<'a>], depth: usize) -> Vec<&'a str> {
     first.filter(|word| tops.iter().all(|top| top.contains(word))).map(String::as_str).collect()
 }
 
-pub fn blocks(lists: &[Shown<'_>], depth: usize, tongue: Tongue) -> Vec<Block> {
+pub fn blocks(lists: &[Shown<'_>], depth: usize, ui_language: UiLanguage) -> Vec<Block> {
     let shared: Vec<HashSet<&String>> =
         lists.iter().map(|shown| shown.partners.iter().flat_map(|list| top(list, depth)).collect()).collect();
     let cell = |at: usize, (shown, shared): (&Shown<'_>, &HashSet<&String>)| match shown.list.words.get(at) {
@@ -44,15 +44,15 @@ pub fn blocks(lists: &[Shown<'_>], depth: usize, tongue: Tongue) -> Vec<Block> {
             .collect()
     });
     let mut blocks = vec![
-        Block::Heading(2, say!(tongue, "The top of each list", "Czołówka każdej listy")),
+        Block::Heading(2, say!(ui_language, "The top of each list", "Czołówka każdej listy")),
         Block::Table(Table {
             name: "top".into(),
             caption: say!(
-                tongue,
+                ui_language,
                 "The first {depth} words. A marked word is also in the top of a list that its own is compared with.",
                 "Pozycje 1–{depth}. Wyróżnione słowo jest też w czołówce listy, z którą porównano jego listę."
             ),
-            header: [say!(tongue, "Rank", "Ranga")]
+            header: [say!(ui_language, "Rank", "Ranga")]
                 .into_iter()
                 .chain(lists.iter().map(|shown| shown.label.clone()))
                 .collect(),
@@ -62,29 +62,34 @@ pub fn blocks(lists: &[Shown<'_>], depth: usize, tongue: Tongue) -> Vec<Block> {
     let measured = || lists.iter().enumerate().filter(|(_, shown)| shown.list.figure != Figure::Ranks);
     if measured().next().is_some() {
         blocks.push(Block::Paragraph(say!(
-            tongue,
+            ui_language,
             "In the bar charts, marked words have a colour.",
             "Na wykresach słupkowych wyróżnione słowa mają kolor."
         )));
         blocks.push(Block::Group(
-            measured().map(|(number, shown)| bar_chart(number, shown, &shared[number], tongue)).collect(),
+            measured().map(|(number, shown)| bar_chart(number, shown, &shared[number], ui_language)).collect(),
         ));
-        blocks.push(Block::Heading(2, say!(tongue, "Rank, frequency and coverage", "Ranga, częstość i pokrycie")));
+        blocks.push(Block::Heading(2, say!(ui_language, "Rank, frequency and coverage", "Ranga, częstość i pokrycie")));
         let measured: Vec<&Shown<'_>> = measured().map(|(_, shown)| shown).collect();
-        blocks.push(Block::Group(vec![rank_chart(&measured, tongue), coverage_chart(&measured, tongue)]));
+        blocks.push(Block::Group(vec![rank_chart(&measured, ui_language), coverage_chart(&measured, ui_language)]));
     }
     blocks
 }
 
-fn bar_chart(number: usize, Shown { label, list, .. }: &Shown<'_>, shared: &HashSet<&String>, tongue: Tongue) -> Block {
+fn bar_chart(
+    number: usize,
+    Shown { label, list, .. }: &Shown<'_>,
+    shared: &HashSet<&String>,
+    ui_language: UiLanguage,
+) -> Block {
     let (scale, unit) = match list.total {
-        Some(total) => (1e6 / total, say!(tongue, "occurrences per million words", "wystąpienia na milion słów")),
-        None if list.figure == Figure::Counts => (1.0, say!(tongue, "occurrences", "wystąpienia")),
-        None => (1.0, say!(tongue, "frequency, as listed", "częstość według listy")),
+        Some(total) => (1e6 / total, say!(ui_language, "occurrences per million words", "wystąpienia na milion słów")),
+        None if list.figure == Figure::Counts => (1.0, say!(ui_language, "occurrences", "wystąpienia")),
+        None => (1.0, say!(ui_language, "frequency, as listed", "częstość według listy")),
     };
     let words = list.words.iter().zip(&list.values).take(BARS);
     let words: Vec<_> = words.map(|(word, value)| (word.as_str(), value * scale, shared.contains(word))).collect();
-    let svg = bars(label, number, &Axis::linear(unit, words[0].1), &words, tongue);
+    let svg = bars(label, number, &Axis::linear(unit, words[0].1), &words, ui_language);
     Block::Chart(Chart { name: format!("bars-{}", number + 1), caption: label.clone(), svg })
 }
 
@@ -102,15 +107,22 @@ fn label(shown: &Shown<'_>) -> String {
     format!("{}{}", shown.label, if shown.list.total.is_none() { " *" } else { "" })
 }
 
-fn chart(name: &str, mut caption: String, lists: &[&Shown<'_>], lines: &[Line], y: Axis, tongue: Tongue) -> Block {
+fn chart(
+    name: &str,
+    mut caption: String,
+    lists: &[&Shown<'_>],
+    lines: &[Line],
+    y: Axis,
+    ui_language: UiLanguage,
+) -> Block {
     let x = Axis::logarithmic(
-        say!(tongue, "rank", "ranga"),
+        say!(ui_language, "rank", "ranga"),
         lines.iter().flat_map(|line| &line.points).map(|point| point[0]),
     );
-    let svg = Plot { axes: [x, y], tongue }.lines(&caption, lines);
+    let svg = Plot { axes: [x, y], ui_language }.lines(&caption, lines);
     if lists.iter().any(|shown| shown.list.total.is_none()) {
         caption += &say!(
-            tongue,
+            ui_language,
             " * Of the listed words only: the total is unknown.",
             " * Tylko wśród słów z listy: suma jest nieznana."
         );
@@ -118,29 +130,29 @@ fn chart(name: &str, mut caption: String, lists: &[&Shown<'_>], lines: &[Line], 
     Block::Chart(Chart { name: name.into(), caption, svg })
 }
 
-fn rank_chart(lists: &[&Shown<'_>], tongue: Tongue) -> Block {
+fn rank_chart(lists: &[&Shown<'_>], ui_language: UiLanguage) -> Block {
     let line = |shown: &&Shown<'_>| {
         let (values, scale) = (&shown.list.values, 1e6 / base(shown.list));
         let (fitted, mut label) = (&values[..values.len().min(FITTED_RANKS)], label(shown));
         let fit = zipf_fit(fitted).map(|(first, slope)| {
-            let shown = tongue.number(slope, 2);
-            label += &say!(tongue, ", slope {shown}", ", nachylenie {shown}");
+            let shown = ui_language.number(slope, 2);
+            label += &say!(ui_language, ", slope {shown}", ", nachylenie {shown}");
             [1.0, fitted.len() as f64].map(|rank| [rank, first * rank.powf(slope) * scale])
         });
         Line { points: ranks(values.len()).map(|rank| [rank as f64, values[rank - 1] * scale]).collect(), label, fit }
     };
     let lines: Vec<Line> = lists.iter().map(line).collect();
     let rates = lines.iter().flat_map(|line| line.points.iter().chain(line.fit.iter().flatten())).map(|point| point[1]);
-    let y = Axis::logarithmic(say!(tongue, "occurrences per million", "wystąpienia na milion"), rates);
+    let y = Axis::logarithmic(say!(ui_language, "occurrences per million", "wystąpienia na milion"), rates);
     let caption = say!(
-        tongue,
+        ui_language,
         "Frequency against rank. Thin lines are fitted.",
         "Częstość w zależności od rangi. Cienkie linie to dopasowanie."
     );
-    chart("rank-frequency", caption, lists, &lines, y, tongue)
+    chart("rank-frequency", caption, lists, &lines, y, ui_language)
 }
 
-fn coverage_chart(lists: &[&Shown<'_>], tongue: Tongue) -> Block {
+fn coverage_chart(lists: &[&Shown<'_>], ui_language: UiLanguage) -> Block {
     let line = |shown: &&Shown<'_>| {
         let (values, base, mut done, mut sum) = (&shown.list.values, base(shown.list), 0, 0.0);
         let point = |rank: usize| {
@@ -149,11 +161,11 @@ fn coverage_chart(lists: &[&Shown<'_>], tongue: Tongue) -> Block {
         };
         Line { label: label(shown), points: ranks(values.len()).map(point).collect(), fit: None }
     };
-    let y = Axis::linear(say!(tongue, "share of the text, %", "udział w tekście, %"), 100.0);
+    let y = Axis::linear(say!(ui_language, "share of the text, %", "udział w tekście, %"), 100.0);
     let caption = say!(
-        tongue,
+        ui_language,
         "How much of the text the words up to each rank make up.",
         "Jaką część tekstu stanowią słowa do danej rangi."
     );
-    chart("coverage", caption, lists, &lists.iter().map(line).collect::<Vec<_>>(), y, tongue)
+    chart("coverage", caption, lists, &lists.iter().map(line).collect::<Vec<_>>(), y, ui_language)
 }

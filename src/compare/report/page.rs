@@ -8,7 +8,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::error::{At, Result};
 use crate::export::guarded;
-use crate::figures::Tongue;
+use crate::figures::UiLanguage;
 use crate::files::write_whole;
 
 pub const STYLE: &str = include_str!("style.css");
@@ -46,10 +46,12 @@ pub enum Value {
 }
 
 impl Value {
-    fn shown(&self, tongue: Tongue) -> String {
+    fn shown(&self, ui_language: UiLanguage) -> String {
         match self {
             Self::Text(text) | Self::Marked(text) => text.clone(),
-            Self::Number(number, decimals) => number.map_or("–".into(), |number| tongue.number(number, *decimals)),
+            Self::Number(number, decimals) => {
+                number.map_or("–".into(), |number| ui_language.number(number, *decimals))
+            }
         }
     }
 }
@@ -62,7 +64,7 @@ impl Table {
 
 pub struct Page {
     pub title: String,
-    pub tongue: Tongue,
+    pub ui_language: UiLanguage,
     pub blocks: Vec<Block>,
 }
 
@@ -77,7 +79,7 @@ impl Page {
     pub fn html(&self) -> String {
         let page = html! {
             (DOCTYPE)
-            html lang=(self.tongue.code()) {
+            html lang=(self.ui_language.code()) {
                 head {
                     meta charset="utf-8";
                     meta name="viewport" content="width=device-width, initial-scale=1";
@@ -110,7 +112,7 @@ impl Page {
                     div.scroll tabindex="0" { table {
                         thead { tr { @for (at, name) in table.header.iter().enumerate() { th.number[table.is_numeric(at)] { (name) } } } }
                         tbody { @for row in &table.rows { tr { @for value in row {
-                            @let shown = value.shown(self.tongue);
+                            @let shown = value.shown(self.ui_language);
                             @match value {
                                 Value::Text(_) => td { (shown) },
                                 Value::Marked(_) => td { mark { (shown) } },
@@ -151,7 +153,7 @@ impl Page {
     fn markdown_table(&self, table: &Table) -> String {
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
         let cell = |value: &Value| {
-            let shown = escaped(&value.shown(self.tongue));
+            let shown = escaped(&value.shown(self.ui_language));
             if matches!(value, Value::Marked(_)) { format!("**{shown}**") } else { shown }
         };
         let rules = (0..table.header.len()).map(|at| if table.is_numeric(at) { "--:" } else { "---" }.to_owned());

@@ -33,14 +33,14 @@ use layout::Layout;
 use tree::Page;
 
 /// A page whose blocks have been judged.
-pub struct Reading {
+pub struct JudgedPage {
     page: Page,
     head: Head,
     parts: Vec<Part>,
     scope: TextScope,
 }
 
-pub fn read(html: &str, syntax: Syntax, scope: TextScope) -> Result<Reading, Skip> {
+pub fn read(html: &str, syntax: Syntax, scope: TextScope) -> Result<JudgedPage, Skip> {
     let edition = editions::of_page(html);
     let reading = judge(stream::parse(html, syntax, edition)?, edition, scope);
     if reading.blocks().any(|(_, _, kept)| kept) || reading.head.fallback.len() < MIN_FALLBACK {
@@ -56,10 +56,10 @@ pub fn read(html: &str, syntax: Syntax, scope: TextScope) -> Result<Reading, Ski
 /// Anything shorter only asks the reader to turn scripts or frames on.
 const MIN_FALLBACK: usize = 1000;
 
-fn judge((page, head): (Page, Head), edition: Option<&Edition>, scope: TextScope) -> Reading {
+fn judge((page, head): (Page, Head), edition: Option<&Edition>, scope: TextScope) -> JudgedPage {
     let parts = edition.and_then(|edition| parts_in_edition(&page, edition));
     let parts = parts.unwrap_or_else(|| select::parts(&Layout::new(&page, &head)));
-    Reading { page, head, parts, scope }
+    JudgedPage { page, head, parts, scope }
 }
 
 /// `None` if the page only looked like one of the edition's.
@@ -83,7 +83,7 @@ fn parts_in_edition(page: &Page, edition: &Edition) -> Option<Vec<Part>> {
     (marks_its_text || !is_notice.is_empty()).then(|| page.blocks.iter().enumerate().map(part).collect())
 }
 
-impl Reading {
+impl JudgedPage {
     /// Each visible block's text, what it was taken for, and whether it is kept.
     pub fn blocks(&self) -> impl Iterator<Item = (&str, Part, bool)> {
         let blocks = self.page.blocks.iter().zip(&self.parts);

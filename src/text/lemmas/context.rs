@@ -1,6 +1,6 @@
 //! What a word's surroundings say about its readings. The lexicon's trainer uses the same code.
 
-use super::format::Reading;
+use super::format::Interpretation;
 use crate::text::setting::{Joint, Setting, Shape};
 
 /// A symbol stands for a mark, a number, one of the commonest forms, or a kind of form.
@@ -81,18 +81,18 @@ pub fn fit(flags: u8, setting: Setting, is_beside_number: bool, plain_typing: f3
         (Shape::Upper | Shape::Mixed, _) => [0.0005, 0.01, 1.0],
     };
     let mut fit = match () {
-        () if has(Reading::IS_ACRONYM) => acronym,
-        () if has(Reading::IS_NAME) => name,
+        () if has(Interpretation::IS_ACRONYM) => acronym,
+        () if has(Interpretation::IS_NAME) => name,
         () => common,
     };
     // A capital letter with a dot is somebody's initial.
-    let is_unlike_abbreviation = (has(Reading::NEEDS_DOT) && !setting.has_dot)
-        || (has(Reading::NEEDS_NUMBER) && !(is_beside_number && setting.shape == Shape::Lower));
+    let is_unlike_abbreviation = (has(Interpretation::NEEDS_DOT) && !setting.has_dot)
+        || (has(Interpretation::NEEDS_NUMBER) && !(is_beside_number && setting.shape == Shape::Lower));
     if is_unlike_abbreviation {
         fit *= 1e-7;
-    } else if has(Reading::NEEDS_DOT) {
+    } else if has(Interpretation::NEEDS_DOT) {
         // One word in fifteen has a dot after it.
         fit *= 15.0;
     }
-    if has(Reading::IS_RESTORED) { fit * plain_typing } else { fit }
+    if has(Interpretation::IS_RESTORED) { fit * plain_typing } else { fit }
 }

@@ -72,7 +72,7 @@ impl Entry {
 /// One way to take a form. The lemma is the form less some bytes at each end, and with some letters appended.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
-pub struct Reading {
+pub struct Interpretation {
     pub front: u8,
     pub back: u8,
     pub letters_start: [u8; 4],
@@ -84,7 +84,7 @@ pub struct Reading {
     pub flags: u8,
 }
 
-impl Reading {
+impl Interpretation {
     pub const IS_NAME: u8 = 1;
     pub const IS_ACRONYM: u8 = 2;
     pub const IS_ABBREVIATION: u8 = 4;

@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use super::Facts;
 use super::context::{Line, fit};
 use super::format::{
-    CLASSES, Entry, LONGEST_ENDING, PARTS_OF_SPEECH, PER_NAT, RARITY_PER_NAT, Reading, SECTIONS, Section,
+    CLASSES, Entry, Interpretation, LONGEST_ENDING, PARTS_OF_SPEECH, PER_NAT, RARITY_PER_NAT, SECTIONS, Section,
 };
 use super::graph::{Graph, State};
 use crate::text::prefetch;
@@ -27,7 +27,7 @@ pub struct Polish {
     openings: Vec<Option<State>>,
     endings: Graph,
     entries: &'static [Entry],
-    readings: &'static [Reading],
+    readings: &'static [Interpretation],
     letters: &'static [u8],
     verbs: &'static [u8],
     odds: &'static [i8],
@@ -134,12 +134,12 @@ impl Polish {
     }
 
     /// The commonest first, and those of one lemma together.
-    fn readings(&self, entry: &Entry) -> &'static [Reading] {
+    fn readings(&self, entry: &Entry) -> &'static [Interpretation] {
         &self.readings[u32::from_le_bytes(entry.first_reading) as usize..][..entry.readings.into()]
     }
 
     /// The two parts of the lemma.
-    fn edited<'a>(&self, spelling: &'a str, reading: &Reading) -> [&'a str; 2] {
+    fn edited<'a>(&self, spelling: &'a str, reading: &Interpretation) -> [&'a str; 2] {
         let kept = spelling.get(reading.front.into()..spelling.len().saturating_sub(reading.back.into()));
         let letters = &self.letters[u32::from_le_bytes(reading.letters_start) as usize..][..reading.letters.into()];
         [kept.unwrap_or_default(), str::from_utf8(letters).unwrap_or_default()]
@@ -153,10 +153,10 @@ impl Polish {
     /// Which of the entry's lemmas is the likeliest for a line's token.
     pub fn choose(&self, entry: &Entry, line: &Line, token: usize, setting: Setting, plain: f32) -> u32 {
         let (cues, is_beside_number) = (line.cues(token, self.verbs), line.is_beside_number(token));
-        let chance = |reading: &Reading| {
+        let chance = |reading: &Interpretation| {
             let odds: i32 = cues.iter().map(|cue| i32::from(self.odds[cue * CLASSES + reading.class as usize])).sum();
             // The dot after an abbreviation ends no sentence, which the odds do not know.
-            let odds = if reading.has(Reading::IS_ABBREVIATION) { 0.0 } else { odds as f32 / PER_NAT };
+            let odds = if reading.has(Interpretation::IS_ABBREVIATION) { 0.0 } else { odds as f32 / PER_NAT };
             (odds - f32::from(reading.rarity) / RARITY_PER_NAT).exp()
                 * fit(reading.flags, setting, is_beside_number, plain)
         };
@@ -173,7 +173,7 @@ impl Polish {
 
     pub fn facts(&self, form: &str, lemma: &str) -> Facts<'static> {
         let Found { entry, spelling, is_own } = self.find(form);
-        let has_lemma = |reading: &&Reading| {
+        let has_lemma = |reading: &&Interpretation| {
             let [kept, letters] = self.edited(&spelling, reading);
             lemma.strip_prefix(kept) == Some(letters)
         };
@@ -186,18 +186,18 @@ impl Polish {
                 () if spelling != form => Some(spelling.to_string()),
                 () => entry.has(Entry::IS_VARIANT).then(|| self.edited(form, &self.readings[after]).concat()),
             },
-            is_name: known.map(|reading| reading.has(Reading::IS_NAME | Reading::IS_ACRONYM)),
-            is_acronym: known.is_some_and(|reading| reading.has(Reading::IS_ACRONYM)),
+            is_name: known.map(|reading| reading.has(Interpretation::IS_NAME | Interpretation::IS_ACRONYM)),
+            is_acronym: known.is_some_and(|reading| reading.has(Interpretation::IS_ACRONYM)),
             part_of_speech: reading.map_or("", |reading| PARTS_OF_SPEECH[usize::from(reading.part_of_speech)]),
         }
     }
 
     pub fn is_abbreviation(&self, form: &str) -> bool {
-        let is_one = |reading: &Reading| PARTS_OF_SPEECH[usize::from(reading.part_of_speech)] == "abbreviation";
+        let is_one = |reading: &Interpretation| PARTS_OF_SPEECH[usize::from(reading.part_of_speech)] == "abbreviation";
         self.own(form).is_some_and(|entry| self.readings(&entry).iter().any(is_one))
     }
 }
 
-fn have_one_lemma(a: &Reading, b: &Reading) -> bool {
+fn have_one_lemma(a: &Interpretation, b: &Interpretation) -> bool {
     (a.front, a.back, a.letters_start) == (b.front, b.back, b.letters_start)
 }

@@ -9,18 +9,18 @@ use super::parts::{address, bar, pager, stored_text, tabs, whole};
 use super::reasons::meaning;
 use crate::AddressRow;
 use crate::facade::{Reason, Site, SiteLink};
-use crate::figures::Tongue;
+use crate::figures::UiLanguage;
 use crate::web::App;
-use crate::web::ask::{Ask, href};
 use crate::web::options::{self, Window};
+use crate::web::params::{RequestParams, href};
 use crate::web::reply::{Outcome, Problem};
 
 const PAGE: usize = 100;
 const LINKED_SITES: usize = 50;
 const REFERRERS: usize = 5;
 
-pub fn navigation(ask: &Ask) -> Markup {
-    let t = ask.tongue;
+pub fn navigation(params: &RequestParams) -> Markup {
+    let t = params.ui_language;
     let views = [
         ("/crawl", t.pick("Progress", "Postęp")),
         ("/sites", t.pick("Sites", "Witryny")),
@@ -28,12 +28,12 @@ pub fn navigation(ask: &Ask) -> Markup {
     ];
     html! {
         div.row { nav.tabs aria-label=(t.pick("Crawl", "Pobieranie")) { @for (path, name) in views {
-            a href=(path) aria-current=[(ask.path == path).then_some("true")] { (name) }
+            a href=(path) aria-current=[(params.path == path).then_some("true")] { (name) }
         } } }
     }
 }
 
-fn states(t: Tongue) -> [(&'static str, &'static str); 4] {
+fn states(t: UiLanguage) -> [(&'static str, &'static str); 4] {
     [
         ("done", t.pick("Counted", "Policzone")),
         ("queued", t.pick("To visit", "W kolejce")),
@@ -42,7 +42,7 @@ fn states(t: Tongue) -> [(&'static str, &'static str); 4] {
     ]
 }
 
-fn explained(reason: &str, t: Tongue) -> &str {
+fn explained(reason: &str, t: UiLanguage) -> &str {
     Reason::from_name(reason).map_or(reason, |reason| meaning(reason, t))
 }
 
@@ -50,21 +50,21 @@ fn site_page(site: &str) -> String {
     href("/sites", [("site", site)])
 }
 
-fn count(t: Tongue, count: u64, filter: [(&str, &str); 3]) -> Markup {
+fn count(t: UiLanguage, count: u64, filter: [(&str, &str); 3]) -> Markup {
     html! { @if count == 0 { span.faint { "0" } } @else { a.count href=(href("/urls", filter)) { (whole(t, count)) } } }
 }
 
-pub fn sites(app: &App, ask: &Ask) -> Outcome {
-    let (t, window) = (ask.tongue, Window::page(ask, PAGE)?);
+pub fn sites(app: &App, params: &RequestParams) -> Outcome {
+    let (t, window) = (params.ui_language, Window::page(params, PAGE)?);
     let sites = app.corpus.get()?.sites()?;
-    if let Some(name) = ask.text("site") {
+    if let Some(name) = params.text("site") {
         let found = sites.iter().find(|site| site.name == name);
-        return site(app, ask, found.ok_or_else(|| Problem::not_found(format!("the corpus has no site {name}")))?);
+        return site(app, params, found.ok_or_else(|| Problem::not_found(format!("the corpus has no site {name}")))?);
     }
     let (title, most) = (t.pick("Sites", "Witryny"), sites.first().map_or(1, |site| site.words.max(1)));
-    Ok(Frame::new(ask, Section::Crawl, title).around(html! {
+    Ok(Frame::new(params, Section::Crawl, title).around(html! {
         h1 { (title) }
-        (navigation(ask))
+        (navigation(params))
         div.scroll tabindex="0" { table {
             thead { tr { th { (t.pick("Site", "Witryna")) } th.number { (t.pick("Words", "Słowa")) } td.wide {} @for (_, name) in states(t) { th.number { (name) } } } }
             tbody { @for site in window.of(&sites) { tr {
@@ -74,12 +74,12 @@ pub fn sites(app: &App, ask: &Ask) -> Outcome {
                 @for (state, _) in states(t) { td.number { (count(t, site.count(state), [("site", &site.name), ("state", state), ("reason", "")])) } }
             } } }
         } }
-        (pager(ask, window, sites.len(), true))
+        (pager(params, window, sites.len(), true))
     }))
 }
 
-fn site(app: &App, ask: &Ask, site: &Site) -> Outcome {
-    let (t, name) = (ask.tongue, site.name.as_str());
+fn site(app: &App, params: &RequestParams, site: &Site) -> Outcome {
+    let (t, name) = (params.ui_language, site.name.as_str());
     let links = app.corpus.get()?.site_links(name)?;
     let linked = |title: &str, is_outgoing: bool| {
         let links = links.iter().filter(|link| (link.from == name) == is_outgoing).take(LINKED_SITES);
@@ -95,9 +95,9 @@ fn site(app: &App, ask: &Ask, site: &Site) -> Outcome {
     let reasons = Vec::from_iter(
         site.addresses.iter().filter_map(|((state, reason), count)| Some((state, reason.as_ref()?, count))),
     );
-    Ok(Frame::new(ask, Section::Crawl, name).around(html! {
+    Ok(Frame::new(params, Section::Crawl, name).around(html! {
         h1 { (name) }
-        (navigation(ask))
+        (navigation(params))
         dl.figures {
             div { dt { (t.pick("Words", "Słowa")) } dd { (whole(t, site.words)) } }
             @for (state, label) in states(t) { div { dt { (label) } dd { (count(t, site.count(state), [("site", name), ("state", state), ("reason", "")])) } } }
@@ -113,9 +113,9 @@ fn site(app: &App, ask: &Ask, site: &Site) -> Outcome {
     }))
 }
 
-pub fn urls(app: &App, ask: &Ask) -> Outcome {
-    let (t, window, mut rows, mut seen) = (ask.tongue, Window::page(ask, PAGE)?, Vec::new(), 0);
-    app.corpus.get()?.addresses(options::addresses(ask), |row| {
+pub fn urls(app: &App, params: &RequestParams) -> Outcome {
+    let (t, window, mut rows, mut seen) = (params.ui_language, Window::page(params, PAGE)?, Vec::new(), 0);
+    app.corpus.get()?.addresses(options::addresses(params), |row| {
         rows.extend(window.places().contains(&seen).then_some(row));
         seen += 1;
         // One more is read than is shown, to tell whether another page follows.
@@ -123,20 +123,20 @@ pub fn urls(app: &App, ask: &Ask) -> Outcome {
     })?;
     let (title, states) =
         (t.pick("Addresses", "Adresy"), [&[("", t.pick("All", "Wszystkie"))], &states(t)[..]].concat());
-    Ok(Frame::new(ask, Section::Crawl, title).around(html! {
+    Ok(Frame::new(params, Section::Crawl, title).around(html! {
         h1 { (title) }
-        (navigation(ask))
+        (navigation(params))
         div.row {
-            (tabs(ask, t.pick("State", "Stan"), "state", &states, ""))
-            p.chips { @for name in ["site", "reason"] { @if let Some(value) = ask.text(name) { a href=(ask.with(&[(name, "")])) { (value) " ×" } } } }
+            (tabs(params, t.pick("State", "Stan"), "state", &states, ""))
+            p.chips { @for name in ["site", "reason"] { @if let Some(value) = params.text(name) { a href=(params.with(&[(name, "")])) { (value) " ×" } } } }
         }
         @if rows.is_empty() { p.empty { (t.pick("There are none.", "Nie ma takich.")) } }
         ul.addresses { @for row in &rows { (fate(t, row)) } }
-        (pager(ask, window, seen, false))
+        (pager(params, window, seen, false))
     }))
 }
 
-fn fate(t: Tongue, row: &AddressRow) -> Markup {
+fn fate(t: UiLanguage, row: &AddressRow) -> Markup {
     html! {
         li {
             (address(&row.url))

@@ -9,8 +9,8 @@ use super::frame::{Frame, Section};
 use super::parts::{checkbox, field, hidden, select};
 use crate::facade::{REPORT_STYLE, comparison_report};
 use crate::figures::say;
-use crate::web::ask::Ask;
 use crate::web::options;
+use crate::web::params::RequestParams;
 use crate::web::reply::{Outcome, Problem};
 use crate::web::uploads::{MAX_BYTES, Upload};
 use crate::web::{App, lock};
@@ -21,8 +21,8 @@ pub fn report_style() -> String {
     format!(".report {{\n{}}}\n", REPORT_STYLE.replace("body ", "& "))
 }
 
-pub fn compare(app: &App, ask: &Ask) -> Outcome {
-    let (t, uploads) = (ask.tongue, app.uploads.all());
+pub fn compare(app: &App, params: &RequestParams) -> Outcome {
+    let (t, uploads) = (params.ui_language, app.uploads.all());
     let (title, limit) = (t.pick("Compare with a list", "Porównaj z listą"), MAX_BYTES >> 20);
     let built_in = Vec::from_iter(
         built_in_lists().iter().rev().map(|list| (list.name, format!("{}: {}", list.name, list.description))),
@@ -34,20 +34,20 @@ pub fn compare(app: &App, ask: &Ask) -> Outcome {
         ("lemma", t.pick("lemmas", "lematy")),
     ];
     let form = html! {
-        h1.unseen[ask.text("list").is_some()] { (title) }
+        h1.unseen[params.text("list").is_some()] { (title) }
         div.columns {
             form.panel action="/compare" {
-                (hidden(ask, &["lang"]))
-                (select(ask, t.pick("List", "Lista"), "list", lists.chain(built_in.iter().map(|list| (list.0, list.1.as_str())))))
+                (hidden(params, &["lang"]))
+                (select(params, t.pick("List", "Lista"), "list", lists.chain(built_in.iter().map(|list| (list.0, list.1.as_str())))))
                 div.fields {
-                    (select(ask, t.pick("Compare", "Porównuj"), "unit", units))
-                    @if !uploads.is_empty() { (field(ask, t.pick("Columns, if unclear", "Kolumny, gdy niejasne"), "columns", "text", "1,2")) }
+                    (select(params, t.pick("Compare", "Porównuj"), "unit", units))
+                    @if !uploads.is_empty() { (field(params, t.pick("Columns, if unclear", "Kolumny, gdy niejasne"), "columns", "text", "1,2")) }
                 }
-                div.row { button { (t.pick("Show the report", "Pokaż raport")) } (checkbox(ask, t.pick("One vote for each source", "Jeden głos dla każdego źródła"), "balanced")) }
+                div.row { button { (t.pick("Show the report", "Pokaż raport")) } (checkbox(params, t.pick("One vote for each source", "Jeden głos dla każdego źródła"), "balanced")) }
             }
             @if !app.guard.is_read_only {
                 form.panel action="/compare/upload" method="post" enctype="multipart/form-data" {
-                    (hidden(ask, &["lang"]))
+                    (hidden(params, &["lang"]))
                     label { span { (t.pick("Or your own list", "Albo własna lista")) } input type="file" name="file" required; }
                     p.faint { (say!(t, "CSV, TSV, XLSX, Parquet or plain text, up to {limit} MB.", "CSV, TSV, XLSX, Parquet lub zwykły tekst, do {limit} MB.")) }
                     button { (t.pick("Upload and compare", "Wyślij i porównaj")) }
@@ -56,12 +56,12 @@ pub fn compare(app: &App, ask: &Ask) -> Outcome {
         }
     };
     let head = html! { link rel="stylesheet" href="/assets/report.css"; };
-    let report = ask.text("list").map_or(Ok(html! {}), |list| report(app, ask, list, &uploads));
-    Frame { head, ..Frame::new(ask, Section::Compare, title) }.with_form(form, report)
+    let report = params.text("list").map_or(Ok(html! {}), |list| report(app, params, list, &uploads));
+    Frame { head, ..Frame::new(params, Section::Compare, title) }.with_form(form, report)
 }
 
 /// A list is only ever one of ours or an upload, never a path from the request.
-fn report(app: &App, ask: &Ask, list: &str, uploads: &[Arc<Upload>]) -> Result<Markup, Problem> {
+fn report(app: &App, params: &RequestParams, list: &str, uploads: &[Arc<Upload>]) -> Result<Markup, Problem> {
     let upload = uploads.iter().find(|upload| upload.id == list);
     let built_in = built_in_lists().iter().find(|known| known.name == list).map(|known| PathBuf::from(known.name));
     let reference = upload.map(|upload| upload.path()).or(built_in);
@@ -69,12 +69,12 @@ fn report(app: &App, ask: &Ask, list: &str, uploads: &[Arc<Upload>]) -> Result<M
         references: vec![
             reference.ok_or_else(|| Problem::not_found("there is no such list; an upload is kept only for a while"))?,
         ],
-        lang: ask.owned("lang"),
-        unit: options::word_unit(ask)?,
-        balanced: ask.flag("balanced")?,
-        columns: ask.owned("columns"),
-        encoding: ask.owned("encoding"),
-        report_lang: Some(ask.tongue.code().into()),
+        lang: params.owned("lang"),
+        unit: options::word_unit(params)?,
+        balanced: params.flag("balanced")?,
+        columns: params.owned("columns"),
+        encoding: params.owned("encoding"),
+        report_lang: Some(params.ui_language.code().into()),
         ..CompareOptions::default()
     };
     let _turn = lock(&app.heavy);

@@ -9,49 +9,49 @@ use super::addresses::navigation;
 use super::frame::{Frame, Section, alert};
 use super::parts::{address, field, notes, readable, select, stored_text, whole};
 use crate::facade::{CrawlState, start_address};
-use crate::figures::{Tongue, say};
+use crate::figures::{UiLanguage, say};
 use crate::web::App;
-use crate::web::ask::Ask;
 use crate::web::crawler::{Phase, State};
+use crate::web::params::RequestParams;
 use crate::web::reply::{Outcome, Problem, Reply};
 use crate::{BuildOptions, Named, ReadOptions, Scope};
 
 const LISTED: u32 = 8;
 const HOUR: u64 = 3600;
 
-pub fn crawl(app: &App, ask: &Ask) -> Outcome {
-    page(app, ask, None)
+pub fn crawl(app: &App, params: &RequestParams) -> Outcome {
+    page(app, params, None)
 }
 
 /// The part of the page that the script asks for again and again.
-pub fn progress(app: &App, ask: &Ask) -> Outcome {
-    Ok(Reply::html(live(ask, &app.crawler.state(), &CrawlState::of(&app.dir, LISTED)?)?))
+pub fn progress(app: &App, params: &RequestParams) -> Outcome {
+    Ok(Reply::html(live(params, &app.crawler.state(), &CrawlState::of(&app.dir, LISTED)?)?))
 }
 
-pub fn steer(app: &App, ask: &Ask) -> Outcome {
-    match obey(app, ask) {
+pub fn steer(app: &App, params: &RequestParams) -> Outcome {
+    match obey(app, params) {
         Ok(()) => Ok(Reply::see("/crawl")),
-        Err(problem) => page(app, ask, Some(problem)),
+        Err(problem) => page(app, params, Some(problem)),
     }
 }
 
-fn obey(app: &App, ask: &Ask) -> Result<(), Problem> {
-    match ask.needed("do")? {
+fn obey(app: &App, params: &RequestParams) -> Result<(), Problem> {
+    match params.needed("do")? {
         "pause" => app.crawler.pause(),
         "resume" => app.crawler.resume(),
         "stop" => app.crawler.stop(),
         "refresh" => {
-            let seconds = ask.number::<u32>("every")?.filter(|&seconds| seconds > 0);
+            let seconds = params.number::<u32>("every")?.filter(|&seconds| seconds > 0);
             app.crawler.refresh_every(seconds.map(|seconds| Duration::from_secs(seconds.into())));
         }
-        action @ ("start" | "demo" | "continue" | "built-in") => app.crawler.start(options(app, ask, action)?)?,
+        action @ ("start" | "demo" | "continue" | "built-in") => app.crawler.start(options(app, params, action)?)?,
         other => return Err(Problem::bad(format!("{other:?} is no command"))),
     }
     Ok(())
 }
 
-fn options(app: &App, ask: &Ask, action: &str) -> Result<BuildOptions, Problem> {
-    let written = ask.text("starts").filter(|_| action == "start").unwrap_or_default().split_whitespace();
+fn options(app: &App, params: &RequestParams, action: &str) -> Result<BuildOptions, Problem> {
+    let written = params.text("starts").filter(|_| action == "start").unwrap_or_default().split_whitespace();
     // What passes is an http or https address, which the library cannot take for a path.
     let starts = written.map(|start| start_address(start).map(|url| PathBuf::from(url.as_str())));
     let inputs: Vec<PathBuf> = starts.collect::<Result<_, _>>()?;
@@ -61,37 +61,37 @@ fn options(app: &App, ask: &Ask, action: &str) -> Result<BuildOptions, Problem> 
         return Err(Problem::bad("give at least one start page"));
     }
     let duration = |name, unit: f64| {
-        let given = ask.number::<f64>(name)?.map(|number| Duration::try_from_secs_f64(number * unit));
+        let given = params.number::<f64>(name)?.map(|number| Duration::try_from_secs_f64(number * unit));
         given.transpose().map_err(|_| Problem::bad(format!("{name} needs a number from 0 up")))
     };
     let is_demo = action == "demo" || (action == "continue" && stored.is_demo);
-    let languages = ask.text("languages").filter(|_| !is_demo).unwrap_or_default().split([',', ' ']);
+    let languages = params.text("languages").filter(|_| !is_demo).unwrap_or_default().split([',', ' ']);
     Ok(BuildOptions {
         read: ReadOptions {
             inputs,
             delay: duration("delay", 1.0)?,
-            contact: ask.owned("contact"),
+            contact: params.owned("contact"),
             ..ReadOptions::default()
         },
         languages: languages.filter(|code| !code.is_empty()).map(str::to_owned).collect(),
         demo: is_demo,
-        scope: ask.choice("scope", Scope::NAMES)?,
-        max_pages: ask.number("max_pages")?,
-        max_words: ask.number("max_words")?,
+        scope: params.choice("scope", Scope::NAMES)?,
+        max_pages: params.number("max_pages")?,
+        max_words: params.number("max_words")?,
         max_time: duration("max_minutes", 60.0)?,
-        max_pages_per_site: ask.number("max_pages_per_site")?,
-        depth: ask.number("depth")?,
+        max_pages_per_site: params.number("max_pages_per_site")?,
+        depth: params.number("depth")?,
         ..BuildOptions::default()
     })
 }
 
-fn page(app: &App, ask: &Ask, problem: Option<Problem>) -> Outcome {
-    let (t, state, stored) = (ask.tongue, app.crawler.state(), CrawlState::of(&app.dir, LISTED)?);
+fn page(app: &App, params: &RequestParams, problem: Option<Problem>) -> Outcome {
+    let (t, state, stored) = (params.ui_language, app.crawler.state(), CrawlState::of(&app.dir, LISTED)?);
     let (may_steer, is_busy) = (!app.guard.is_read_only, matches!(state.phase, Phase::Running | Phase::Paused));
     let (title, has_crawl) = (t.pick("Crawl", "Pobieranie"), !stored.starts.is_empty());
     let content = html! {
         h1 { (title) }
-        (navigation(ask))
+        (navigation(params))
         @if let Some(problem) = &problem { (alert(&problem.message, t)) }
         @if !may_steer {
             p.note { (t.pick("This server is read-only.", "Ten serwer służy tylko do odczytu.")) }
@@ -109,12 +109,12 @@ fn page(app: &App, ask: &Ask, problem: Option<Problem>) -> Outcome {
                 button.quiet name="do" value="stop" { (t.pick("Stop", "Zatrzymaj")) }
             }
         }
-        (live(ask, &state, &stored)?)
-        @if may_steer && !is_busy { (form(ask, has_crawl, !stored.has_documents || stored.is_demo)) }
+        (live(params, &state, &stored)?)
+        @if may_steer && !is_busy { (form(params, has_crawl, !stored.has_documents || stored.is_demo)) }
         @if may_steer && has_crawl { (refreshing(t, &state)) }
     };
     let head = html! { @if state.phase == Phase::Running { noscript { meta http-equiv="refresh" content="3"; } } };
-    let mut reply = Frame { head, ..Frame::new(ask, Section::Crawl, title) }.around(content);
+    let mut reply = Frame { head, ..Frame::new(params, Section::Crawl, title) }.around(content);
     reply.status = problem.map_or(reply.status, |problem| problem.status);
     Ok(reply)
 }
@@ -124,8 +124,8 @@ fn clock(time: Duration) -> String {
     format!("{}:{:02}:{:02}", seconds / HOUR, seconds / 60 % 60, seconds % 60)
 }
 
-fn live(ask: &Ask, state: &State, stored: &CrawlState) -> Result<Markup, Problem> {
-    let (t, progress) = (ask.tongue, &state.progress);
+fn live(params: &RequestParams, state: &State, stored: &CrawlState) -> Result<Markup, Problem> {
+    let (t, progress) = (params.ui_language, &state.progress);
     let CrawlState { visited, queued, .. } = stored;
 
     let phase = match state.phase {
@@ -168,8 +168,8 @@ fn live(ask: &Ask, state: &State, stored: &CrawlState) -> Result<Markup, Problem
     })
 }
 
-fn form(ask: &Ask, has_crawl: bool, is_new: bool) -> Markup {
-    let t = ask.tongue;
+fn form(params: &RequestParams, has_crawl: bool, is_new: bool) -> Markup {
+    let t = params.ui_language;
     let scopes = [
         ("", t.pick("as before, or their sites", "jak dotąd albo ich witryny")),
         ("site", t.pick("their sites", "ich witryny")),
@@ -181,21 +181,21 @@ fn form(ask: &Ask, has_crawl: bool, is_new: bool) -> Markup {
             h2 { (t.pick("A new crawl", "Nowe pobieranie")) }
             label {
                 span { (t.pick("Start pages, one a line", "Strony startowe, po jednej w wierszu")) }
-                textarea name="starts" rows="3" placeholder="https://example.org/" spellcheck="false" { (ask.text("starts").unwrap_or_default()) }
+                textarea name="starts" rows="3" placeholder="https://example.org/" spellcheck="false" { (params.text("starts").unwrap_or_default()) }
             }
             div.fields {
-                (field(ask, t.pick("Languages", "Języki"), "languages", "text", "pl"))
-                (select(ask, t.pick("Stay within", "Zasięg"), "scope", scopes))
+                (field(params, t.pick("Languages", "Języki"), "languages", "text", "pl"))
+                (select(params, t.pick("Stay within", "Zasięg"), "scope", scopes))
                 label {
                     span { (t.pick("Most pages", "Najwięcej stron")) }
-                    input name="max_pages" inputmode="numeric" value=[if ask.text("do").is_some() { ask.text("max_pages") } else { Some("2000") }];
+                    input name="max_pages" inputmode="numeric" value=[if params.text("do").is_some() { params.text("max_pages") } else { Some("2000") }];
                 }
-                (field(ask, t.pick("Most pages of a site", "Najwięcej stron witryny"), "max_pages_per_site", "numeric", ""))
-                (field(ask, t.pick("Most words", "Najwięcej słów"), "max_words", "numeric", ""))
-                (field(ask, t.pick("Most minutes", "Najwięcej minut"), "max_minutes", "decimal", ""))
-                (field(ask, t.pick("Depth of links", "Głębokość odsyłaczy"), "depth", "numeric", ""))
-                (field(ask, t.pick("Seconds between requests", "Sekundy między żądaniami"), "delay", "decimal", "1"))
-                (field(ask, t.pick("Contact for site owners", "Kontakt dla właścicieli"), "contact", "email", ""))
+                (field(params, t.pick("Most pages of a site", "Najwięcej stron witryny"), "max_pages_per_site", "numeric", ""))
+                (field(params, t.pick("Most words", "Najwięcej słów"), "max_words", "numeric", ""))
+                (field(params, t.pick("Most minutes", "Najwięcej minut"), "max_minutes", "decimal", ""))
+                (field(params, t.pick("Depth of links", "Głębokość odsyłaczy"), "depth", "numeric", ""))
+                (field(params, t.pick("Seconds between requests", "Sekundy między żądaniami"), "delay", "decimal", "1"))
+                (field(params, t.pick("Contact for site owners", "Kontakt dla właścicieli"), "contact", "email", ""))
             }
             div.row {
                 button name="do" value="start" { (t.pick("Start", "Rozpocznij")) }
@@ -209,7 +209,7 @@ fn form(ask: &Ask, has_crawl: bool, is_new: bool) -> Markup {
     }
 }
 
-fn refreshing(t: Tongue, state: &State) -> Markup {
+fn refreshing(t: UiLanguage, state: &State) -> Markup {
     let intervals = [
         (0, t.pick("never", "nigdy")),
         (HOUR, t.pick("every hour", "co godzinę")),

@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::frame::{Frame, Section};
 use super::parts::{bar, checkbox, evidence, field, hidden, pager, query_box, select, tabs, whole, word_page};
 use crate::facade::{Overview, Ranking};
-use crate::figures::{Axis, Line, Plot, Tongue, say};
-use crate::web::ask::Ask;
+use crate::figures::{Axis, Line, Plot, UiLanguage, say};
 use crate::web::options::{self, Window};
+use crate::web::params::RequestParams;
 use crate::web::reply::{Outcome, Problem, Reply};
 use crate::web::{App, lock};
 use crate::{Entry, ErrorKind, Named, Sort, TopOptions, Unit};
@@ -29,13 +29,13 @@ const FILTERS: [&str; 11] = [
     "not_in_lexicon",
 ];
 
-pub fn dictionary(app: &App, ask: &Ask) -> Outcome {
+pub fn dictionary(app: &App, params: &RequestParams) -> Outcome {
     let overview = match app.corpus.get() {
         Err(error) if error.kind() == ErrorKind::NoCorpus => None,
-        corpus => corpus?.overview(ask.text("lang"))?,
+        corpus => corpus?.overview(params.text("lang"))?,
     };
     let Some(overview) = overview else { return Ok(Reply::see("/crawl")) };
-    let t = ask.tongue;
+    let t = params.ui_language;
     let title = t.pick("Frequency dictionary", "Słownik frekwencyjny");
     let languages = Vec::from_iter(overview.languages.iter().map(|lang| (lang.as_str(), lang.as_str())));
     let names = [
@@ -62,56 +62,56 @@ pub fn dictionary(app: &App, ask: &Ask) -> Outcome {
                     li { (t.pick("sources", "źródła")) " " b { (t.whole(overview.sources.len())) } }
                 }
             }
-            (query_box(ask, "/word", t.pick("Look up a word", "Wpisz słowo"), "", &["lang"]))
+            (query_box(params, "/word", t.pick("Look up a word", "Wpisz słowo"), "", &["lang"]))
         }
         div.row {
-            (tabs(ask, t.pick("Unit", "Jednostka"), "unit", &Vec::from_iter(units.map(|(unit, name)| (unit.name(), name))), ""))
-            @if languages.len() > 1 { (tabs(ask, t.pick("Language", "Język"), "lang", &languages, "")) }
+            (tabs(params, t.pick("Unit", "Jednostka"), "unit", &Vec::from_iter(units.map(|(unit, name)| (unit.name(), name))), ""))
+            @if languages.len() > 1 { (tabs(params, t.pick("Language", "Język"), "lang", &languages, "")) }
         }
-        (filters(ask, &overview))
+        (filters(params, &overview))
     };
-    Frame::new(ask, Section::Dictionary, title).with_form(form, ranking(app, ask))
+    Frame::new(params, Section::Dictionary, title).with_form(form, ranking(app, params))
 }
 
-fn filters(ask: &Ask, overview: &Overview) -> Markup {
-    let (t, sources) = (ask.tongue, &overview.sources);
+fn filters(params: &RequestParams, overview: &Overview) -> Markup {
+    let (t, sources) = (params.ui_language, &overview.sources);
     let source = t.pick("Source", "Źródło");
     html! {
-        details.panel open[FILTERS.iter().any(|name| ask.text(name).is_some())] {
+        details.panel open[FILTERS.iter().any(|name| params.text(name).is_some())] {
             summary { (t.pick("Filters", "Filtry")) }
             form action="/" {
-                (hidden(ask, &["lang", "unit", "sort"]))
+                (hidden(params, &["lang", "unit", "sort"]))
                 div.fields {
-                    (field(ask, t.pick("Regular expression", "Wyrażenie regularne"), "match", "text", "ość$"))
-                    @if sources.len() > MAX_LISTED_SOURCES { (field(ask, source, "source", "text", "")) } @else {
-                        (select(ask, source, "source", [("", t.pick("all", "wszystkie"))].into_iter().chain(sources.iter().map(|name| (name.as_str(), name.as_str())))))
+                    (field(params, t.pick("Regular expression", "Wyrażenie regularne"), "match", "text", "ość$"))
+                    @if sources.len() > MAX_LISTED_SOURCES { (field(params, source, "source", "text", "")) } @else {
+                        (select(params, source, "source", [("", t.pick("all", "wszystkie"))].into_iter().chain(sources.iter().map(|name| (name.as_str(), name.as_str())))))
                     }
-                    (field(ask, t.pick("Least count", "Najmniej wystąpień"), "min_count", "numeric", ""))
-                    (field(ask, t.pick("Least sources", "Najmniej źródeł"), "min_sources", "numeric", ""))
-                    (field(ask, t.pick("Most entries", "Najwięcej haseł"), "n", "numeric", ""))
-                    (field(ask, t.pick("Up to coverage, %", "Do pokrycia, %"), "up_to_coverage", "decimal", ""))
+                    (field(params, t.pick("Least count", "Najmniej wystąpień"), "min_count", "numeric", ""))
+                    (field(params, t.pick("Least sources", "Najmniej źródeł"), "min_sources", "numeric", ""))
+                    (field(params, t.pick("Most entries", "Najwięcej haseł"), "n", "numeric", ""))
+                    (field(params, t.pick("Up to coverage, %", "Do pokrycia, %"), "up_to_coverage", "decimal", ""))
                 }
                 div.row {
-                    (checkbox(ask, t.pick("No stop words", "Bez słów funkcyjnych"), "no_stop_words"))
-                    (checkbox(ask, t.pick("No spellings that lack diacritics", "Bez pisowni pozbawionej ogonków"), "no_variants"))
+                    (checkbox(params, t.pick("No stop words", "Bez słów funkcyjnych"), "no_stop_words"))
+                    (checkbox(params, t.pick("No spellings that lack diacritics", "Bez pisowni pozbawionej ogonków"), "no_variants"))
                     @if overview.has_lexicon {
-                        (checkbox(ask, t.pick("No names", "Bez nazw własnych"), "no_names"))
-                        (checkbox(ask, t.pick("Only in the lexicon", "Tylko z leksykonu"), "in_lexicon"))
-                        (checkbox(ask, t.pick("Only outside it", "Tylko spoza niego"), "not_in_lexicon"))
+                        (checkbox(params, t.pick("No names", "Bez nazw własnych"), "no_names"))
+                        (checkbox(params, t.pick("Only in the lexicon", "Tylko z leksykonu"), "in_lexicon"))
+                        (checkbox(params, t.pick("Only outside it", "Tylko spoza niego"), "not_in_lexicon"))
                     }
                 }
-                div.row { button { (t.pick("Apply", "Zastosuj")) } a href=(ask.with(&FILTERS.map(|name| (name, "")))) { (t.pick("Clear", "Wyczyść")) } }
+                div.row { button { (t.pick("Apply", "Zastosuj")) } a href=(params.with(&FILTERS.map(|name| (name, "")))) { (t.pick("Clear", "Wyczyść")) } }
             }
         }
     }
 }
 
-fn ranking(app: &App, ask: &Ask) -> Result<Markup, Problem> {
-    let (t, window, options) = (ask.tongue, Window::page(ask, PAGE)?, options::top(ask)?);
+fn ranking(app: &App, params: &RequestParams) -> Result<Markup, Problem> {
+    let (t, window, options) = (params.ui_language, Window::page(params, PAGE)?, options::top(params)?);
     let is_gram = matches!(options.unit, Some(Unit::Bigram | Unit::Trigram));
     // There are millions of n-grams, so only those up to this page are listed.
     let reach = (is_gram && options.sort != Sort::Alpha).then_some(window.end() + 1);
-    let (_turn, limit) = (is_gram.then(|| lock(&app.heavy)), ask.number("n")?.into_iter().chain(reach).min());
+    let (_turn, limit) = (is_gram.then(|| lock(&app.heavy)), params.number("n")?.into_iter().chain(reach).min());
     let ranking = app.corpus.get()?.ranking(&TopOptions { limit, ..options }, window.places())?;
     let (entries, rows, unit) = (&ranking.entries, ranking.total, ranking.unit);
     if entries.is_empty() {
@@ -122,8 +122,8 @@ fn ranking(app: &App, ask: &Ask) -> Result<Markup, Problem> {
     let most = entries.iter().map(|entry| entry.count).max().unwrap_or(1) as f64;
     let heading = |sort: &str, name: &str, meaning: &str| {
         let order = if sort == "alpha" { "ascending" } else { "descending" };
-        let is_sorted = ask.text("sort").unwrap_or("count") == sort;
-        html! { th.number[sort != "alpha"] aria-sort=[is_sorted.then_some(order)] title=(meaning) { a href=(ask.with(&[("sort", sort)])) { (name) } } }
+        let is_sorted = params.text("sort").unwrap_or("count") == sort;
+        html! { th.number[sort != "alpha"] aria-sort=[is_sorted.then_some(order)] title=(meaning) { a href=(params.with(&[("sort", sort)])) { (name) } } }
     };
     Ok(html! {
         div.beside {
@@ -141,14 +141,14 @@ fn ranking(app: &App, ask: &Ask) -> Result<Markup, Problem> {
                         th.number { (t.pick("Sources", "Źródła")) }
                         th.number { (t.pick("Coverage", "Pokrycie")) }
                     } }
-                    tbody { @for entry in entries { (row(ask, entry, unit, most)) } }
+                    tbody { @for entry in entries { (row(params, entry, unit, most)) } }
                 } }
-                (pager(ask, window, rows, reach != Some(rows)))
+                (pager(params, window, rows, reach != Some(rows)))
             }
             aside {
                 h2 { (t.pick("Download", "Pobierz")) }
                 p.chips { @for (format, name) in [("csv", "CSV"), ("xlsx", "XLSX"), ("excel-csv", t.pick("CSV for Excel", "CSV dla Excela")), ("parquet", "Parquet"), ("jsonl", "JSON Lines")] {
-                    a href=(ask.at("/download", &[("format", format)])) rel="nofollow" { (name) }
+                    a href=(params.at("/download", &[("format", format)])) rel="nofollow" { (name) }
                 } }
                 (charts(&ranking, t))
             }
@@ -156,20 +156,20 @@ fn ranking(app: &App, ask: &Ask) -> Result<Markup, Problem> {
     })
 }
 
-fn row(ask: &Ask, entry: &Entry, unit: Unit, most: f64) -> Markup {
-    let (t, word) = (ask.tongue, entry.word.as_str());
+fn row(params: &RequestParams, entry: &Entry, unit: Unit, most: f64) -> Markup {
+    let (t, word) = (params.ui_language, entry.word.as_str());
     // Letters have no lines, so they lead to the words that have them.
     let words =
-        matches!(unit, Unit::Letter | Unit::LetterPair).then(|| ask.link("/", &[("match", &regex::escape(word))]));
+        matches!(unit, Unit::Letter | Unit::LetterPair).then(|| params.link("/", &[("match", &regex::escape(word))]));
     let count = |count: u64, first_of: &str| match &words {
         Some(words) => html! { a.count href=(words) { (whole(t, count)) } },
-        None => evidence(ask, count, word, unit, &[("first_of", first_of)]),
+        None => evidence(params, count, word, unit, &[("first_of", first_of)]),
     };
     html! {
         tr {
             td.number.faint { (whole(t, entry.rank)) }
             th scope="row" {
-                @if matches!(unit, Unit::Form | Unit::Lemma) { a href=(word_page(ask, word, unit)) { (entry.usual_case.as_deref().unwrap_or(word)) } } @else { (word) }
+                @if matches!(unit, Unit::Form | Unit::Lemma) { a href=(word_page(params, word, unit)) { (entry.usual_case.as_deref().unwrap_or(word)) } } @else { (word) }
             }
             td.number { (count(entry.count, "")) }
             td.wide { (bar(entry.count as f64 / most)) }
@@ -181,13 +181,13 @@ fn row(ask: &Ask, entry: &Entry, unit: Unit, most: f64) -> Markup {
     }
 }
 
-fn charts(ranking: &Ranking, t: Tongue) -> Markup {
+fn charts(ranking: &Ranking, t: UiLanguage) -> Markup {
     let (entries, count) = (&ranking.curve, t.whole(ranking.total));
     let chart = |title: &str, axis: Axis, value: fn(&Entry) -> f64| {
         let ranks = Axis::logarithmic(say!(t, "rank", "ranga"), entries.iter().map(|entry| entry.rank as f64));
         let points = entries.iter().map(|entry| [entry.rank as f64, value(entry)]).collect();
         let line = Line { label: say!(t, "entries: {count}", "hasła: {count}"), points, fit: None };
-        html! { figure.chart { figcaption { (title) } (Plot { axes: [ranks, axis], tongue: t }.lines(title, &[line])) } }
+        html! { figure.chart { figcaption { (title) } (Plot { axes: [ranks, axis], ui_language: t }.lines(title, &[line])) } }
     };
     let counts =
         Axis::logarithmic(say!(t, "count", "liczba wystąpień"), entries.iter().map(|entry| entry.count as f64));

@@ -4,8 +4,8 @@ use axum::http::StatusCode;
 use maud::{DOCTYPE, Markup, html};
 
 use crate::error::Message;
-use crate::figures::Tongue;
-use crate::web::ask::{Ask, TONGUE};
+use crate::figures::UiLanguage;
+use crate::web::params::{RequestParams, UI_PARAMETER};
 use crate::web::reply::{Outcome, Problem, Reply};
 use crate::web::wording;
 
@@ -18,7 +18,7 @@ pub enum Section {
 }
 
 pub struct Frame<'a> {
-    pub ask: &'a Ask,
+    pub params: &'a RequestParams,
     pub section: Option<Section>,
     pub title: &'a str,
     /// More for the document's head.
@@ -26,19 +26,19 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(ask: &'a Ask, section: Section, title: &'a str) -> Self {
-        Self { ask, section: Some(section), title, head: html! {} }
+    pub fn new(params: &'a RequestParams, section: Section, title: &'a str) -> Self {
+        Self { params, section: Some(section), title, head: html! {} }
     }
 
     pub fn around(&self, content: Markup) -> Reply {
-        let (ask, t) = (self.ask, self.ask.tongue);
+        let (params, t) = (self.params, self.params.ui_language);
         let sections = [
             (Section::Dictionary, "/", t.pick("Dictionary", "Słownik")),
             (Section::Search, "/search", t.pick("Search", "Szukaj")),
             (Section::Compare, "/compare", t.pick("Compare", "Porównaj")),
             (Section::Crawl, "/crawl", t.pick("Crawl", "Pobieranie")),
         ];
-        let other = if t == Tongue::English { Tongue::Polish } else { Tongue::English };
+        let other = if t == UiLanguage::English { UiLanguage::Polish } else { UiLanguage::English };
         Reply::html(html! {
             (DOCTYPE)
             html lang=(t.code()) {
@@ -57,9 +57,9 @@ impl<'a> Frame<'a> {
                     header {
                         a.brand href="/" { img src="/assets/icon.svg" alt="" width="22" height="22"; "freqdict" }
                         nav aria-label=(t.pick("Sections", "Działy")) { @for (section, path, name) in sections {
-                            a href=(ask.link(path, &[("source", "")])) aria-current=[(self.section == Some(section)).then_some("page")] { (name) }
+                            a href=(params.link(path, &[("source", "")])) aria-current=[(self.section == Some(section)).then_some("page")] { (name) }
                         } }
-                        a.tongue lang=(other.code()) href=(ask.with(&[("page", ask.text("page").unwrap_or_default()), (TONGUE, other.code())])) {
+                        a.language-switch lang=(other.code()) href=(params.with(&[("page", params.text("page").unwrap_or_default()), (UI_PARAMETER, other.code())])) {
                             (other.pick("English", "Polski"))
                         }
                     }
@@ -72,25 +72,26 @@ impl<'a> Frame<'a> {
     /// A fault in a form is shown under that form, so that it can be mended.
     pub fn with_form(&self, form: Markup, result: Result<Markup, Problem>) -> Outcome {
         let status = result.as_ref().map_or_else(|problem| problem.status, |_| StatusCode::OK);
-        let mut reply =
-            self.around(html! { (form) (result.unwrap_or_else(|problem| alert(&problem.message, self.ask.tongue))) });
+        let mut reply = self.around(
+            html! { (form) (result.unwrap_or_else(|problem| alert(&problem.message, self.params.ui_language))) },
+        );
         reply.status = status;
         Ok(reply)
     }
 }
 
 /// The library gives its causes in English, whatever the language of the page.
-pub fn alert(message: &Message, t: Tongue) -> Markup {
+pub fn alert(message: &Message, t: UiLanguage) -> Markup {
     html! { p.alert role="alert" lang="en" { (wording::for_page(message, t)) } }
 }
 
-pub fn problem(ask: &Ask, problem: &Problem) -> Reply {
+pub fn problem(params: &RequestParams, problem: &Problem) -> Reply {
     let title = match problem.status {
-        StatusCode::NOT_FOUND => ask.tongue.pick("Not found", "Nie znaleziono"),
-        _ => ask.tongue.pick("That did not work", "To się nie udało"),
+        StatusCode::NOT_FOUND => params.ui_language.pick("Not found", "Nie znaleziono"),
+        _ => params.ui_language.pick("That did not work", "To się nie udało"),
     };
-    let frame = Frame { ask, section: None, title, head: html! {} };
-    let mut reply = frame.around(html! { h1 { (title) } (alert(&problem.message, ask.tongue)) });
+    let frame = Frame { params, section: None, title, head: html! {} };
+    let mut reply = frame.around(html! { h1 { (title) } (alert(&problem.message, params.ui_language)) });
     reply.status = problem.status;
     reply
 }

@@ -6,9 +6,9 @@ use maud::{Markup, html};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::Unit;
-use crate::figures::{Tongue, say};
-use crate::web::ask::{Ask, href};
+use crate::figures::{UiLanguage, say};
 use crate::web::options::Window;
+use crate::web::params::{RequestParams, href};
 
 pub fn is_web_address(url: &str) -> bool {
     url.starts_with("http://") || url.starts_with("https://")
@@ -46,21 +46,21 @@ pub fn unit_name(unit: Unit) -> &'static str {
     if unit == Unit::Lemma { unit.name() } else { "" }
 }
 
-pub fn word_page(ask: &Ask, word: &str, unit: Unit) -> String {
-    ask.link(
+pub fn word_page(params: &RequestParams, word: &str, unit: Unit) -> String {
+    params.link(
         &format!("/word/{}", utf8_percent_encode(word, NON_ALPHANUMERIC)),
         &[("unit", unit_name(unit)), ("source", "")],
     )
 }
 
 /// A count, as a link to the lines behind it.
-pub fn evidence(ask: &Ask, count: u64, word: &str, unit: Unit, narrowing: &[(&str, &str)]) -> Markup {
+pub fn evidence(params: &RequestParams, count: u64, word: &str, unit: Unit, narrowing: &[(&str, &str)]) -> Markup {
     let pairs = [&[("q", word), ("unit", unit_name(unit))], narrowing].concat();
-    html! { a.count href=(ask.link("/kwic", &pairs)) { (whole(ask.tongue, count)) } }
+    html! { a.count href=(params.link("/kwic", &pairs)) { (whole(params.ui_language, count)) } }
 }
 
-pub fn whole(tongue: Tongue, count: u64) -> String {
-    tongue.number(count as f64, 0)
+pub fn whole(ui_language: UiLanguage, count: u64) -> String {
+    ui_language.number(count as f64, 0)
 }
 
 /// The marks are in order, and apart.
@@ -82,10 +82,10 @@ pub fn notes(notes: &[String]) -> Markup {
 }
 
 /// `rows` is the number of all rows if `is_exact`, and else only reaches beyond this page if there are more.
-pub fn pager(ask: &Ask, window: Window, rows: usize, is_exact: bool) -> Markup {
-    let (t, page) = (ask.tongue, window.offset / window.size + 1);
+pub fn pager(params: &RequestParams, window: Window, rows: usize, is_exact: bool) -> Markup {
+    let (t, page) = (params.ui_language, window.offset / window.size + 1);
     let (number, pages) = (t.whole(page), t.whole(rows.div_ceil(window.size)));
-    let to = |page: usize| ask.with(&[("page", &page.to_string()), ("at", "")]);
+    let to = |page: usize| params.with(&[("page", &page.to_string()), ("at", "")]);
     html! {
         @if page > 1 || rows > window.end() {
             nav.pager aria-label=(t.pick("Pages", "Strony")) {
@@ -98,52 +98,58 @@ pub fn pager(ask: &Ask, window: Window, rows: usize, is_exact: bool) -> Markup {
 }
 
 /// Links that each give one parameter a value. The first is the default.
-pub fn tabs(ask: &Ask, label: &str, name: &'static str, choices: &[(&str, &str)], fragment: &str) -> Markup {
-    let chosen = ask.text(name).unwrap_or(choices[0].0);
+pub fn tabs(
+    params: &RequestParams,
+    label: &str,
+    name: &'static str,
+    choices: &[(&str, &str)],
+    fragment: &str,
+) -> Markup {
+    let chosen = params.text(name).unwrap_or(choices[0].0);
     html! {
         nav.tabs aria-label=(label) { @for (value, text) in choices {
-            a href={ (ask.with(&[(name, value), ("reason", "")])) (fragment) } aria-current=[(*value == chosen).then_some("true")] { (text) }
+            a href={ (params.with(&[(name, value), ("reason", "")])) (fragment) } aria-current=[(*value == chosen).then_some("true")] { (text) }
         } }
     }
 }
 
 /// The fields of a form show what was sent.
-pub fn field(ask: &Ask, label: &str, name: &'static str, mode: &str, hint: &str) -> Markup {
-    html! { label { span { (label) } input name=(name) value=[ask.text(name)] inputmode=(mode) placeholder=(hint) autocapitalize="none"; } }
+pub fn field(params: &RequestParams, label: &str, name: &'static str, mode: &str, hint: &str) -> Markup {
+    html! { label { span { (label) } input name=(name) value=[params.text(name)] inputmode=(mode) placeholder=(hint) autocapitalize="none"; } }
 }
 
 pub fn select<'a>(
-    ask: &Ask,
+    params: &RequestParams,
     label: &str,
     name: &'static str,
     choices: impl IntoIterator<Item = (&'a str, &'a str)>,
 ) -> Markup {
     html! {
         label { span { (label) } select name=(name) {
-            @for (value, text) in choices { option value=(value) selected[ask.text(name) == Some(value)] { (text) } }
+            @for (value, text) in choices { option value=(value) selected[params.text(name) == Some(value)] { (text) } }
         } }
     }
 }
 
-pub fn checkbox(ask: &Ask, label: &str, name: &'static str) -> Markup {
-    html! { label.check { input type="checkbox" name=(name) value="1" checked[ask.flag(name).unwrap_or(false)]; (label) } }
+pub fn checkbox(params: &RequestParams, label: &str, name: &'static str) -> Markup {
+    html! { label.check { input type="checkbox" name=(name) value="1" checked[params.flag(name).unwrap_or(false)]; (label) } }
 }
 
 /// Parameters that a form passes on.
-pub fn hidden(ask: &Ask, names: &[&'static str]) -> Markup {
-    html! { @for name in names { @for value in ask.all(name) { input type="hidden" name=(name) value=(value); } } }
+pub fn hidden(params: &RequestParams, names: &[&'static str]) -> Markup {
+    html! { @for name in names { @for value in params.all(name) { input type="hidden" name=(name) value=(value); } } }
 }
 
 /// The script adds completions.
-pub fn query_box(ask: &Ask, action: &str, label: &str, value: &str, kept: &[&'static str]) -> Markup {
+pub fn query_box(params: &RequestParams, action: &str, label: &str, value: &str, kept: &[&'static str]) -> Markup {
     html! {
         form.query action=(action) role="search" {
             div {
                 input type="search" name="q" value=(value) aria-label=(label) placeholder=(label) required
-                    autocomplete="off" autocapitalize="none" spellcheck="false" data-complete=(ask.link("/suggest.json", &[("source", "")]));
+                    autocomplete="off" autocapitalize="none" spellcheck="false" data-complete=(params.link("/suggest.json", &[("source", "")]));
             }
-            (hidden(ask, kept))
-            button { (ask.tongue.pick("Find", "Znajdź")) }
+            (hidden(params, kept))
+            button { (params.ui_language.pick("Find", "Znajdź")) }
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Why something does not count, in the interface's language.
 
 use crate::facade::Reason;
-use crate::figures::Tongue;
+use crate::figures::UiLanguage;
 
-pub fn meaning(reason: Reason, tongue: Tongue) -> &'static str {
+pub fn meaning(reason: Reason, ui_language: UiLanguage) -> &'static str {
     let polish = match reason {
         Reason::Empty => "nic w nim nie ma",
         Reason::Binary => "zawiera dane binarne, a nie tekst",
@@ -54,5 +54,5 @@ pub fn meaning(reason: Reason, tongue: Tongue) -> &'static str {
         Reason::Removed => "it was taken out of the corpus",
         _ => reason.meaning(),
     };
-    tongue.pick(english, polish)
+    ui_language.pick(english, polish)
 }

@@ -5,8 +5,8 @@ use maud::{Markup, html};
 use super::frame::{Frame, Section};
 use super::parts::{address, marked, notes, pager, query_box, short_address, stored_text, tabs, whole};
 use crate::web::App;
-use crate::web::ask::{Ask, href};
 use crate::web::options::{self, Window};
+use crate::web::params::{RequestParams, href};
 use crate::web::reply::{Outcome, Problem};
 use crate::{Hit, SimilarOptions};
 
@@ -14,23 +14,23 @@ const PAGE: usize = 10;
 const FACET_VALUES: usize = 12;
 const QUERIES: usize = 100;
 
-pub fn search(app: &App, ask: &Ask) -> Outcome {
-    let (t, query) = (ask.tongue, ask.text("q").unwrap_or_default());
+pub fn search(app: &App, params: &RequestParams) -> Outcome {
+    let (t, query) = (params.ui_language, params.text("q").unwrap_or_default());
     let name = t.pick("Search", "Szukaj");
-    let form = html! { h1.unseen[!query.is_empty()] { (name) } (query_box(ask, "/search", t.pick("Search the documents", "Szukaj w dokumentach"), query, &["lang", "rank", "any"])) };
+    let form = html! { h1.unseen[!query.is_empty()] { (name) } (query_box(params, "/search", t.pick("Search the documents", "Szukaj w dokumentach"), query, &["lang", "rank", "any"])) };
     if query.is_empty() {
-        return Frame::new(ask, Section::Search, name).with_form(form, Ok(help(app, ask)));
+        return Frame::new(params, Section::Search, name).with_form(form, Ok(help(app, params)));
     }
-    let head = html! { link rel="alternate" type="application/rss+xml" title=(query) href=(feed(ask)); };
-    Frame { head, ..Frame::new(ask, Section::Search, query) }.with_form(form, results(app, ask, query))
+    let head = html! { link rel="alternate" type="application/rss+xml" title=(query) href=(feed(params)); };
+    Frame { head, ..Frame::new(params, Section::Search, query) }.with_form(form, results(app, params, query))
 }
 
-fn feed(ask: &Ask) -> String {
-    ask.at("/search.rss", &[("rank", "")])
+fn feed(params: &RequestParams) -> String {
+    params.at("/search.rss", &[("rank", "")])
 }
 
-fn help(app: &App, ask: &Ask) -> Markup {
-    let t = ask.tongue;
+fn help(app: &App, params: &RequestParams) -> Markup {
+    let t = params.ui_language;
     let operators = [
         ("stary most", t.pick("both words, in any form", "oba słowa, w dowolnej formie")),
         ("\"na przykład\"", t.pick("a phrase", "fraza")),
@@ -49,15 +49,15 @@ fn help(app: &App, ask: &Ask) -> Markup {
     ];
     html! {
         table.help { tbody { @for (example, meaning) in operators {
-            tr { td { a href=(ask.link("/search", &[("q", example)])) { code { (example) } } } td { (meaning) } }
+            tr { td { a href=(params.link("/search", &[("q", example)])) { code { (example) } } } td { (meaning) } }
         } } }
         @if app.queries.is_some() { p { a href="/queries" { (t.pick("The most frequent queries", "Najczęstsze zapytania")) } } }
     }
 }
 
-fn results(app: &App, ask: &Ask, query: &str) -> Result<Markup, Problem> {
-    let (t, window) = (ask.tongue, Window::page(ask, PAGE)?);
-    let options = options::search(ask, window)?;
+fn results(app: &App, params: &RequestParams, query: &str) -> Result<Markup, Problem> {
+    let (t, window) = (params.ui_language, Window::page(params, PAGE)?);
+    let options = options::search(params, window)?;
     let found = app.corpus.get()?.search(query, &options)?;
     let ranks = [("relevance", t.pick("Best first", "Najtrafniejsze")), ("date", t.pick("Newest first", "Najnowsze"))];
     let facets = [
@@ -68,21 +68,21 @@ fn results(app: &App, ask: &Ask, query: &str) -> Result<Markup, Problem> {
     let narrowed = |field: &str, value: &str| {
         let value = if value.contains([' ', '(', ')']) { format!("\"{value}\"") } else { value.to_owned() };
         let query = if query.contains(" OR ") { format!("({query})") } else { query.to_owned() };
-        ask.with(&[("q", &format!("{query} {field}:{value}"))])
+        params.with(&[("q", &format!("{query} {field}:{value}"))])
     };
     Ok(html! {
         @if let Some(right) = &found.did_you_mean {
-            p.correction { (t.pick("Did you mean", "Czy chodziło o")) " " a href=(ask.with(&[("q", right)])) { (right) } "?" }
+            p.correction { (t.pick("Did you mean", "Czy chodziło o")) " " a href=(params.with(&[("q", right)])) { (right) } "?" }
         }
         div.row {
             p { (t.pick("Documents", "Dokumenty")) ": " b #total { (t.whole(found.total)) } }
-            (tabs(ask, t.pick("Order", "Kolejność"), "rank", &ranks, ""))
-            a href=(feed(ask)) { "RSS" }
+            (tabs(params, t.pick("Order", "Kolejność"), "rank", &ranks, ""))
+            a href=(feed(params)) { "RSS" }
         }
         @if found.is_widened { p.note { (t.pick("No document has all the words; these have some.", "Żaden dokument nie zawiera wszystkich słów; te zawierają niektóre.")) } }
         (notes(&found.notes))
         div.beside {
-            div { (hits(ask, &found.hits)) (pager(ask, window, found.total, true)) }
+            div { (hits(params, &found.hits)) (pager(params, window, found.total, true)) }
             aside { @for (field, name, values) in facets.iter().filter(|facet| facet.2.len() > 1) {
                 h2 { (name) }
                 ul.facet { @for (value, count) in values.iter().take(FACET_VALUES) {
@@ -93,8 +93,8 @@ fn results(app: &App, ask: &Ask, query: &str) -> Result<Markup, Problem> {
     })
 }
 
-fn hits(ask: &Ask, hits: &[Hit]) -> Markup {
-    let t = ask.tongue;
+fn hits(params: &RequestParams, hits: &[Hit]) -> Markup {
+    let t = params.ui_language;
     html! {
         ol.hits { @for hit in hits { li {
             h2 { a href=(stored_text(&hit.url)) { (hit.title.clone().unwrap_or_else(|| short_address(&hit.url))) } }
@@ -109,27 +109,28 @@ fn hits(ask: &Ask, hits: &[Hit]) -> Markup {
     }
 }
 
-pub fn similar(app: &App, ask: &Ask) -> Outcome {
-    let (url, title) = (ask.needed("url")?, ask.tongue.pick("Similar documents", "Podobne dokumenty"));
+pub fn similar(app: &App, params: &RequestParams) -> Outcome {
+    let (url, title) = (params.needed("url")?, params.ui_language.pick("Similar documents", "Podobne dokumenty"));
     let corpus = app.corpus.get()?;
     // The library would also take an unknown address for a path on this machine.
     if !corpus.has_text(url)? {
         return Err(super::text::no_text(url));
     }
     let found = corpus.similar(url, &SimilarOptions::default())?;
-    Ok(Frame::new(ask, Section::Search, title).around(html! {
+    Ok(Frame::new(params, Section::Search, title).around(html! {
         h1 { (title) }
         p { (address(url)) }
-        @if found.is_empty() { p.empty { (ask.tongue.pick("There are none.", "Nie ma takich.")) } }
-        (hits(ask, &found))
+        @if found.is_empty() { p.empty { (params.ui_language.pick("There are none.", "Nie ma takich.")) } }
+        (hits(params, &found))
     }))
 }
 
-pub fn queries(app: &App, ask: &Ask) -> Outcome {
+pub fn queries(app: &App, params: &RequestParams) -> Outcome {
     let log =
         app.queries.as_ref().ok_or_else(|| Problem::not_found("queries are logged only with --query-log FILE"))?;
-    let (t, title) = (ask.tongue, ask.tongue.pick("The most frequent queries", "Najczęstsze zapytania"));
-    Ok(Frame::new(ask, Section::Search, title).around(html! {
+    let (t, title) =
+        (params.ui_language, params.ui_language.pick("The most frequent queries", "Najczęstsze zapytania"));
+    Ok(Frame::new(params, Section::Search, title).around(html! {
         h1 { (title) }
         table.help { tbody { @for (query, count) in log.most_frequent(QUERIES) {
             tr { td.name { a href=(href("/search", [("q", query.as_str())])) { (query) } } td.number { (whole(t, count)) } }

@@ -7,8 +7,8 @@ use super::parts::{address, marked, pager, short_address};
 use super::reasons::meaning;
 use crate::facade::{Lang, StoredText};
 use crate::web::App;
-use crate::web::ask::{Ask, href};
 use crate::web::options::Window;
+use crate::web::params::{RequestParams, href};
 use crate::web::reply::{Outcome, Problem};
 
 const PARAGRAPHS: usize = 200;
@@ -17,15 +17,15 @@ pub fn no_text(url: &str) -> Problem {
     Problem::not_found(format!("the corpus has no text of {url}"))
 }
 
-pub fn text(app: &App, ask: &Ask) -> Outcome {
-    let (t, url) = (ask.tongue, ask.needed("url")?);
+pub fn text(app: &App, params: &RequestParams) -> Outcome {
+    let (t, url) = (params.ui_language, params.needed("url")?);
     let text = app.corpus.get()?.text(url)?.ok_or_else(|| no_text(url))?;
-    let hit = ask.number("at")?.and_then(|position| text.locate(position));
+    let hit = params.number("at")?.and_then(|position| text.locate(position));
     let StoredText { heading, paragraphs, verdicts } = text;
-    let mut window = Window::page(ask, PARAGRAPHS)?;
+    let mut window = Window::page(params, PARAGRAPHS)?;
     window.offset = hit.as_ref().map_or(window.offset, |hit| hit.paragraph / PARAGRAPHS * PARAGRAPHS);
     let title = heading.title.unwrap_or_else(|| short_address(url));
-    Ok(Frame::new(ask, Section::Search, &title).around(html! {
+    Ok(Frame::new(params, Section::Search, &title).around(html! {
         article.text {
             h1 { (title) }
             ul.facts {
@@ -41,7 +41,7 @@ pub fn text(app: &App, ask: &Ask) -> Outcome {
                     @if let Some(reason) = verdict { small lang=(t.code()) { (t.pick("Not counted: ", "Nie liczy się: ")) (meaning(*reason, t)) } }
                 }
             }
-            (pager(ask, window, paragraphs.len(), true))
+            (pager(params, window, paragraphs.len(), true))
         }
     }))
 }

@@ -6,8 +6,8 @@ use super::frame::{Frame, Section};
 use super::lines::concordance;
 use super::parts::{bar, evidence, marked, query_box, stored_text, word_page};
 use crate::facade::PARTS_OF_SPEECH;
-use crate::figures::Tongue;
-use crate::web::ask::Ask;
+use crate::figures::UiLanguage;
+use crate::web::params::RequestParams;
 use crate::web::reply::{Outcome, Reply};
 use crate::web::{App, options};
 use crate::{Article, Entry, Unit, WordCount};
@@ -15,10 +15,10 @@ use crate::{Article, Entry, Unit, WordCount};
 const ROWS: usize = 15;
 const LINES: usize = 25;
 
-pub fn word(app: &App, ask: &Ask) -> Outcome {
-    let (t, (written, options)) = (ask.tongue, options::word(ask, ROWS)?);
+pub fn word(app: &App, params: &RequestParams) -> Outcome {
+    let (t, (written, options)) = (params.ui_language, options::word(params, ROWS)?);
     if written.trim().contains(' ') {
-        return Ok(Reply::see(&ask.link("/kwic", &[("q", written)])));
+        return Ok(Reply::see(&params.link("/kwic", &[("q", written)])));
     }
     let article = app.corpus.get()?.word(written, &options)?;
     let unit = if article.unit == Unit::Lemma.name() { Unit::Lemma } else { Unit::Form };
@@ -26,19 +26,19 @@ pub fn word(app: &App, ask: &Ask) -> Outcome {
     let title = entry.as_ref().and_then(|entry| entry.usual_case.as_ref()).unwrap_or(&article.word);
     let content = html! {
         div.top {
-            div { h1.headword { (title) } (kinship(ask, &article, unit)) }
-            (query_box(ask, "/word", t.pick("Look up a word", "Wpisz słowo"), "", &["lang"]))
+            div { h1.headword { (title) } (kinship(params, &article, unit)) }
+            (query_box(params, "/word", t.pick("Look up a word", "Wpisz słowo"), "", &["lang"]))
         }
-        @if let Some(entry) = entry { (figures(ask, entry, unit)) } @else {
+        @if let Some(entry) = entry { (figures(params, entry, unit)) } @else {
             p.empty { (t.pick("It does not occur in the counted text.", "Nie występuje w liczonym tekście.")) }
         }
         @if let Some(lemma) = &article.lemma {
-            (words(ask, t.pick("Forms of the lemma", "Formy lematu"), &article.forms, &lemma.word))
+            (words(params, t.pick("Forms of the lemma", "Formy lematu"), &article.forms, &lemma.word))
         }
-        (words(ask, t.pick("With other diacritics", "Z innymi znakami diakrytycznymi"), &article.spellings, ""))
-        (words(ask, t.pick("Did you mean", "Czy chodziło o"), &article.near, ""))
+        (words(params, t.pick("With other diacritics", "Z innymi znakami diakrytycznymi"), &article.spellings, ""))
+        (words(params, t.pick("Did you mean", "Czy chodziło o"), &article.near, ""))
         @if entry.is_some() {
-            div.columns { (sources(ask, &article, unit)) (collocations(ask, &article, unit)) }
+            div.columns { (sources(params, &article, unit)) (collocations(params, &article, unit)) }
             @if !article.examples.is_empty() { h2 { (t.pick("Examples", "Przykłady")) } }
             ul.examples { @for example in &article.examples {
                 li { (marked(&example.text, std::slice::from_ref(&example.mark))) " " a.faint href=(stored_text(&example.url)) { (example.source) } }
@@ -47,14 +47,14 @@ pub fn word(app: &App, ask: &Ask) -> Outcome {
         }
     };
     let lines = match entry {
-        Some(_) => concordance(app, ask, &article.word, unit, LINES),
+        Some(_) => concordance(app, params, &article.word, unit, LINES),
         None => Ok(html! {}),
     };
-    Frame::new(ask, Section::Dictionary, title).with_form(content, lines)
+    Frame::new(params, Section::Dictionary, title).with_form(content, lines)
 }
 
 /// A given lexicon's own names stay as they are.
-fn part_of_speech(name: &str, t: Tongue) -> &str {
+fn part_of_speech(name: &str, t: UiLanguage) -> &str {
     let polish =
         "rzeczownik przymiotnik czasownik przysłówek zaimek liczebnik przyimek spójnik partykuła wykrzyknik skrót inne";
     PARTS_OF_SPEECH
@@ -65,12 +65,12 @@ fn part_of_speech(name: &str, t: Tongue) -> &str {
 }
 
 /// What the word is, and the way to its other side.
-fn kinship(ask: &Ask, article: &Article, unit: Unit) -> Markup {
-    let (t, own) = (ask.tongue, if unit == Unit::Lemma { &article.lemma } else { &article.form });
+fn kinship(params: &RequestParams, article: &Article, unit: Unit) -> Markup {
+    let (t, own) = (params.ui_language, if unit == Unit::Lemma { &article.lemma } else { &article.form });
     html! {
         ul.facts {
             @match &article.lemma {
-                Some(lemma) if unit == Unit::Form => li { (t.pick("a form of", "forma lematu")) " " a href=(word_page(ask, &lemma.word, Unit::Lemma)) { (lemma.word) } },
+                Some(lemma) if unit == Unit::Form => li { (t.pick("a form of", "forma lematu")) " " a href=(word_page(params, &lemma.word, Unit::Lemma)) { (lemma.word) } },
                 Some(_) => li { (t.pick("lemma", "lemat")) },
                 None => {},
             }
@@ -78,15 +78,15 @@ fn kinship(ask: &Ask, article: &Article, unit: Unit) -> Markup {
             @if let Some(entry) = own {
                 @if entry.is_name == Some(true) { li { (t.pick("a name", "nazwa własna")) } }
                 @if entry.in_lexicon == Some(false) { li { (t.pick("not in the lexicon", "spoza leksykonu")) } }
-                @if let Some(right) = &entry.variant_of { li { (t.pick("probably", "zapewne")) " " a href=(word_page(ask, right, Unit::Form)) { (right) } } }
+                @if let Some(right) = &entry.variant_of { li { (t.pick("probably", "zapewne")) " " a href=(word_page(params, right, Unit::Form)) { (right) } } }
             }
-            li { a href=(ask.link("/search", &[("q", &article.word)])) { (t.pick("search for documents", "szukaj dokumentów")) } }
+            li { a href=(params.link("/search", &[("q", &article.word)])) { (t.pick("search for documents", "szukaj dokumentów")) } }
         }
     }
 }
 
-fn figures(ask: &Ask, entry: &Entry, unit: Unit) -> Markup {
-    let t = ask.tongue;
+fn figures(params: &RequestParams, entry: &Entry, unit: Unit) -> Markup {
+    let t = params.ui_language;
     let counts = [
         (t.pick("Count", "Liczba"), entry.count, ""),
         (t.pick("Documents", "Dokumenty"), entry.documents, "document"),
@@ -103,25 +103,25 @@ fn figures(ask: &Ask, entry: &Entry, unit: Unit) -> Markup {
     ];
     html! {
         dl.figures {
-            @for (name, count, first_of) in counts { div { dt { (name) } dd { (evidence(ask, count, &entry.word, unit, &[("first_of", first_of)])) } } }
+            @for (name, count, first_of) in counts { div { dt { (name) } dd { (evidence(params, count, &entry.word, unit, &[("first_of", first_of)])) } } }
             @for (name, value, decimals) in measures { @if let Some(value) = value { div { dt { (name) } dd { (t.number(value, decimals)) } } } }
         }
     }
 }
 
-fn words(ask: &Ask, title: &str, words: &[WordCount], lemma: &str) -> Markup {
+fn words(params: &RequestParams, title: &str, words: &[WordCount], lemma: &str) -> Markup {
     html! {
         @if !words.is_empty() {
             h2 { (title) }
             p.chips { @for WordCount { word, count } in words {
-                span { a href=(word_page(ask, word, Unit::Form)) { (word) } " " (evidence(ask, *count, word, Unit::Form, &[("lemma", lemma)])) }
+                span { a href=(word_page(params, word, Unit::Form)) { (word) } " " (evidence(params, *count, word, Unit::Form, &[("lemma", lemma)])) }
             } }
         }
     }
 }
 
-fn sources(ask: &Ask, article: &Article, unit: Unit) -> Markup {
-    let (t, most) = (ask.tongue, article.sources.iter().map(|source| source.per_million).fold(0.0, f64::max));
+fn sources(params: &RequestParams, article: &Article, unit: Unit) -> Markup {
+    let (t, most) = (params.ui_language, article.sources.iter().map(|source| source.per_million).fold(0.0, f64::max));
     html! {
         section {
             h2 { (t.pick("Where it is used most", "Gdzie występuje najczęściej")) }
@@ -129,7 +129,7 @@ fn sources(ask: &Ask, article: &Article, unit: Unit) -> Markup {
                 thead { tr { th { (t.pick("Source", "Źródło")) } th.number { (t.pick("Count", "Liczba")) } th.number { (t.pick("Per million", "Na milion")) } td.wide {} } }
                 tbody { @for source in &article.sources { tr {
                     td.name { (source.source) }
-                    td.number { (evidence(ask, source.count, &article.word, unit, &[("source", &source.source)])) }
+                    td.number { (evidence(params, source.count, &article.word, unit, &[("source", &source.source)])) }
                     td.number { (t.number(source.per_million, 1)) }
                     td.wide { (bar(source.per_million / most)) }
                 } } }
@@ -138,16 +138,16 @@ fn sources(ask: &Ask, article: &Article, unit: Unit) -> Markup {
     }
 }
 
-fn collocations(ask: &Ask, article: &Article, unit: Unit) -> Markup {
-    let t = ask.tongue;
+fn collocations(params: &RequestParams, article: &Article, unit: Unit) -> Markup {
+    let t = params.ui_language;
     html! {
         @if !article.collocations.is_empty() { section {
             h2 { (t.pick("Collocations", "Kolokacje")) }
             table {
                 thead { tr { th { (t.pick("Word", "Słowo")) } @for name in [t.pick("Together", "Razem"), "logDice", "MI", "t"] { th.number { (name) } } } }
                 tbody { @for other in &article.collocations { tr {
-                    td.name { a href=(word_page(ask, &other.word, unit)) { (other.word) } }
-                    td.number { (evidence(ask, other.count, &article.word, unit, &[("near", &other.word)])) }
+                    td.name { a href=(word_page(params, &other.word, unit)) { (other.word) } }
+                    td.number { (evidence(params, other.count, &article.word, unit, &[("near", &other.word)])) }
                     @for figure in [other.log_dice, other.mi, other.t_score] { td.number { (t.number(figure, 1)) } }
                 } } }
             }

@@ -3,23 +3,23 @@
 use crate::error::{Failure, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Tongue {
+pub enum UiLanguage {
     English,
     Polish,
 }
 
 /// Formats the English or the Polish text.
 macro_rules! say {
-    ($tongue:expr, $english:literal, $polish:literal) => {
-        match $tongue {
-            $crate::figures::Tongue::English => format!($english),
-            $crate::figures::Tongue::Polish => format!($polish),
+    ($ui_language:expr, $english:literal, $polish:literal) => {
+        match $ui_language {
+            $crate::figures::UiLanguage::English => format!($english),
+            $crate::figures::UiLanguage::Polish => format!($polish),
         }
     };
 }
 pub(crate) use say;
 
-impl Tongue {
+impl UiLanguage {
     pub fn named(code: Option<&str>) -> Result<Self> {
         match code {
             None | Some("en") => Ok(Self::English),

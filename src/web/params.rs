@@ -8,16 +8,16 @@ use axum::http::{HeaderMap, header};
 use url::form_urlencoded;
 
 use super::reply::Problem;
-use crate::figures::Tongue;
+use crate::figures::UiLanguage;
 
 /// The parameter, and the cookie, that chooses the interface's language.
-pub const TONGUE: &str = "ui";
+pub const UI_PARAMETER: &str = "ui";
 
-pub struct Ask {
+pub struct RequestParams {
     pub path: String,
     /// `http://` and the Host header, which the guard has checked.
     pub origin: String,
-    pub tongue: Tongue,
+    pub ui_language: UiLanguage,
     pairs: Vec<(String, String)>,
     /// The names that a view has asked for.
     known: RefCell<BTreeSet<&'static str>>,
@@ -32,21 +32,21 @@ pub fn href<'a>(path: &str, pairs: impl IntoIterator<Item = (&'a str, &'a str)>)
     }
 }
 
-impl Ask {
+impl RequestParams {
     /// `form` is a query string, or the body of a form.
     pub fn new(path: &str, form: &[u8], headers: &HeaderMap) -> Self {
         let text = |name| headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
         let pairs: Vec<(String, String)> = form_urlencoded::parse(form).into_owned().collect();
-        let chosen = pairs.iter().filter(|pair| pair.0 == TONGUE).map(|pair| pair.1.as_str());
+        let chosen = pairs.iter().filter(|pair| pair.0 == UI_PARAMETER).map(|pair| pair.1.as_str());
         let remembered = text("cookie").split(';').filter_map(|cookie| cookie.trim().strip_prefix("ui="));
         let preferred =
             text(header::ACCEPT_LANGUAGE.as_str()).split(',').filter_map(|tag| tag.trim().split(['-', ';']).next());
-        let tongue = chosen.chain(remembered).chain(preferred).find_map(|code| Tongue::named(Some(code)).ok());
+        let ui_language = chosen.chain(remembered).chain(preferred).find_map(|code| UiLanguage::named(Some(code)).ok());
         let scheme = if text("x-forwarded-proto") == "https" { "https" } else { "http" };
         Self {
             path: path.to_owned(),
             origin: format!("{scheme}://{}", text("host")),
-            tongue: tongue.unwrap_or(Tongue::English),
+            ui_language: ui_language.unwrap_or(UiLanguage::English),
             pairs,
             known: RefCell::default(),
         }
@@ -111,8 +111,9 @@ impl Ask {
 
     /// The same for another view.
     pub fn at(&self, path: &str, changes: &[(&str, &str)]) -> String {
-        let stays =
-            |name: &str| !["page", "word", TONGUE].contains(&name) && changes.iter().all(|change| change.0 != name);
+        let stays = |name: &str| {
+            !["page", "word", UI_PARAMETER].contains(&name) && changes.iter().all(|change| change.0 != name)
+        };
         let kept = self.pairs.iter().map(|pair| (pair.0.as_str(), pair.1.as_str())).filter(|pair| stays(pair.0));
         href(path, kept.chain(changes.iter().copied()))
     }
