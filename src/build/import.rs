@@ -18,7 +18,8 @@ use crate::input::{Files, Found, url_hash};
 
 /// The version of the readers. Raise it when they read a file otherwise, and each file that is named is read again.
 const READERS: u32 = 1;
-/// The places between two stages. A large document takes many, so that a queue holds a bounded number of bytes.
+/// The places in the queue between two stages. A large document is followed by padding, one `None` for each
+/// [`PLACE_BYTES`] of it, so that a queue holds a bounded number of bytes.
 const QUEUE: usize = 512;
 const PLACE_BYTES: usize = 64 << 10;
 
@@ -126,6 +127,8 @@ impl Reader<'_> {
     }
 }
 
+/// A hash of all that decides what is stored of a document, by which the next build knows that it is unchanged.
+/// A file that could not be read has none, so that it is tried again.
 fn stamp(raw: &Result<RawDocument, Skip>, file: Option<&str>, manner: &str) -> Option<i64> {
     let mut hash = Xxh3::new();
     let raw = match raw {
@@ -147,6 +150,16 @@ fn stamp(raw: &Result<RawDocument, Skip>, file: Option<&str>, manner: &str) -> O
     Some(hash.finish() as i64)
 }
 
+/// What the writer got when it last looked at its two queues.
+enum Arrival {
+    Outcome(Result<Outcome>),
+    /// Only padding came, or nothing within a tick.
+    Nothing,
+    OutcomesEnded,
+    FoundEnded,
+}
+
+/// Stores what the workers have read, and reads a document itself whenever none is ready. Returns false if it stopped early.
 fn write(
     run: &mut Run<'_>,
     outcomes: Receiver<Option<Result<Outcome>>>,
@@ -157,21 +170,26 @@ fn write(
     let (mut outcomes, mut found) = (Some(outcomes), Some(found));
     while outcomes.is_some() || found.is_some() {
         let (no_outcomes, none_found) = (never(), never());
-        // Each queue is given up when it has ended.
-        let (next, ended) = select_biased! {
-            recv(outcomes.as_ref().unwrap_or(&no_outcomes)) -> next => next.map_or((None, [true, false]), |next| (next, [false; 2])),
-            recv(found.as_ref().unwrap_or(&none_found)) -> next => match next {
-                Ok(next) => (next.map(|found| reader.prepare(run.writer, found)), [false; 2]),
-                Err(_) => (None, [false, true]),
+        let arrival = select_biased! {
+            recv(outcomes.as_ref().unwrap_or(&no_outcomes)) -> received => match received {
+                Ok(Some(outcome)) => Arrival::Outcome(outcome),
+                Ok(None) => Arrival::Nothing,
+                Err(_) => Arrival::OutcomesEnded,
             },
-            default(TICK) => (None, [false; 2]),
+            recv(found.as_ref().unwrap_or(&none_found)) -> received => match received {
+                Ok(Some(unread)) => Arrival::Outcome(reader.prepare(run.writer, unread)),
+                Ok(None) => Arrival::Nothing,
+                Err(_) => Arrival::FoundEnded,
+            },
+            default(TICK) => Arrival::Nothing,
         };
-        (outcomes, found) = (outcomes.filter(|_| !ended[0]), found.filter(|_| !ended[1]));
         let is_spent = run.options.max_pages.is_some_and(|max| run.progress.pages - run.progress.unchanged >= max);
-        match next.transpose()? {
-            Some(Outcome::Read(_)) if is_spent => return Ok(false),
-            Some(outcome) => store(run, outcome, follower)?,
-            None => {}
+        match arrival {
+            Arrival::Outcome(Ok(Outcome::Read(_))) if is_spent => return Ok(false),
+            Arrival::Outcome(outcome) => store(run, outcome?, follower)?,
+            Arrival::Nothing => {}
+            Arrival::OutcomesEnded => outcomes = None,
+            Arrival::FoundEnded => found = None,
         }
         if run.must_stop() {
             return Ok(false);

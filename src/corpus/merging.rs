@@ -8,7 +8,7 @@ use crate::dedup::Digests;
 use crate::document::{Document, Origin};
 use crate::error::Result;
 
-/// What an address holds that means the same in any corpus.
+/// The columns of an address that mean the same in any corpus, unlike the ids of other rows.
 macro_rules! portable {
     () => {
         "state, reason, detail, stamp, visited_at, file, host, status, depth, redirects, incoming, topic, sunk, attempts,
@@ -17,14 +17,34 @@ macro_rules! portable {
 }
 const PORTABLE: usize = 17;
 
-/// Of two accounts of an address, the greater stands: one with text, or else one that has come further; then the later.
-macro_rules! standing {
-    () => {
-        "SELECT document IS NOT NULL, CASE state WHEN 'linked' THEN depth IS NOT NULL WHEN 'queued' THEN 2 WHEN 'taken' THEN 2 ELSE 3 END,
-                coalesce(visited_at, 0), coalesce(stamp, 0), id, document FROM addresses WHERE url = ?"
-    };
+/// What one corpus knows of an address.
+struct AddressRecord {
+    id: AddressId,
+    document: Option<DocumentId>,
+    /// From 0 for an address that is only linked to, up to 3 for one that has been dealt with.
+    progress: u8,
+    visited_at: i64,
+    /// The hash of what was read there.
+    stamp: i64,
 }
-type Standing = (bool, u8, i64, i64, AddressId, Option<DocumentId>);
+
+impl AddressRecord {
+    fn of(store: &Store, url: &str) -> Result<Self> {
+        let sql = "SELECT id, document,
+                   CASE state WHEN 'linked' THEN depth IS NOT NULL WHEN 'queued' THEN 2 WHEN 'taken' THEN 2 ELSE 3 END,
+                   coalesce(visited_at, 0), coalesce(stamp, 0) FROM addresses WHERE url = ?";
+        store.row(sql, [url], |row| {
+            let (id, document, progress, visited_at, stamp) = row.try_into()?;
+            Ok(Self { id, document, progress, visited_at, stamp })
+        })
+    }
+
+    /// When both corpora know an address, the record that has text is kept, then the more advanced one, then the newer one.
+    /// The stamp breaks a tie, so that the order of merging does not matter.
+    fn precedence(&self) -> impl Ord {
+        (self.document.is_some(), self.progress, self.visited_at, self.stamp)
+    }
+}
 
 /// What became of one document of the other corpus.
 pub enum Taken {
@@ -36,7 +56,7 @@ pub enum Taken {
 }
 
 impl Store {
-    /// In the order of arrival, which is about that of the stored text.
+    /// Visits the addresses in their order of arrival, so that their stored texts are read nearly in sequence.
     pub fn each_url(&self, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
         self.each("SELECT url FROM addresses ORDER BY id", [], |row| {
             visit(row.get_ref(0)?.as_str().unwrap_or_default())
@@ -69,22 +89,22 @@ impl Writer {
         self.row(sql, (url, host), |row| row.get(0))
     }
 
-    /// `None` if `other` has no document there.
+    /// Takes what `other` knows of `url`, unless this corpus knows better. Returns `None` if `other` has no document there.
     pub fn take_address(&mut self, other: &Store, url: &str, settings: &Settings) -> Result<Option<Taken>> {
         let id = self.known_address(url, None)?;
-        let standing = |store: &Store| store.row(standing!(), [url], |row| Standing::try_from(row));
-        let (own, theirs) = (standing(self)?, standing(other)?);
-        let taken = theirs.5.map(|_| if own.0 { Taken::Shared { is_changed: own.3 != theirs.3 } } else { Taken::New });
-        if (own.0, own.1, own.2, own.3) > (theirs.0, theirs.1, theirs.2, theirs.3) {
+        let (own, theirs) = (AddressRecord::of(self, url)?, AddressRecord::of(other, url)?);
+        let (has_text, is_changed) = (own.document.is_some(), own.stamp != theirs.stamp);
+        let taken = theirs.document.map(|_| if has_text { Taken::Shared { is_changed } } else { Taken::New });
+        if own.precedence() > theirs.precedence() {
             return Ok(taken);
         }
-        if let Some(document) = theirs.5.filter(|_| !own.0 || own.3 != theirs.3) {
+        if let Some(document) = theirs.document.filter(|_| !has_text || is_changed) {
             self.store(id, &other.copy_of_document(document, settings)?, None)?;
         }
         let read = |row: &rusqlite::Row<'_>| {
             (0..PORTABLE).map(|column| row.get(column)).collect::<rusqlite::Result<Vec<Value>>>()
         };
-        let values = other.row(concat!("SELECT ", portable!(), " FROM addresses WHERE id = ?"), [theirs.4], read)?;
+        let values = other.row(concat!("SELECT ", portable!(), " FROM addresses WHERE id = ?"), [theirs.id], read)?;
         let sql = concat!(
             "UPDATE addresses SET (",
             portable!(),
@@ -96,7 +116,7 @@ impl Writer {
             "UPDATE addresses SET state = ?, reason = 'no-text' WHERE id = ? AND state = 'done' AND document IS NULL",
             (State::Skipped, id),
         )?;
-        self.take_links(other, theirs.4, id)?;
+        self.take_links(other, theirs.id, id)?;
         Ok(taken)
     }
 
