@@ -28,7 +28,7 @@ pub struct CoverageOptions {
     pub subject: Option<PathBuf>,
 }
 
-/// One text beside the list.
+/// How well a word list covers one text.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Coverage {

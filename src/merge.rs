@@ -17,7 +17,7 @@ const COMMIT_EVERY: Duration = Duration::from_secs(1);
 pub struct MergeReport {
     /// The documents at addresses that the corpus did not have.
     pub added: u64,
-    /// Those that it had, as they are.
+    /// The documents that this corpus already had with the same text.
     pub shared: u64,
     /// Those of which it had another version. The one that was read later is kept.
     pub differing: u64,

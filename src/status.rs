@@ -32,7 +32,7 @@ pub struct Status {
     pub skipped: BTreeMap<String, u64>,
     /// The addresses that could not be fetched.
     pub failed: u64,
-    /// Those addresses, by reason.
+    /// The numbers of the addresses that failed, by reason.
     pub failures: BTreeMap<String, u64>,
     /// The paragraphs that do not count in the documents that do, by reason.
     pub dropped_paragraphs: BTreeMap<String, u64>,

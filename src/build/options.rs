@@ -37,7 +37,7 @@ pub struct ReadOptions {
     pub proxy: Option<String>,
     /// How site owners can reach you. It is sent in the User-Agent.
     pub contact: Option<String>,
-    /// By default, one for each core.
+    /// How many threads work at once. By default there is one for each core.
     pub threads: Option<usize>,
 }
 
@@ -100,7 +100,7 @@ pub struct Plan {
 pub struct Progress {
     /// The pages, files and rows that it has read.
     pub pages: u64,
-    /// Those of them that were as before.
+    /// The pages that had not changed since they were last read.
     pub unchanged: u64,
     /// The words that counted in the others when they arrived.
     pub words: u64,

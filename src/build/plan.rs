@@ -35,7 +35,7 @@ pub struct Work {
     pub starts_afresh: bool,
     pub jobs: Vec<LocalJob>,
     pub crawl_job: Option<CrawlJob>,
-    /// With a note of how it was read.
+    /// The user's lexicon: its language, its entries, and a note of how its file was read.
     pub lexicon: Option<(Lang, Given, String)>,
     pub threads: usize,
 }

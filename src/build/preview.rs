@@ -92,7 +92,7 @@ pub struct ParagraphWords {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Word {
-    /// As the dictionary has it.
+    /// The word in lower case, as the dictionary lists it.
     pub form: String,
     /// `None` where its language has no lexicon.
     pub lemma: Option<String>,

@@ -13,7 +13,7 @@ use crate::index::{Indexer, SEGMENT_WORDS};
 pub const TICK: Duration = Duration::from_millis(100);
 /// Commits come soon at first, and then settle at this pace. It is the most work that a crash can cost.
 const COMMIT_EVERY: Duration = Duration::from_secs(1);
-/// Likewise for the index, each of whose commits leaves a segment.
+/// The least and the most time between two commits of the index, each of which leaves a segment.
 const CHECKPOINT_EVERY: (Duration, Duration) = (Duration::from_secs(3), Duration::from_secs(30));
 
 pub struct Run<'a> {

@@ -61,7 +61,7 @@ fn to_stderr(message: impl Display) {
     }
 }
 
-/// By way of a buffer, because the generator panics if the pipe is closed.
+/// Prints the script through a buffer, because the generator panics if the pipe is closed.
 fn completions(shell: clap_complete::Shell) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "freqdict", &mut script);

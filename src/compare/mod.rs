@@ -113,11 +113,11 @@ pub struct Comparison {
     pub reference_covered: Option<f64>,
     /// The words that the subject most clearly uses more.
     pub over_used: Vec<String>,
-    /// Those that it most clearly uses less.
+    /// The words that the subject most clearly uses less than the reference.
     pub under_used: Vec<String>,
     /// The subject's commonest words that the reference would be expected to list, and does not.
     pub only_in_subject: Vec<String>,
-    /// The same for the reference.
+    /// The commonest words of the reference that the subject lacks.
     pub only_in_reference: Vec<String>,
     /// How the lists were read, and what to beware of.
     #[serde(skip)]

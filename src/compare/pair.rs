@@ -9,7 +9,7 @@ use crate::text::Lexicon;
 
 /// G² for p < 0.0001.
 pub const SIGNIFICANT: f64 = 15.13;
-/// Without counts, a keyword's rates or ranks differ at least so many times.
+/// In lists without counts, a keyword's rates or ranks must differ by at least this factor.
 pub const CLEAR: f64 = 2.0;
 /// A word that one side lacks is remarkable if that side should have had it so many times over.
 const EXPECTED: f64 = 3.0;
@@ -26,7 +26,7 @@ pub struct Joined {
 
 pub struct Pair {
     pub lists: [List; 2],
-    /// In the subject's order, and then in the reference's.
+    /// The subject's words in its own order, followed by those that only the reference has.
     pub words: Vec<Joined>,
     /// The figures that a word's own is set against; `None` for ranks.
     pub sizes: Option<[f64; 2]>,

@@ -23,7 +23,7 @@ impl Side {
         Ok(Self::Corpus { name, dictionary: Dictionaries::default().choose(&snapshot, lang)?, snapshot })
     }
 
-    /// Also returns the language: the one asked for, or else the subject's own.
+    /// Opens the side that is compared, and returns it with the language that was asked for, or else with its own.
     pub fn subject(dir: &Path, options: &CompareOptions) -> Result<(Self, Lang)> {
         let subject = match options.subject.as_deref() {
             Some(list) if !Store::exists(list) => return subject_list(list, options),

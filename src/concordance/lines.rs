@@ -38,7 +38,7 @@ fn line(passage: &Passage<'_>, length: usize, url: &str) -> Result<KwicLine> {
     })
 }
 
-/// By the words on one side, the nearest first.
+/// Sorts lines by the words on one side of the match, taking the nearest word first.
 pub fn sort(lines: &mut [LocatedLine], side: Side, lang: Lang) {
     let (alphabet, profile, mut words) = (Alphabetical::new(lang), Profile::of(Some(lang)), Words::default());
     lines.sort_by_cached_key(|LocatedLine { line, .. }| {

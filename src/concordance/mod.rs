@@ -21,7 +21,7 @@ pub use query::{Lookup, MAX_QUERY_WORDS, analyse};
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct KwicOptions {
-    /// By default, the corpus's largest language.
+    /// The language to look in. By default it is the corpus's largest.
     pub lang: Option<String>,
     /// The most lines to give; by default, all.
     pub limit: Option<usize>,

@@ -19,11 +19,11 @@ type Stream<'a> = Box<dyn Iterator<Item = Result<DocumentHits<'a>>> + 'a>;
 /// What turns the lines of a word into those behind one of its other counts.
 #[derive(Default)]
 pub struct Narrowing<'a> {
-    /// Only where the form is of this lemma.
+    /// Keeps only the hits that are forms of this lemma.
     pub lemma: Option<&'a str>,
-    /// Only where this word is a neighbour, as in a collocation.
+    /// Keeps only the hits that have this word as a neighbour, as in a collocation.
     pub near: Option<&'a str>,
-    /// Only the first line of each document or source.
+    /// Keeps only the first hit of each document or source.
     pub first_of: Option<Group>,
 }
 
@@ -107,7 +107,7 @@ impl<'a> Selection<'a> {
         })
     }
 
-    /// In corpus order. Each document has at least one.
+    /// The chosen hits by document, in corpus order. A document with no hit is left out.
     fn hits(&self) -> Result<Stream<'_>> {
         let segments = &*self.snapshot.segments;
         let mut stream: Stream<'_> =

@@ -47,11 +47,11 @@ impl FromSql for State {
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Removal {
-    /// Those of this source.
+    /// Removes only the documents of this source.
     pub source: Option<String>,
-    /// Those whose address begins so.
+    /// Removes only the documents whose address begins with this.
     pub url_prefix: Option<String>,
-    /// Those last read at least this long ago.
+    /// Removes only the documents that were last read at least this long ago.
     pub older_than: Option<Duration>,
 }
 

@@ -65,7 +65,7 @@ impl NewDocument {
             + size_of_val(&self.fingerprint.prints[..])
     }
 
-    /// The same as [`Store::text_hash`] gives once it is stored.
+    /// The hash that [`Store::text_hash`] will give for this document once it is stored.
     pub fn text_hash(&self) -> u64 {
         let mut hash = Xxh3::new();
         self.blocks.iter().for_each(|block| hash.update(&block.compressed));

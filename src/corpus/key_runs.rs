@@ -14,9 +14,9 @@ use foldhash::HashMap;
 use super::{DocumentId, Store};
 use crate::error::Result;
 
-/// So many entries fit into one of SQLite's pages.
+/// The number of entries that fit into one of SQLite's pages.
 const BLOCK_ENTRIES: usize = 500;
-/// So many runs of like size are merged.
+/// Runs of like size are merged when there are this many of them.
 const MERGE_FACTOR: usize = 8;
 /// Merging is done in memory, so a run of this many entries is left as it is.
 const LARGE_RUN: u64 = 1 << 20;
@@ -43,7 +43,7 @@ pub struct KeyRuns {
     claims: Option<u64>,
 }
 
-/// It holds the keys of the runs and those of `claims`.
+/// A Bloom filter of the keys in the runs and in `claims`.
 struct Filter {
     bits: BloomFilter,
     room: u64,

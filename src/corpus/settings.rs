@@ -86,7 +86,7 @@ impl ReadSettings {
         self.assume_lang.as_deref().and_then(Lang::from_stored)
     }
 
-    /// For a corpus that keeps these languages.
+    /// What the extractor needs to know of these settings, in a corpus that keeps the languages `kept`.
     pub fn preferences(&self, kept: &Languages) -> Preferences {
         Preferences { scope: self.text_scope, expected_lang: self.assumed_lang().or(kept.only()) }
     }
@@ -106,10 +106,10 @@ pub struct LocalJob {
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Scope {
-    /// Their registrable domains.
+    /// Stay on the registrable domains of the start addresses.
     #[default]
     Site,
-    /// Their hosts, under their folders.
+    /// Stay on the hosts of the start addresses, under their folders.
     Path,
     /// Anywhere.
     Any,
@@ -132,7 +132,7 @@ pub struct CrawlSettings {
     pub delay_seconds: Option<f64>,
     pub timeout_seconds: Option<f64>,
     pub contact: Option<String>,
-    /// Without its password.
+    /// The proxy's address. Its password is never stored.
     pub proxy: Option<String>,
     pub warc: Option<PathBuf>,
     pub reading: ReadSettings,

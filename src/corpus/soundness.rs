@@ -75,7 +75,7 @@ impl Store {
 }
 
 impl Writer {
-    /// For the migration from format 1, which had none.
+    /// Computes the checksum of every document, for the migration from format 1, which had none.
     pub(super) fn set_all_checksums(&self) -> Result<()> {
         let sums = self
             .all(select_covered!(""), [], |row| Ok((checksum_of_row(row), row.get::<_, DocumentId>(COVERED + 1)?)))?;

@@ -126,7 +126,7 @@ fn tally_verdicts(bytes: &[u8], into: &mut BTreeMap<String, u64>) {
 }
 
 impl Store {
-    /// In the order of their addresses, until `visit` returns false.
+    /// Visits the addresses that pass `filter` in byte order, until `visit` returns false.
     pub fn each_address(&self, filter: AddressFilter<'_>, mut visit: impl FnMut(AddressRow) -> bool) -> Result<()> {
         let AddressFilter { state, reason, site } = filter;
         let mut referrers =
@@ -188,7 +188,7 @@ impl Store {
         Ok(referrers)
     }
 
-    /// In the order of their pages' addresses, and then of their targets'.
+    /// Visits the links, ordered by the address of their page and then by that of their target.
     pub fn each_link(&self, mut visit: impl FnMut(LinkRow) -> Result<()>) -> Result<()> {
         let sql = "SELECT p.url, t.url, kind, anchor FROM links
                    JOIN addresses p ON p.id = page JOIN addresses t ON t.id = target ORDER BY 1, 2";
@@ -198,7 +198,7 @@ impl Store {
         })
     }
 
-    /// Those of the addresses that are not done, the largest first.
+    /// Groups the addresses that are not done by state and reason, the largest group first.
     pub fn address_groups(&self) -> Result<Vec<Group>> {
         let sql = from_shown!("state, reason, count(*), min(url), detail", not done, "GROUP BY state, reason ORDER BY 3 DESC, 2");
         self.all(sql, [], |row| {
@@ -214,7 +214,7 @@ impl Store {
         self.row(sql, [], |row| row.try_into())
     }
 
-    /// One pass over the documents in which any word counts.
+    /// Sums up the documents in which any word counts, in one pass.
     pub fn document_tally(&self) -> Result<DocumentTally> {
         let (mut sources, mut dropped_paragraphs) = (HashMap::<String, SourceSize>::default(), BTreeMap::new());
         self.each("SELECT source, words, verdicts FROM documents WHERE life = 0 AND words > 0", [], |row| {

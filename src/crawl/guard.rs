@@ -39,7 +39,7 @@ fn zone_of_ip(ip: IpAddr) -> Zone {
     }
 }
 
-/// As far as it shows without asking DNS.
+/// The network zone of an address, as far as that can be told without asking DNS.
 fn zone_of_url(url: &Url) -> Zone {
     match url.host() {
         Some(Host::Ipv4(ip)) => zone_of_ip(ip.into()),

@@ -42,7 +42,7 @@ pub struct Host {
     pub name: String,
     pub not_before: Instant,
     pub errands: VecDeque<RobotsRequest>,
-    /// By origin.
+    /// The robots.txt rules of each origin on this host.
     pub rules: HashMap<String, Rules>,
     /// What its robots.txt asks for.
     pub crawl_delay: Duration,

@@ -50,7 +50,7 @@ pub const DEFAULT_TIMEOUT: f64 = 30.0;
 pub struct CrawlJob {
     /// The start addresses given this time. If there are any, other sites' queues wait.
     pub starts: Vec<Url>,
-    /// With its password.
+    /// The proxy's address with its password, which the stored settings lack.
     pub proxy: Option<Url>,
     pub max_pages: Option<u64>,
     /// Whether any budget makes requests scarce.

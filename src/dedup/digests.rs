@@ -9,7 +9,7 @@ use crate::text::{Profile, Words};
 
 #[derive(Default)]
 pub struct Digests {
-    /// By paragraph.
+    /// One digest for each paragraph, in order.
     pub(super) paragraphs: Vec<Digest>,
     /// The hash of each word.
     pub(super) words: Vec<u64>,
@@ -24,7 +24,7 @@ pub(super) struct Digest {
 }
 
 impl Digests {
-    /// Of paragraphs that have their languages.
+    /// The paragraphs must already have been given their languages.
     pub fn of(paragraphs: &[Paragraph]) -> Self {
         let (mut digests, mut words) = (Self::default(), Words::default());
         for (index, paragraph) in paragraphs.iter().enumerate() {

@@ -13,13 +13,13 @@ pub const LONG_WORDS: u32 = 8;
 /// Which rule a paragraph falls under.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// It counts once in the corpus.
+    /// The paragraph counts once in the whole corpus.
     Long,
-    /// It counts unless it is its site's template.
+    /// The paragraph counts unless it is a template of its site.
     Short,
-    /// It counts every time.
+    /// The paragraph counts every time that it occurs.
     Free,
-    /// It never counts.
+    /// The paragraph never counts, for this reason.
     Out(Reason),
 }
 
@@ -32,7 +32,7 @@ pub struct ParagraphKey {
 
 #[derive(Debug, Default)]
 pub struct Fingerprint {
-    /// One for each paragraph.
+    /// One key for each paragraph, in order.
     pub prints: Vec<ParagraphKey>,
     /// For each paragraph, its number of tokens, words or not.
     pub tokens: Vec<u32>,

@@ -19,7 +19,7 @@ const EXAMPLES: usize = 5;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct WordOptions {
-    /// By default, the corpus's largest language.
+    /// The language to look in. By default it is the corpus's largest.
     pub lang: Option<String>,
     /// Whether the word is a form or a lemma. By default a form, unless only other forms of it occur.
     pub unit: Option<Unit>,
@@ -53,7 +53,7 @@ pub struct Article {
     pub spellings: Vec<WordCount>,
     /// The sources that use it most.
     pub sources: Vec<SourceCount>,
-    /// By logDice.
+    /// The word's most typical neighbours, ranked by logDice.
     pub collocations: Vec<Collocation>,
     /// The best first.
     pub examples: Vec<Example>,
@@ -65,7 +65,7 @@ pub struct Article {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct WordCount {
-    /// In lower case.
+    /// The word, in lower case.
     pub word: String,
     /// Its occurrences.
     pub count: u64,
@@ -79,7 +79,7 @@ pub struct SourceCount {
     pub source: String,
     /// The word's occurrences there.
     pub count: u64,
-    /// In a million of that source's words.
+    /// The occurrences in a million of that source's words.
     pub per_million: f64,
 }
 

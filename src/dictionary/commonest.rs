@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::index::{Running, Snapshot};
 use crate::text::Alphabetical;
 
-/// For each form that is shown, so many are followed.
+/// The pass follows this many forms for each one that is shown.
 const FOLLOWED_PER_SHOWN: usize = 40;
 
 /// One of the commonest forms, with the figures of an [`Entry`] that do not depend on the order of the text.

@@ -27,13 +27,13 @@ pub struct Room {
     partition: u64,
     /// The occurrences that wait to be written, in all partitions together.
     buffered: usize,
-    /// Each array of results.
+    /// The size at which an array of results moves to a file.
     result_bytes: usize,
 }
 
 pub const ROOM: Room = Room { partition: 2 << 20, buffered: 2 << 20, result_bytes: IN_MEMORY_BYTES };
 
-/// In alphabetical order.
+/// The n-grams that were counted, in alphabetical order.
 pub struct Grams {
     pub grams: Spilled<Gram>,
     pub table: Table,

@@ -44,7 +44,7 @@ impl Votes {
 #[derive(Clone)]
 pub struct Whole {
     pub total: u64,
-    /// Some may be 0.
+    /// The number of words in each source. A source may have none.
     pub sources: Vec<u64>,
     parts: usize,
 }

@@ -54,7 +54,7 @@ pub struct Dictionary {
     pub forms: Words,
     /// Empty without a lexicon.
     pub lemmas: Words,
-    /// By symbol of the text.
+    /// The form and the lemma that each symbol of the running text stands for.
     readings: Vec<FormAndLemma>,
     pub text: Text,
 }

@@ -8,11 +8,11 @@ use std::path::PathBuf;
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct TopOptions {
-    /// By default, the corpus's largest language.
+    /// The language to list. By default it is the corpus's largest.
     pub lang: Option<String>,
     /// The most entries to give, after the filters; by default, all.
     pub limit: Option<usize>,
-    /// Their order.
+    /// The order of the entries.
     pub sort: Sort,
     /// What to count. By default forms, but lemmas for flash cards.
     pub unit: Option<Unit>,
@@ -60,7 +60,7 @@ impl TopOptions {
         flags.into_iter().flatten().collect()
     }
 
-    /// Those, and the flags for the order and the sources.
+    /// The flags of the filters, together with those of the order and the sources.
     pub(crate) fn flags(&self) -> Vec<String> {
         let sort = (self.sort != Sort::Count).then(|| format!("--sort {:?}", self.sort).to_lowercase());
         let sources = self.sources.iter().map(|source| format!("--source {source:?}"));

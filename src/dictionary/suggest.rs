@@ -16,7 +16,7 @@ use crate::text::plain_letters;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct SuggestOptions {
-    /// By default, the corpus's largest language.
+    /// The language to look in. By default it is the corpus's largest.
     pub lang: Option<String>,
     /// The most suggestions to give; 10 by default.
     pub limit: usize,

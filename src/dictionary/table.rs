@@ -74,7 +74,7 @@ impl Table {
         Self::of_counts(text, parts, items, counts)
     }
 
-    /// The same, where each item's count is known.
+    /// Measures the items' spread over `parts`, when each item's count is already known.
     pub fn of_counts(text: &Text, parts: &[Part], items: &[u32], counts: Vec<u64>) -> Result<Self> {
         // The meter has a slot for each repeated item, and one for all that occur once, which need none of their own.
         const SINGLES: u32 = 0;

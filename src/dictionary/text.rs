@@ -21,12 +21,12 @@ pub struct Part {
 pub struct Text {
     pub running: Running,
     pub parts: Vec<Part>,
-    /// In byte order, which is their order in the corpus.
+    /// The names of the sources in byte order, which is their order in the corpus.
     pub sources: Strings,
 }
 
 impl Text {
-    /// It reads the record of every document and paragraph, and no token.
+    /// Lays out the text by source and document. This reads every document's and paragraph's record, but no token.
     pub fn new(running: Running) -> Result<Self> {
         let (mut parts, mut sources) = (Vec::<Part>::new(), Strings::default());
         for document in Subcorpus::all().documents(&running.segments) {

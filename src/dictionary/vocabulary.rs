@@ -110,7 +110,7 @@ struct Described<'a> {
 
 /// The forms and the lemmas of some terms.
 pub struct Vocabularies {
-    /// By symbol.
+    /// The form and the lemma that each symbol of the running text stands for.
     pub readings: Vec<FormAndLemma>,
     pub forms: Vocabulary,
     /// Empty without a lexicon.

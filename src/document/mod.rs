@@ -31,7 +31,7 @@ pub enum Body {
     Row {
         text: String,
         title: Option<String>,
-        /// As a [`Document`] has it.
+        /// The date, in the form that a [`Document`] has it.
         date: Option<String>,
     },
     Wikitext {
@@ -85,7 +85,7 @@ pub struct Document {
     pub paragraphs: Vec<Paragraph>,
     /// The words that a wrong encoding has spoiled in paragraphs that can still count.
     pub damaged_words: u64,
-    /// Only web pages have site templates.
+    /// Whether it is a web page. Only those can have templates of their site.
     pub is_web_page: bool,
     pub pointers: Pointers,
 }

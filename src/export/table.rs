@@ -185,7 +185,7 @@ pub fn guarded(text: &str) -> Cow<'_, str> {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text.into() }
 }
 
-/// To four decimals, or to four significant digits if those are more.
+/// Rounds to four decimals, or to four significant digits if that keeps more.
 fn rounded(number: f64) -> f64 {
     let scale = 10_f64.powf((3.0 - number.abs().log10().floor()).max(4.0));
     Some((number * scale).round() / scale).filter(|rounded| rounded.is_finite()).unwrap_or(number)

@@ -58,7 +58,7 @@ pub fn links(file: &TableFile<'_>, store: &Store) -> Result<u64> {
     file.write(&columns.each_ref(), |push| store.each_link(push))
 }
 
-/// Each listed word's count in each document, a document at a time.
+/// Writes each listed word's count in each document, one document at a time.
 pub fn postings(file: &TableFile<'_>, store: &Store, listing: &Listing<'_>) -> Result<u64> {
     if !matches!(listing.unit, Unit::Form | Unit::Lemma) {
         return Err(Failure::Usage("postings are of forms or lemmas".into()));

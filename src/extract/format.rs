@@ -3,7 +3,7 @@
 use super::{MAX_PAGE_BYTES, MAX_TEXT_BYTES, decode};
 use crate::document::{Body, Encoded, Format, Reason, Skip};
 
-/// In lower case; empty if there is none.
+/// The extension of a file's name in lower case, or an empty string.
 pub fn extension(name: &str) -> String {
     name.rsplit('/').next().and_then(|name| name.rsplit_once('.')).unwrap_or_default().1.to_ascii_lowercase()
 }
@@ -12,7 +12,7 @@ fn start(bytes: &[u8]) -> String {
     decode(&bytes[..bytes.len().min(1024)], Some("utf-8")).trim_start().to_ascii_lowercase()
 }
 
-/// For bytes whose name or declared type does not say.
+/// Tells markup by its first bytes, for a file whose name and declared type do not say what it is.
 pub fn looks_like_html(bytes: &[u8]) -> bool {
     let head = start(bytes);
     let has = |tags: &[&str]| tags.iter().any(|tag| head.contains(tag));
@@ -69,7 +69,7 @@ impl ContentType {
         }
     }
 
-    /// With no `bytes`, it tells whether they are worth fetching.
+    /// The format of a response. Given no `bytes`, it tells whether the body is worth fetching at all.
     pub fn format(&self, url: &str, bytes: &[u8]) -> Option<Format> {
         let named = || Format::by_extension(&extension(url.split(['?', '#']).next().unwrap_or(url)));
         let is_package = |kind: &str| {

@@ -20,7 +20,7 @@ pub fn paragraphs(text: &str) -> Vec<Paragraph> {
     cleaned(ends.chain([text.len()]).map(|end| &text[std::mem::replace(&mut start, end)..end]))
 }
 
-/// Each line is a paragraph.
+/// Makes a paragraph of each line.
 pub fn lines(text: &str) -> Vec<Paragraph> {
     cleaned(split_lines(text).map(|(_, line)| line))
 }

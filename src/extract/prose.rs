@@ -45,7 +45,7 @@ impl Prose {
         Ok(())
     }
 
-    /// With no title, a heading at the very start is one.
+    /// Ends the document. If it has no title, a heading at its very start becomes the title.
     pub fn finish(mut self, title: &str, date: &str) -> Document {
         self.end();
         let heading = self.paragraphs.first().filter(|first| first.is_heading).map(|first| first.text.clone());

@@ -93,7 +93,8 @@ fn nesting(text: &str) -> usize {
     most
 }
 
-/// As `[[en:Dog]]`, which shows beside the page.
+/// Whether a link leads to another language's wiki, as `[[en:Dog]]` does. Such a link is shown beside the page, not in
+/// it.
 fn is_interwiki(target: &str, text: &[Node<'_>]) -> bool {
     let is_code =
         |code: &str| (2..=12).contains(&code.len()) && code.bytes().all(|b| b.is_ascii_lowercase() || b == b'-');

@@ -91,7 +91,7 @@ impl Corpus {
         })
     }
 
-    /// One summary.
+    /// A summary of the corpus: its size, its languages, and what was skipped.
     pub fn status(&self) -> Result<Status, Error> {
         self.read(|snapshot, pinned| status::status(snapshot, &pinned.dictionaries))
     }

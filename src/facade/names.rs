@@ -23,7 +23,7 @@ impl Unit {
     /// The part of [`Named::NAMES`] that counts single words.
     pub const WORD_NAMES: &'static [(&'static str, Self)] = Self::NAMES.split_at(2).0;
 
-    /// As the command line spells it.
+    /// The name by which users choose it, such as `2gram`.
     pub fn name(self) -> &'static str {
         Self::NAMES.iter().find(|(_, unit)| *unit == self).map_or("", |(name, _)| name)
     }

@@ -40,7 +40,7 @@ impl Axis {
         Self { label, range: [low, most.log10().ceil().max(low + 1.0)], is_logarithmic: true }
     }
 
-    /// From 0 to a round number.
+    /// A linear axis from 0 to the first round number at or above `most`.
     pub fn linear(label: String, most: f64) -> Self {
         Self { label, range: [0.0, (most / step(most)).ceil() * step(most)], is_logarithmic: false }
     }
@@ -72,7 +72,7 @@ fn round(value: f64) -> f64 {
     (value * 10.0).round() / 10.0
 }
 
-/// Its end, if it is long. Control characters would spoil the XML.
+/// Keeps only the end of a long label, and drops control characters, which would spoil the XML.
 fn shortened(text: &str, letters: usize) -> String {
     let text: Vec<char> = text.chars().filter(|c| !c.is_control()).collect();
     let cut = text.len().saturating_sub(letters);

@@ -36,7 +36,7 @@ trailer<</Root 1 0 R>>\n%%EOF";
 const TEI: &str = "<TEI><teiHeader><title>A</title></teiHeader><text><div><head>Most</head><p>Sta<lb break='no'/>ry &amp; &#380; \
     <choice><sic>a</sic><corr>b</corr></choice><note>c</note><w join='left'>by</w><![CDATA[d]]></p></div></text></TEI>";
 
-/// With no format, it is wikitext.
+/// A sample document of each format. The one with no format is wikitext.
 pub fn documents() -> [(Option<Format>, &'static str); 15] {
     [
         (

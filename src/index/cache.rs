@@ -34,7 +34,7 @@ struct Header {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Extent {
-    /// From the end of the header.
+    /// Where the array starts, counted from the end of the header.
     offset: u64,
     packed_bytes: u64,
     bytes: usize,
@@ -103,7 +103,7 @@ impl Cache {
         Some(Self { file: file.into(), header_bytes, arrays: header.arrays })
     }
 
-    /// For a change that the index does not notice.
+    /// Deletes a cached file, after a change that the index does not notice.
     pub fn remove(corpus: &Path, file_name: &str) {
         let _ = fs::remove_file(corpus.join(CACHE).join(file_name));
     }

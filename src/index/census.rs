@@ -25,9 +25,9 @@ pub struct Uses {
 
 /// Every term that counts in one language. Making it merges the segments' sorted types.
 pub struct Census {
-    /// In byte order.
+    /// The terms, in byte order.
     pub terms: Strings,
-    /// By term.
+    /// How each term is used, in the order of `terms`.
     pub uses: Vec<Uses>,
     /// By term. The commonest have the lowest, so that tables by symbol stay in the processor's cache.
     pub symbols: Vec<u32>,
@@ -42,7 +42,7 @@ struct CountedType<'a> {
     count: u32,
 }
 
-/// In byte order of their terms.
+/// The types of one segment that have counted tokens, in the byte order of their terms.
 fn counted_types<'a>(
     index: u32,
     segment: &'a Segment,

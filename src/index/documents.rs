@@ -28,12 +28,12 @@ impl Segment {
         self.column(Section::Documents)
     }
 
-    /// It includes the documents that are gone.
+    /// The number of documents, including those that are gone.
     pub fn document_count(&self) -> u32 {
         self.document_column().len() as u32 - 1
     }
 
-    /// By number. They include the documents that are gone.
+    /// The records of all documents in the order of their numbers, including those that are gone.
     pub fn document_records(&self) -> Result<&[DocumentRecord]> {
         self.document_column().slice(0..self.document_count() as usize)
     }

@@ -54,7 +54,7 @@ struct KnownTypes {
 }
 
 impl Draft {
-    /// With room for so many tokens.
+    /// Makes an empty draft with room for `capacity` tokens.
     pub fn new(capacity: usize) -> Self {
         let mut tokens = Vec::with_capacity(capacity);
         tokens.push(BOUNDARY);

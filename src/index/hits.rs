@@ -49,7 +49,7 @@ impl Condition {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Within {
     CountedText,
-    /// Also the paragraphs that are repeats, or in other languages.
+    /// Search all the text, also the paragraphs that are repeats or in other languages.
     AllText,
     Titles,
 }

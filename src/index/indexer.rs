@@ -28,9 +28,9 @@ const MAX_TOKENS: usize = 14 << 20;
 const MAX_TYPES: usize = 1 << 20;
 /// Fewer words are not worth another thread.
 const MIN_WORDS: u64 = 100_000;
-/// Each thread has a segment in memory.
+/// Each thread holds a whole segment in memory, so their number is limited.
 const MAX_THREADS: usize = 8;
-/// So many small segments of about one size are merged.
+/// Small segments of about one size are merged when there are this many of them.
 const MERGE_FACTOR: u64 = 6;
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 
@@ -42,7 +42,7 @@ pub struct Derivation {
     pub cause: DerivationCause,
     /// The documents that have been analysed.
     pub done: u64,
-    /// Those that have to be.
+    /// The documents that have to be indexed in all.
     pub total: u64,
 }
 
@@ -67,14 +67,14 @@ pub struct Indexer {
     /// The last change that is committed; `None` before the first commit.
     change: Option<i64>,
     segments: Vec<Segment>,
-    /// One for each thread.
+    /// One analyser for each thread, kept between commits because it remembers the forms that it has seen.
     analysers: Vec<Analyser>,
 }
 
 /// The making of one segment from stored text. Jobs that run side by side share one queue, so that they end together.
 #[derive(Clone)]
 struct Job {
-    /// In corpus order.
+    /// The documents to index, in corpus order.
     documents: Receiver<DocumentId>,
     /// About how many words it will get.
     words: u64,
@@ -98,7 +98,7 @@ impl Indexer {
         Self::open(corpus, &corpus.dir().join(INDEX), threads)
     }
 
-    /// In all languages, as of the last commit.
+    /// The words that count in all languages together, as of the last commit.
     pub fn counted_words(&self) -> u64 {
         self.segments.iter().flat_map(|segment| &segment.entry.languages).map(|language| language.words).sum()
     }

@@ -56,7 +56,7 @@ impl SegmentEntry {
     }
 }
 
-/// It differs between layouts, and between machines of different byte order.
+/// The checksum also differs between layouts and between byte orders, so an index from elsewhere is derived again.
 fn checksum(bytes: &[u8]) -> u64 {
     xxh3_64_with_seed(bytes, 2 * LAYOUT + u64::from(cfg!(target_endian = "big")))
 }

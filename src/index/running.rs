@@ -44,7 +44,7 @@ impl Running {
         Self { segments: segments.clone(), symbols, starts, language_numbers }
     }
 
-    /// With [`BREAK`] as the symbol of every type.
+    /// Makes a table in which every type has the symbol [`BREAK`], for the caller to fill in.
     pub fn blank(segments: &Arc<Segments>, lang: Lang) -> Self {
         Self::new(segments, lang, vec![BREAK; segments.iter().map(|segment| segment.types().len()).sum()])
     }

@@ -92,7 +92,7 @@ impl Segments {
 }
 
 pub struct Snapshot {
-    /// It is in a read transaction.
+    /// The database, inside the read transaction that fixes the instant.
     pub store: Store,
     pub lexicons: Lexicons,
     pub segments: Arc<Segments>,
@@ -135,7 +135,7 @@ impl Snapshot {
         }
     }
 
-    /// With an index of its own, which lasts as long as its files are open.
+    /// Opens a corpus that cannot be written, by deriving a temporary index that lasts as long as its files are open.
     fn of_read_only(dir: &Path) -> Result<Option<Self>> {
         let (store, scratch) = (Store::open(dir)?, tempfile::tempdir().at(&std::env::temp_dir())?);
         if store.version()?.rules != RULES {

@@ -45,7 +45,7 @@ impl Subcorpus {
         self.chosen.as_ref().is_some_and(|chosen| chosen.iter().all(RoaringBitmap::is_empty))
     }
 
-    /// For a document that is not gone.
+    /// Whether the set has this document. The caller must know that the document is not gone.
     pub fn contains(&self, segment: u32, document: u32) -> bool {
         self.chosen.as_ref().is_none_or(|chosen| chosen[segment as usize].contains(document))
     }

@@ -11,7 +11,7 @@ use crate::document::Lang;
 pub struct Term<'a> {
     /// The lemma, or a stem where the language has no lexicon. For a token that is no word, it is the form.
     pub head: &'a str,
-    /// In lower case. It is not stored if it equals the head.
+    /// The form in lower case. It is not stored if it equals the head.
     pub form: &'a str,
     /// The token as written, if it has capitals beyond a first one, and else empty.
     pub spelling: &'a str,

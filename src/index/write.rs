@@ -88,10 +88,10 @@ pub fn write(mut draft: Draft, dir: &Path) -> Result<SegmentEntry> {
 }
 
 struct SortedTypes {
-    /// They have no counts yet.
+    /// The types' records, whose counts are not yet filled in.
     records: Vec<TypeRecord>,
     terms: String,
-    /// By provisional number.
+    /// Each type's final number, at the index of its provisional one.
     final_numbers: Vec<u32>,
 }
 

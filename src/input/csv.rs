@@ -16,7 +16,7 @@ use crate::extract::{MAX_TEXT_BYTES, too_large};
 
 /// Put after the last row. Only a quotation that is never closed takes it in.
 const END: &[u8] = b"\n\x03";
-/// Enough to tell how a file is written.
+/// The bytes that are read ahead, to tell a file's separator and quoting.
 const SAMPLE: u64 = 1 << 20;
 /// A separator that no text has, for a table of one column.
 const UNIT_SEPARATOR: u8 = 0x1f;

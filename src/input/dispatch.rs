@@ -18,9 +18,9 @@ use super::{csv, json, parquet};
 use crate::document::{Reason, Skip};
 use crate::extract::{self, MAX_TEXT_BYTES, too_large, xml};
 
-/// Enough to tell a file's kind.
+/// The bytes that are read ahead, to tell a file's kind.
 const HEAD: u64 = 1024;
-/// Enough to tell a stream's encoding.
+/// The bytes that are read ahead, to tell a stream's encoding.
 const SAMPLE: u64 = 1 << 20;
 
 fn read_stream(walk: &mut Walk<'_>, place: &Place, stream: &mut dyn Read) -> Step {

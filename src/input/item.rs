@@ -45,7 +45,7 @@ pub fn url_hash(url: &str) -> u64 {
     xxhash_rust::xxh3::xxh3_64(url.as_bytes())
 }
 
-/// One document's body. Its first bytes overrule its name.
+/// Makes a document's body of its bytes. If their signature names another format than the file's name does, it wins.
 pub(super) fn body(format: Format, bytes: Vec<u8>, reading: &ReadSettings) -> Result<Body, Skip> {
     let format = Format::by_signature(&bytes).unwrap_or(format);
     if bytes.len() > format.max_bytes() {

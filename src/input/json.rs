@@ -18,7 +18,7 @@ use super::walk::{Step, Stop};
 use crate::document::{Body, Reason, Skip};
 use crate::extract::{MAX_TEXT_BYTES, chats, too_large};
 
-/// Enough to hold a first line and the start of the second.
+/// The bytes that are read ahead, which must hold the first line and the start of the second.
 const SAMPLE: u64 = 1 << 20;
 
 type Object = Map<String, Value>;

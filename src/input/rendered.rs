@@ -80,7 +80,7 @@ impl Rendered {
         Ok(())
     }
 
-    /// Each text is given once.
+    /// Takes the text that was kept for a page, so that it is given only once.
     pub fn take(&mut self, url: &str) -> io::Result<Option<String>> {
         let Some(spool) = self.spool.as_mut().filter(|_| !self.is_gathering) else { return Ok(None) };
         let Some(Stored { offset, length, .. }) = self.texts.remove(&url_hash(url)) else { return Ok(None) };

@@ -37,7 +37,7 @@ pub struct Table<'w, 'a> {
     held: Vec<Record>,
     held_bytes: usize,
     unread_dates: Doubts,
-    /// Those that are real dates only in the other order than the table's.
+    /// The dates that make sense only if day and month are in the other order than the rest of the table has them.
     contrary_dates: Doubts,
 }
 

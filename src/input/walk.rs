@@ -111,7 +111,7 @@ impl Walk<'_> {
         if (self.visit)(notice).is_break() { Err(Stop::Asked) } else { Ok(()) }
     }
 
-    /// Of a text that breaks off, the lines before the break are kept.
+    /// Reads a stream that is one document. If a text breaks off, the lines before the break are kept.
     pub fn document(&mut self, place: &Place, format: Format, head: &[u8], stream: &mut dyn Read) -> Step {
         let is_text = !matches!(format, Format::Pdf | Format::Rtf | Format::Package);
         if is_text && extract::is_binary(head, self.reading.encoding.as_deref()) {

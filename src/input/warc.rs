@@ -15,7 +15,7 @@ use crate::crawl::robots::header_rules;
 use crate::document::{Body, Reason, Skip};
 use crate::extract::{ContentType, MAX_PAGE_BYTES, decode, too_large};
 
-/// Enough to hold the record that names the crawler.
+/// The bytes that are read ahead, which must hold the record that names the crawler.
 const SAMPLE: u64 = 1 << 20;
 const MAX_HEAD_BYTES: u64 = 1 << 20;
 const MAX_FIELDS: usize = 256;

@@ -24,7 +24,7 @@ pub enum Measure {
     Count,
     /// A count, unless its numbers have fractions.
     Frequency,
-    /// With the number of words that it is a rate of, if the heading tells.
+    /// A rate, with the number of words that it is a rate of, if the heading tells.
     Rate(Option<f64>),
     /// No measure of how often the word occurs.
     Other,

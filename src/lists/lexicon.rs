@@ -14,7 +14,7 @@ const FORM_NAMES: &str = "form forms word wordform token forma słowo wyraz wort
 const LEMMA_NAMES: &str = "lemma lemmas lemat headword base grundform";
 const TAG_NAMES: &str = "pos tag upos";
 
-/// Also returns a note of what was read, for the user to check.
+/// Reads a user's lexicon, and returns it with a note of what was read, for the user to check.
 pub fn read_lexicon(path: &Path, lang: Lang) -> Result<(Given, String)> {
     let rows = Sheet::of(bytes(path)?, path, None, lang)?.rows(|row| (2..=4).contains(&row.filled().count()));
     let named = |row: &Row, names| row.cells.iter().position(|cell| is_named(cell, names));

@@ -21,7 +21,7 @@ pub const SAMPLE: usize = 2000;
 pub const NOT_TEXT: char = '\0';
 
 pub enum Sheet {
-    /// With line feeds only.
+    /// Text whose line ends have all been made line feeds.
     Text(String),
     Cells(Vec<Row>),
     /// wordfreq's buckets: the words of the i-th have the frequency 10^(−i/100).

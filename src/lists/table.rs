@@ -43,7 +43,7 @@ impl Table {
 }
 
 pub struct Listed {
-    /// As it is written.
+    /// The word as the list writes it, before it is tokenised.
     pub word: String,
     pub value: f64,
     /// Whether it is tagged as a person's ending that was split off another word.

@@ -35,7 +35,7 @@ pub struct CatalogueEntry {
 
 #[derive(Default)]
 pub struct Catalogue {
-    /// By the documents' numbers.
+    /// One entry for each document, at the index of its number.
     pub cards: Vec<CatalogueEntry>,
     pub live: Vec<bool>,
     pub names: Strings,

@@ -24,7 +24,7 @@ pub fn forget_cached_links(corpus: &std::path::Path) {
 
 /// The PageRank of each crawled page.
 struct Ranks {
-    /// In byte order.
+    /// The addresses of the crawled pages, in byte order.
     urls: Strings,
     ranks: Vec<f64>,
 }
@@ -77,7 +77,7 @@ pub struct AnchorCount {
 pub struct Links {
     /// The pages among which PageRank is divided.
     pub pages: u64,
-    /// By the documents' numbers. It is empty if nothing was crawled.
+    /// Each document's PageRank, at the index of its number. It is empty if nothing was crawled.
     pub pageranks: Vec<f64>,
     /// The heads of the words in anchors, in byte order.
     anchor_heads: Strings,

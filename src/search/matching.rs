@@ -17,7 +17,7 @@ pub const RELATED: f32 = 0.25;
 
 #[derive(Default)]
 pub struct Matches {
-    /// As the dictionary would spell it.
+    /// The query's word, as the dictionary would spell it.
     pub form: String,
     /// Whether the word, or its head, is a stop word.
     pub is_stop_word: bool,

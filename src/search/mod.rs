@@ -35,7 +35,7 @@ use ranking::{Ranked, Ranker};
 use relevance::Scorer;
 use selection::{Selector, numbers};
 
-/// Each correction reads the whole dictionary.
+/// The most words of a query that are corrected, since each correction reads the whole dictionary.
 const MAX_CORRECTIONS: usize = 3;
 /// Beside other words. `kto` and `jaki` are rare in answers, so their rarity would mislead.
 const STOP_WORD_SHARE: f64 = 0.25;

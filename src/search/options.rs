@@ -112,9 +112,9 @@ pub struct SearchResults {
     pub notes: Vec<String>,
     /// The documents that match, by source, the most first.
     pub sites: Vec<(String, u64)>,
-    /// The same by language.
+    /// The number of matching documents in each language.
     pub languages: Vec<(String, u64)>,
-    /// The same by file type.
+    /// The number of matching documents of each file type.
     pub file_types: Vec<(String, u64)>,
 }
 

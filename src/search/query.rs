@@ -16,7 +16,7 @@ const FIELDS: [&str; 8] = ["title", "site", "lang", "url", "filetype", "link", "
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Node {
-    /// By its number in [`Query::words`].
+    /// A word, given by its index in [`Query::words`].
     Word(usize),
     Phrase(Vec<usize>),
     Filter(Filter),
@@ -39,7 +39,7 @@ pub enum Filter {
     Url(String),
     Filetype(String),
     Link(String),
-    /// As YYYYMMDD; both ends are included.
+    /// A range of dates as YYYYMMDD, with both ends included.
     Dates(std::ops::RangeInclusive<u32>),
 }
 

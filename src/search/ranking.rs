@@ -30,9 +30,9 @@ pub struct Ranker<'a> {
     /// The words that are looked for, in the query's order; and the same without repeats.
     pub phrase: &'a [usize],
     pub scored: &'a [usize],
-    /// By word.
+    /// The occurrences of each word of the query.
     pub occurrences: &'a [Vec<Occurrences>],
-    /// By document.
+    /// The relevance of each document.
     pub relevance: &'a [f64],
     pub rank: Rank,
 }

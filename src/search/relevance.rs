@@ -9,7 +9,7 @@ use super::selection::Set;
 use crate::error::Result;
 use crate::index::{Snapshot, Zone};
 
-/// With the catalogue's `B`, Anserini's defaults.
+/// BM25's saturation of term frequency. This and the catalogue's `B` are Anserini's defaults.
 const K1: f64 = 0.9;
 /// The zones of the index, and then the incoming anchors.
 pub const FIELDS: [&str; 5] = ["text", "title", "headings", "address", "anchors"];

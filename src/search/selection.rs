@@ -140,7 +140,7 @@ fn readable(url: &str) -> String {
     percent_decode_str(url).decode_utf8_lossy().to_lowercase()
 }
 
-/// Without its scheme and its last slash.
+/// The address without its scheme and its last slash.
 fn bare(url: &str) -> &str {
     url.split_once("://").map_or(url, |(_, rest)| rest).trim_matches(['/', '.'])
 }

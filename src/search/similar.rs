@@ -68,7 +68,7 @@ pub fn similar(snapshot: &Snapshot, catalogue: &Catalogue, url: &str, options: &
     Ok(hits)
 }
 
-/// By its address, its file's path, or the id that came with it.
+/// Finds a document by its address, its file's path, or the id that came with it.
 fn find(snapshot: &Snapshot, catalogue: &Catalogue, written: &str) -> Result<DocumentId> {
     let as_file = std::fs::canonicalize(written).ok().and_then(|path| url::Url::from_file_path(path).ok());
     let url = as_file.or_else(|| url::Url::parse(written).ok()).map_or_else(|| written.to_owned(), String::from);

@@ -20,16 +20,16 @@ const COMMON_WORD: i8 = 6;
 const SINGLE_LETTER: i8 = 3;
 const OWN_LETTER: i8 = 3;
 const FOREIGN_LETTER: i8 = -6;
-/// For `v` in Polish or `w` in Czech, which loans and names bring along.
+/// The evidence of a letter that a language has only in loans and names, such as `v` in Polish or `w` in Czech.
 const UNUSUAL_LETTER: i8 = -3;
 const CUE: i8 = 2;
 
-/// One bit for each listed language.
+/// A set of languages, with one bit for each listed language.
 type Mask = u16;
 
 struct Tables {
     common: HashMap<String, Mask>,
-    /// By code point.
+    /// The languages that use each letter, at the index of its code point.
     letters: Vec<Mask>,
     cues: AhoCorasick,
     cue_masks: Vec<Mask>,
@@ -73,7 +73,7 @@ pub struct Leader {
     pub index: usize,
     pub lang: Option<Lang>,
     pub points: i32,
-    /// Its lead over the next.
+    /// How far this language's score lies ahead of the next one's.
     pub margin: i32,
 }
 

@@ -48,7 +48,7 @@ impl<V: Copy + Default> Forms<V> {
         self.hasher.hash_one(key) as usize & (self.slots.len() - 1)
     }
 
-    /// Its own slot, or the empty one that it would take.
+    /// The slot that holds `key`, or the empty one that it would take.
     #[inline]
     fn place(&self, key: Key) -> usize {
         let mut place = self.home(key);

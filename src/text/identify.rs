@@ -12,7 +12,7 @@ use crate::document::{Lang, Paragraph, Reason};
 
 /// whatlang is little better than chance on fewer words.
 const WORDS_FOR_WHATLANG: i32 = 6;
-/// It has made up its mind well within this many bytes.
+/// whatlang is given only this much of a paragraph, because more does not change its answer.
 const BYTES_FOR_WHATLANG: usize = 600;
 /// A lead of this many points, two thirds of a common word, is more than chance.
 const LEAD: i32 = 4;
@@ -125,7 +125,7 @@ impl Labeller {
         }
     }
 
-    /// For a document of short lines only, such as a poem.
+    /// Judges all the paragraphs together, for a document that has only short lines, such as a poem.
     fn language_of_all(&mut self, paragraphs: &[Paragraph]) -> Option<Lang> {
         let lines: Vec<&str> = paragraphs.iter().take(200).map(|p| p.text.as_str()).collect();
         let text = lines.join(" ");

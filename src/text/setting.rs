@@ -18,7 +18,7 @@ pub enum Shape {
     Capitalised,
     /// Two letters or more, all capitals.
     Upper,
-    /// As `iPhone` or `PiS`.
+    /// Any other mix of cases, as in `iPhone` or `PiS`.
     Mixed,
 }
 

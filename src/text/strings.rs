@@ -26,7 +26,7 @@ impl Strings {
         self.ends.len() as u32 - 1
     }
 
-    /// Those at these places, which may lie anywhere.
+    /// Copies the strings at these indexes, in the order given.
     pub fn picked(&self, places: &[u32]) -> Self {
         const AHEAD: usize = 12;
         let mut picked = Self { text: String::with_capacity(self.text.len()), ends: Vec::with_capacity(places.len()) };

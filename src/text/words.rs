@@ -30,7 +30,7 @@ impl Token {
         Self { start, end, form_start, form_end, is_word, is_small }
     }
 
-    /// Its bytes in the text that was cut.
+    /// The token's range of bytes in the text that was cut.
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }

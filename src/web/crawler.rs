@@ -45,7 +45,7 @@ pub struct State {
 pub struct Crawler {
     dir: PathBuf,
     state: Arc<Mutex<State>>,
-    /// Its lock also makes the commands take turns.
+    /// The thread that runs the build. Its lock also makes the commands to the crawler take turns.
     thread: Mutex<Option<JoinHandle<()>>>,
 }
 

@@ -6,7 +6,7 @@ use crate::facade::{AddressFilter, Group, Narrowing, Page};
 use crate::{Corpus, KwicOptions, Named, Rank, SearchOptions, Side, Sort, TopOptions, Unit, WordOptions};
 
 pub const MAX_ROWS: usize = 10_000;
-/// Each hit reads its text for a snippet.
+/// The most hits in one reply. It is low because each hit's text is read for its snippet.
 pub const MAX_HITS: usize = 100;
 
 /// Some rows of a longer list.
@@ -17,7 +17,7 @@ pub struct Window {
 }
 
 impl Window {
-    /// By `n` and `offset`.
+    /// Reads the window from the parameters `n` and `offset`.
     pub fn asked(params: &RequestParams, usual: usize, most: usize) -> Result<Self, Problem> {
         let size = params.number("n")?.unwrap_or(usual);
         if size > most {
@@ -26,7 +26,7 @@ impl Window {
         Ok(Self { offset: params.number::<u32>("offset")?.unwrap_or(0) as usize, size })
     }
 
-    /// By `page`, from 1.
+    /// Reads the window from the parameter `page`, which counts from 1.
     pub fn page(params: &RequestParams, size: usize) -> Result<Self, Problem> {
         Ok(Self {
             offset: params.number::<u32>("page")?.map_or(0, |page| page.saturating_sub(1) as usize * size),

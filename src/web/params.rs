@@ -109,7 +109,7 @@ impl RequestParams {
         self.at(&self.path, changes)
     }
 
-    /// The same for another view.
+    /// As [`Self::with`], but for the view at `path`.
     pub fn at(&self, path: &str, changes: &[(&str, &str)]) -> String {
         let stays = |name: &str| {
             !["page", "word", UI_PARAMETER].contains(&name) && changes.iter().all(|change| change.0 != name)

@@ -25,7 +25,7 @@ type Route = MethodRouter<Arc<App>>;
 enum Kind {
     /// On the corpus alone, so it is cached.
     Corpus,
-    /// The same, and its query is logged.
+    /// On the corpus alone, so it is cached. Its query is also logged.
     Search,
     Live,
 }

@@ -25,7 +25,7 @@ pub fn opening(options: &CompareOptions, ui_language: UiLanguage) -> [Block; 3] 
     ]
 }
 
-/// One argument of a shell's command.
+/// Quotes `argument` for a shell, if it needs that.
 fn quoted(argument: &str) -> String {
     let is_plain = !argument.is_empty() && argument.chars().all(|c| c.is_alphanumeric() || "-_./,:".contains(c));
     if is_plain { argument.to_owned() } else { format!("'{}'", argument.replace('\'', r"'\''")) }

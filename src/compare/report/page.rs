@@ -25,7 +25,7 @@ pub enum Block {
 }
 
 pub struct Table {
-    /// Its file's, without the extension.
+    /// The name of the table's file, without the extension.
     pub name: String,
     pub caption: String,
     pub header: Vec<String>,
@@ -41,7 +41,7 @@ pub struct Chart {
 pub enum Value {
     Text(String),
     Marked(String),
-    /// With its decimals.
+    /// A number, and how many decimals to show of it.
     Number(Option<f64>, usize),
 }
 
@@ -75,7 +75,7 @@ impl Page {
             .flat_map(|block| if let Block::Group(inner) = block { inner } else { std::slice::from_ref(block) })
     }
 
-    /// One file, with no script and nothing fetched from outside.
+    /// The report as one HTML file, which has no script and fetches nothing from outside.
     pub fn html(&self) -> String {
         let page = html! {
             (DOCTYPE)

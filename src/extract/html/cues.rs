@@ -23,7 +23,7 @@ pub const COOKIES: Cues = 1 << 7;
 /// Cues stand in short blocks, or at the start of long ones.
 const WITHIN_BYTES: usize = 160;
 
-/// Each begins a word; `^` asks for the start of the block.
+/// The phrases that give each cue. A phrase matches at the start of a word, or after `^`, at the start of the block.
 const PHRASES: &[(Cues, &str)] = &[
     (
         COMMENTS,

@@ -12,7 +12,7 @@ use memchr::memmem::Finder;
 pub enum Role {
     /// It holds the text. If a page has any such element, all that is outside them is left out.
     Text,
-    /// It is not the author's: a note, a label, a number.
+    /// The element is the editor's and not the author's: a note, a label or a number.
     Apparatus,
     /// A style sheet gives it a line of its own.
     Line,

@@ -22,7 +22,7 @@ pub struct Head {
     titles: usize,
     pub social_title: String,
     pub description: String,
-    /// With how far it is trusted.
+    /// The page's date, with a rank of how far its source is trusted.
     date: Option<(u8, String)>,
     linked_data: String,
     is_in_linked_data: bool,
@@ -31,7 +31,7 @@ pub struct Head {
     refresh: Option<String>,
     noindex: bool,
     nofollow: bool,
-    /// As written: relative, and with entities.
+    /// The links as they are written, so they may be relative and hold entities.
     pub links: Vec<Link>,
     /// The markup inside `<noscript>` and `<noframes>`.
     pub fallback: String,

@@ -39,7 +39,7 @@ impl Part {
         }
     }
 
-    /// As `extract --explain` prints it.
+    /// The name that `extract --explain` prints.
     pub fn name(self) -> &'static str {
         match self {
             Self::Headline => "headline",

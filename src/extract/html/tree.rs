@@ -22,7 +22,7 @@ pub struct Node {
     pub parent: usize,
     pub tag: Tag,
     pub hints: Hints,
-    /// The same for elements with the same name and first class, digits apart.
+    /// A hash that is equal for elements with the same name and first class, ignoring digits.
     pub style: u32,
     /// The blocks that lie wholly inside it.
     pub blocks: Range<usize>,
@@ -85,7 +85,7 @@ struct Open {
     node: usize,
     holder: usize,
     own: Marks,
-    /// Its own marks and its ancestors'.
+    /// The element's own marks, together with those of its ancestors.
     marks: Marks,
     link: Option<usize>,
     /// Whether the elements inside it belong to SVG or MathML.
@@ -109,7 +109,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// For a page of so many bytes.
+    /// Makes an empty tree with room for a page of `size` bytes.
     pub fn new(size: usize) -> Self {
         let root = Node { parent: 0, tag: Tag::Root, hints: 0, style: 0, blocks: 0..0 };
         let open = Open {

@@ -21,7 +21,7 @@ pub fn read(package: &mut Package<'_>, prose: &mut Prose) -> Result<(), Skip> {
     package.flow(CONTENT, prose, &mut |element: &Element, _: &str| role(element, &styles))
 }
 
-/// As many as can be read, since the text can be read without them.
+/// Reads as many of the styles as it can. A fault is passed over, because the text can be read without them.
 pub fn styles(package: &mut Package<'_>) -> Styles {
     let mut styles = Styles::default();
     // The automatic styles of the first part belong to headers, and may have the same names as those of the content.

@@ -15,7 +15,7 @@ pub const WORKBOOK: &str = "xl/workbook.xml";
 
 #[derive(Clone)]
 pub struct Cell {
-    /// From 0.
+    /// The column, counted from 0.
     pub column: u32,
     /// A date is `YYYY-MM-DD`, perhaps with a time after it.
     pub value: String,
@@ -26,14 +26,14 @@ pub struct Cell {
 /// A row that has something in it.
 #[derive(Default)]
 pub struct Row {
-    /// From 0.
+    /// The sheet, counted from 0.
     pub sheet: usize,
-    /// From 1, as the spreadsheet shows it.
+    /// The row's number as the spreadsheet shows it, counted from 1.
     pub number: u64,
     pub cells: Vec<Cell>,
 }
 
-/// Each cell of text is a paragraph.
+/// Reads a spreadsheet as a document, in which each cell of text is a paragraph.
 pub(super) fn read(bytes: &[u8], prose: &mut Prose) -> Result<(), Skip> {
     each_row(bytes, &mut |row| {
         row.cells.iter().filter(|cell| cell.is_text).for_each(|cell| prose.add(&cell.value));

@@ -43,7 +43,7 @@ pub struct Line {
 pub struct Page {
     pub lines: Vec<Line>,
     pub has_images: bool,
-    /// Those of the last line, which gets its text when it ends.
+    /// The letters of the last line, which gets its text only when it ends.
     letters: Vec<Letter>,
     /// Where each character was drawn, by the square of a grid in which that lies.
     drawn: HashMap<(char, i64, i64), Point>,

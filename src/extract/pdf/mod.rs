@@ -44,7 +44,7 @@ fn is_polish_word(word: &str) -> bool {
     crate::text::Lexicon::Polish.facts(word, word).is_listed
 }
 
-/// In lower case, and without the punctuation around it.
+/// The word in lower case, without the punctuation around it.
 fn bare(word: &str) -> String {
     word.trim_matches(|c: char| !c.is_alphabetic()).to_lowercase()
 }

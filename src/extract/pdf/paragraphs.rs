@@ -13,7 +13,7 @@ const HYPHENS: [char; 3] = ['-', '\u{2010}', '\u{ad}'];
 /// What is usual in a document.
 struct Measures {
     size: f64,
-    /// From one baseline to the next, in font sizes.
+    /// The distance from one baseline to the next, in font sizes.
     leading: f64,
 }
 
@@ -119,7 +119,8 @@ fn join(text: &mut String, line: &str, words: &HashSet<String>) {
     text.push_str(line);
 }
 
-/// By how the document spells the word elsewhere, and then by the lexicon.
+/// Whether a hyphen at the end of a line belongs to the word. The document's own spelling decides, and then the
+/// lexicon.
 fn is_own_hyphen(first: &str, line: &str, words: &HashSet<String>) -> bool {
     let written = line.split(' ').next().unwrap_or(line);
     let second = bare(written);

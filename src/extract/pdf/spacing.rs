@@ -14,7 +14,7 @@ const MIN_SPELLED_OUT: usize = 4;
 /// A glyph that is no space.
 pub struct Letter {
     pub text: String,
-    /// From the glyph before it.
+    /// The distance from the glyph before this one.
     pub gap: f64,
     /// Whether that glyph is a space.
     pub follows_space: bool,

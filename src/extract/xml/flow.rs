@@ -10,25 +10,25 @@ use crate::extract::prose::Prose;
 pub enum Role {
     Block,
     Heading,
-    /// It makes the paragraph that it stands in a heading.
+    /// The element makes the paragraph that it stands in a heading.
     HeadingMark,
     Inline,
     /// Its own text, outside the elements that it holds, is none of the document's.
     Mute,
-    /// It stands apart from the words around it.
+    /// The element stands apart from the words around it.
     Spaced,
-    /// It stands for this text.
+    /// The element stands for this text.
     Is(&'static str),
     /// A line's end inside a word.
     Joint,
     /// A note or a text box, which is put after the rest so that it does not cut a sentence.
     Aside,
     Hidden,
-    /// It hides the rest of the nearest element of this name around it.
+    /// The element hides the rest of the nearest enclosing element of this name.
     HidesEnclosing(&'static str),
-    /// Its text is not shown, but is given to the [`Vocabulary`].
+    /// The element's text is not shown, but is given to the [`Vocabulary`].
     Instruction,
-    /// It stands above the line, as the mark of a note does.
+    /// The element stands above the line, as the mark of a note does.
     Raised,
     /// Spaced if there is text beside it, and else a block.
     Unknown,

@@ -19,7 +19,7 @@ use crate::document::{Body, Document, Reason, Skip};
 const ESCAPED_IN_TITLES: &AsciiSet = &CONTROLS.add(b'"').add(b'%').add(b'?').add(b'#').add(b'&').add(b'+');
 
 pub struct Entry {
-    /// From 1; `None` if the document is the whole file.
+    /// The document's number in its file, counted from 1, or `None` if it is the whole file.
     pub number: Option<u64>,
     pub url: Option<String>,
     pub body: Body,

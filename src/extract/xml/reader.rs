@@ -16,12 +16,12 @@ pub fn too_deep() -> Skip {
 pub struct Element(BytesStart<'static>);
 
 impl Element {
-    /// Without its prefix.
+    /// The element's name, without its namespace prefix.
     pub fn name(&self) -> &str {
         self.0.local_name().into_inner()
     }
 
-    /// By its name without a prefix. It is empty if there is none.
+    /// The value of the attribute that has this name apart from its prefix, or an empty string.
     pub fn attribute(&self, name: &str) -> String {
         let found = self.0.attributes().flatten().find(|attribute| attribute.key.local_name().as_ref() == name);
         found.map(|attribute| htmlize::unescape_attribute(attribute.value).into_owned()).unwrap_or_default()
@@ -34,7 +34,7 @@ pub enum Piece {
     Text(String),
 }
 
-/// It reads UTF-8, and fetches and expands no entity of a DTD.
+/// A streaming reader of XML in UTF-8. It never fetches a DTD or expands its entities.
 pub struct Reader<R> {
     inner: quick_xml::Reader<Take<R>>,
     buffer: Vec<u8>,

@@ -28,7 +28,7 @@ pub struct Analyser {
     lexicons: Lexicons,
     pub words: Words,
     pub settings: Vec<Setting>,
-    /// By token.
+    /// What is known of each token of the current paragraph.
     current: Vec<Known>,
     ambiguous: Vec<usize>,
     line: Line,
@@ -58,7 +58,7 @@ impl Analyser {
         self.current[token].head as usize
     }
 
-    /// It rises whenever the analyser forgets.
+    /// A number that rises whenever the analyser forgets the forms that it has seen, and so renumbers them.
     pub fn round(&self) -> u32 {
         self.round
     }

@@ -57,11 +57,11 @@ pub struct Entry {
 impl Entry {
     /// A correctly spelled word.
     pub const IS_LISTED: u8 = 1;
-    /// It is in use, so it may be what a form without diacritics stands for.
+    /// The form is in use, so a form that lacks diacritics may stand for it.
     pub const IS_ATTESTED: u8 = 2;
     /// It mostly stands for a form with diacritics. One more reading follows its own, and gives that form.
     pub const IS_VARIANT: u8 = 4;
-    /// Its readings have more than one lemma.
+    /// The form's interpretations have more than one lemma.
     pub const IS_AMBIGUOUS: u8 = 8;
 
     pub fn has(&self, flag: u8) -> bool {
@@ -91,7 +91,7 @@ impl Interpretation {
     pub const NEEDS_DOT: u8 = 8;
     /// An abbreviation of one letter, as in `5 m` and `2020 r.`
     pub const NEEDS_NUMBER: u8 = 16;
-    /// It is the reading of a form with diacritics.
+    /// The interpretation belongs to a form with diacritics, which the written form lacks.
     pub const IS_RESTORED: u8 = 32;
 
     pub fn has(&self, flag: u8) -> bool {

@@ -6,7 +6,7 @@
 pub struct Given(pub String);
 
 impl Given {
-    /// Of a form's rows, the first counts. A lemma is also a form of itself.
+    /// Makes a lexicon of rows. If a form has several, the first is taken. Each lemma is also made a form of itself.
     pub fn new(mut rows: Vec<[String; 3]>) -> Self {
         let lemmas: Vec<_> = rows.iter().map(|[_, lemma, pos]| [lemma.clone(), lemma.clone(), pos.clone()]).collect();
         rows.extend(lemmas);
