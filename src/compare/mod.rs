@@ -117,7 +117,7 @@ pub struct Comparison {
     pub under_used: Vec<String>,
     /// The subject's commonest words that the reference would be expected to list, and does not.
     pub only_in_subject: Vec<String>,
-    /// The commonest words of the reference that the subject lacks.
+    /// The reference's commonest words that the subject would be expected to have, and does not.
     pub only_in_reference: Vec<String>,
     /// How the lists were read, and what to beware of.
     #[serde(skip)]

@@ -47,7 +47,7 @@ fn damaged_text_is_named_by_its_address_and_mended_by_reading_the_file_again() {
 #[test]
 fn a_damaged_page_is_mended_by_visiting_it_again() {
     let server = Server::start(|request| match request.path.as_str() {
-        "/" => Reply::html(page(1, &NO_LINKS)).with("ETag: \"one\""),
+        "/" => Reply::html(page(1, NO_LINKS)).with("ETag: \"one\""),
         _ => Reply::status(404),
     });
     let desk = Desk::new();

@@ -68,6 +68,7 @@ FILES = [
     ("a.xml", lambda: b"<a>" * 1_000_000, "too-complex", "512"),
     ("a.rtf", lambda: b"{\\rtf1" + b"{" * 1_000_000, "too-complex", "512"),
     ("a.txt", lambda: b"a" * (256 * MB + 1), "too-large", "256 MB"),
+    ("lines.txt", lambda: b"Tak.\n" * 4_100_000, "too-large", "paragraphs"),
     ("a.jsonl", lambda: b"a" * 257 * MB, "too-large", "256 MB"),
     ("a.csv", lambda: b'text\n"' + b"a" * 257 * MB, "too-large", "256 MB"),
     ("text.xml", lambda: b"<a>" + b"a" * 257 * MB, "too-large", "256 MB"),
