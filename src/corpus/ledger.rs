@@ -14,8 +14,7 @@ use crate::dedup::{self, Digests, Fingerprint, ParagraphKey, Role, Shared, Sketc
 use crate::document::{Paragraph, Reason};
 use crate::error::{Failure, Result};
 
-/// A document of up to so many positions has no row in `fingerprints` while it shares no key, since the row would be
-/// larger than its text.
+/// A document of up to so many positions has no row in `fingerprints`, which would be larger than its text.
 const SHORT_DOCUMENT: u32 = 64;
 
 #[derive(Default)]
@@ -78,6 +77,17 @@ impl Store {
         }
     }
 
+    /// The keys for which a document competes now, in order. A near copy competes only for its bands.
+    pub(super) fn held_keys(&self, document: DocumentId) -> Result<Vec<i64>> {
+        let sql = "SELECT copy_of IS NOT NULL FROM documents WHERE id = ? AND life = 0";
+        let Some(is_copy) = self.one(sql, [document], |row| row.get(0))? else { return Ok(Vec::new()) };
+        let Fingerprint { prints, sketch, .. } = self.fingerprint(document)?.unwrap_or_default();
+        let mut keys = if is_copy { Vec::new() } else { ParagraphKey::keys(&prints) };
+        keys.extend(sketch.into_iter().flat_map(|sketch| sketch.bands));
+        keys.sort_unstable();
+        Ok(keys)
+    }
+
     fn copy_of(&self, document: DocumentId) -> Result<Option<DocumentId>> {
         self.row("SELECT copy_of FROM documents WHERE id = ?", [document], |row| row.get(0))
     }
@@ -136,13 +146,13 @@ impl Writer {
     pub(super) fn enter(&mut self, document: DocumentId, fingerprint: &Fingerprint) -> Result<u64> {
         let Fingerprint { prints, sketch, tokens, .. } = fingerprint;
         if blocks::positions(tokens) > SHORT_DOCUMENT {
-            self.keep_fingerprint(document, fingerprint)?;
+            let row = (document, sketch.as_ref().map(Sketch::to_bytes), ParagraphKey::to_bytes(prints));
+            self.run("INSERT INTO fingerprints VALUES (?, ?, ?)", row)?;
         }
         let mut original = None;
         if let Some(sketch) = sketch {
             let shared = self.claim(&sketch.bands, document)?;
             if !shared.is_empty() {
-                self.keep_fingerprint(document, fingerprint)?;
                 original = self.original_of(document, sketch)?;
             }
             shared.into_iter().for_each(|(band, shift)| self.note_band(band, Some(&shift)));
@@ -152,30 +162,6 @@ impl Writer {
             None => self.claim_paragraphs(document, prints)?,
         }
         self.judge(document, prints, original.is_some())
-    }
-
-    /// Even a short document's fingerprint is stored once it shares a key, because it will then be read again and again.
-    fn keep_fingerprint(&self, document: DocumentId, fingerprint: &Fingerprint) -> Result<()> {
-        let sketch = fingerprint.sketch.as_ref().map(Sketch::to_bytes);
-        let row = (document, sketch, ParagraphKey::to_bytes(&fingerprint.prints));
-        self.run("INSERT OR IGNORE INTO fingerprints VALUES (?, ?, ?)", row).map(drop)
-    }
-
-    /// The keys for which a document competes now, in order. A near copy competes only for its bands.
-    pub(super) fn held_keys(&self, document: DocumentId) -> Result<Vec<i64>> {
-        let sql = "SELECT copy_of IS NOT NULL, NOT EXISTS (SELECT 1 FROM fingerprints WHERE document = id)
-                   FROM documents WHERE id = ? AND life = 0";
-        let Some((is_copy, is_unstored)) = self.one(sql, [document], |row| row.try_into())? else {
-            return Ok(Vec::new());
-        };
-        let Some(fingerprint) = self.fingerprint(document)? else { return Ok(Vec::new()) };
-        if is_unstored {
-            self.keep_fingerprint(document, &fingerprint)?;
-        }
-        let mut keys = if is_copy { Vec::new() } else { ParagraphKey::keys(&fingerprint.prints) };
-        keys.extend(fingerprint.sketch.into_iter().flat_map(|sketch| sketch.bands));
-        keys.sort_unstable();
-        Ok(keys)
     }
 
     pub(super) fn withdraw(&mut self, document: DocumentId) -> Result<()> {
