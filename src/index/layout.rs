@@ -114,3 +114,12 @@ pub struct Landmarks {
     pub paragraphs_before: u32,
     pub punctuation_before: u32,
 }
+
+impl Landmarks {
+    /// The number of the paragraph that holds `position`, which must be one of this record's 64.
+    #[inline]
+    pub fn paragraph_number(&self, position: u32) -> u32 {
+        let started_here = (self.paragraph_starts << (63 - position % 64)).count_ones();
+        (self.paragraphs_before + started_here).saturating_sub(1)
+    }
+}

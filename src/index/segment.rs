@@ -11,6 +11,9 @@ use super::types::{Kind, Term, TokenType};
 use crate::document::Lang;
 use crate::error::Result;
 
+/// A type with at least this many tokens in a segment is taken to be spread all over it.
+const COMMON_TYPE: usize = 512;
+
 pub struct Segment {
     pub(super) entry: SegmentEntry,
     pub(super) file: Sealed,
@@ -103,10 +106,25 @@ impl Segment {
     /// Visits the document and the zone of each token of a type, also in the documents that are gone.
     #[inline]
     pub fn each_occurrence(&self, type_number: u32, mut visit: impl FnMut(u32, Zone)) -> Result<()> {
-        self.postings().each(self.postings_of(type_number)?, |positions| {
-            positions
-                .iter()
-                .try_for_each(|&position| self.paragraph_at(position).map(|(_, own)| visit(own.document, own.zone())))
+        let postings = self.postings_of(type_number)?;
+        if postings.len() < COMMON_TYPE {
+            let mut place =
+                |&position: &u32| self.paragraph_at(position).map(|(_, own)| visit(own.document, own.zone()));
+            return self.postings().each(postings, |positions| positions.iter().try_for_each(&mut place));
+        }
+        // A common type touches most pages of these two sections, so they are verified once and not at each token.
+        let (landmarks, paragraphs) = (self.column::<Landmarks>(Section::Landmarks).all()?, self.paragraphs().all()?);
+        let mut batch = Vec::new();
+        self.postings().each(postings, |positions| {
+            // Finding the paragraphs is a loop of its own, so that its waits for memory overlap.
+            batch.clear();
+            batch.extend(
+                positions
+                    .iter()
+                    .map(|&position| paragraphs[landmarks[position as usize / 64].paragraph_number(position) as usize]),
+            );
+            batch.iter().for_each(|paragraph| visit(paragraph.document, paragraph.zone()));
+            Ok(())
         })
     }
 
@@ -118,9 +136,7 @@ impl Segment {
     /// The number and the record of the paragraph that holds a token.
     #[inline]
     pub fn paragraph_at(&self, position: u32) -> Result<(u32, ParagraphRecord)> {
-        let landmarks = self.landmarks(position)?;
-        let started = landmarks.paragraphs_before + (landmarks.paragraph_starts << (63 - position % 64)).count_ones();
-        let number = started.saturating_sub(1);
+        let number = self.landmarks(position)?.paragraph_number(position);
         Ok((number, self.paragraphs().get(number as usize)?))
     }
 

@@ -33,8 +33,13 @@ pub struct Occurrences {
 impl Scorer<'_> {
     /// The documents that have the word, in no order.
     pub fn occurrences(&self, word: &Matches) -> Result<Vec<Occurrences>> {
+        let (documents, mut tokens) = (self.catalogue.cards.len(), 0);
+        for matched in &word.types {
+            tokens += self.snapshot.segments[matched.id.segment as usize].postings_of(matched.id.number)?.len();
+        }
+        let mut found = Vec::<Occurrences>::with_capacity(tokens.min(documents));
         // For each document, its index among those found, plus one.
-        let (mut indexes, mut found) = (vec![0_u32; self.catalogue.cards.len()], Vec::<Occurrences>::new());
+        let mut indexes = vec![0_u32; documents];
         let mut add = |number: u32, field: usize, count: u32, worth: f32| {
             let index = &mut indexes[number as usize];
             if *index == 0 {
