@@ -53,13 +53,13 @@ impl Scorer<'_> {
         for matched in &word.types {
             self.snapshot.segments[matched.id.segment as usize].each_occurrence(
                 matched.id.number,
-                |document, zone| {
+                |document, zone, count| {
                     let number = self.catalogue.number(matched.id.segment, document);
                     if !word.in_title || zone == Zone::Title {
-                        add(number, zone as usize, 1, matched.worth);
+                        add(number, zone as usize, count, matched.worth);
                     }
                     if !word.in_title && zone == Zone::Headings {
-                        add(number, Zone::Text as usize, 1, matched.worth);
+                        add(number, Zone::Text as usize, count, matched.worth);
                     }
                 },
             )?;

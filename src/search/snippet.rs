@@ -9,7 +9,7 @@ use super::matching::Matches;
 use crate::concordance::Passages;
 use crate::corpus::{DocumentId, Store};
 use crate::error::Result;
-use crate::index::{DocumentHits, Hits, Pattern, Snapshot, Within};
+use crate::index::Snapshot;
 
 /// Tokens shown before and after the first match.
 const BEFORE: usize = 8;
@@ -32,19 +32,17 @@ pub fn places<'a>(
 ) -> Result<HashMap<u32, Vec<TextMatch>>> {
     let (segments, mut places) = (&*snapshot.segments, HashMap::<u32, Vec<TextMatch>>::default());
     let subcorpus = &catalogue.subcorpus(segments, numbers);
-    for (word, matches) in (0..).zip(words).filter(|(_, matches)| !matches.in_title) {
-        let pattern = &Pattern::new(vec![matches.types.iter().map(|own| own.id).collect()], Within::AllText);
-        for (index, segment) in (0..).zip(segments.iter()) {
-            for hits in (Hits { segments, pattern, subcorpus }).in_segment(index)? {
-                let DocumentHits { document, starts } = hits?;
-                let own = places.entry(catalogue.number_of(&document)).or_default();
-                for start in starts {
-                    own.push(TextMatch { text_position: segment.text_position(document.number, start)?, word });
-                }
-            }
+    let words = Vec::from_iter((0..).zip(words).filter(|(_, matches)| !matches.in_title));
+    for document in subcorpus.documents(segments) {
+        let document = document?;
+        let own = places.entry(catalogue.number_of(&document)).or_default();
+        for &(word, matches) in &words {
+            let types = matches.types.iter().filter(|own| own.id.segment == document.segment).map(|own| own.id.number);
+            let add = |text_position| own.push(TextMatch { text_position, word });
+            segments[document.segment as usize].each_text_position(document.number, types, add)?;
         }
     }
-    // Each word's are in order already, which this sort makes use of.
+    // Each type's matches are in order already, which this sort makes use of.
     places.values_mut().for_each(|places| places.sort_by_key(|place| place.text_position));
     Ok(places)
 }
