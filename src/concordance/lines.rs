@@ -20,7 +20,7 @@ pub fn cite(snapshot: &Snapshot, hits: &DocumentHits<'_>, length: usize, lines: 
     let (document, segment) = (hits.document, &snapshot.segments[hits.document.segment as usize]);
     let mut passages = Passages::new(&snapshot.store, document.id)?;
     for &start in &hits.starts {
-        let position = segment.text_position(document.number, start)?;
+        let position = segment.text_position(document.first_position, start)?;
         lines.push(LocatedLine { line: line(&passages.at(position)?, length, document.url)?, position });
     }
     Ok(())

@@ -179,7 +179,7 @@ fn sample<'a>(segments: &Segments, stream: Stream<'a>, size: usize) -> Result<Ve
     for hits in stream {
         let DocumentHits { document, starts } = hits?;
         for start in starts {
-            let position = segments[document.segment as usize].text_position(document.number, start)?;
+            let position = segments[document.segment as usize].text_position(document.first_position, start)?;
             let lot = xxh3_64_with_seed(document.url.as_bytes(), position.into());
             if winners.len() < size || winners.peek().is_some_and(|&(highest, _, _)| lot < highest) {
                 winners.push((lot, document, start));

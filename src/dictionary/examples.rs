@@ -64,7 +64,7 @@ pub fn examples(snapshot: &Snapshot, listing: &Listing<'_>, words: &[&str], limi
             let hits = hits?;
             for &start in hits.starts.iter().skip((step - seen % step) % step).step_by(step) {
                 let text_position =
-                    segments[hits.document.segment as usize].text_position(hits.document.number, start)?;
+                    segments[hits.document.segment as usize].text_position(hits.document.first_position, start)?;
                 candidates.push(Candidate { document: hits.document, text_position, word });
             }
             seen += hits.starts.len();

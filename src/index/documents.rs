@@ -21,6 +21,7 @@ pub struct IndexedDocument<'a> {
     /// The index of its segment in the snapshot, and its number there.
     pub segment: u32,
     pub number: u32,
+    pub first_position: u32,
 }
 
 impl Segment {
@@ -61,8 +62,16 @@ impl Segment {
     pub(super) fn document(&self, segment: u32, number: u32) -> Result<IndexedDocument<'_>> {
         let records = self.document_column().slice(number as usize..number as usize + 2)?;
         let url = self.column::<u8>(Section::Addresses).text(records[0].address_start..records[1].address_start)?;
-        let DocumentRecord { id, source, is_alias, .. } = records[0];
-        Ok(IndexedDocument { source: self.name(source)?, is_alias: is_alias == 1, url, id, segment, number })
+        let DocumentRecord { id, source, is_alias, first_position, .. } = records[0];
+        Ok(IndexedDocument {
+            source: self.name(source)?,
+            is_alias: is_alias == 1,
+            url,
+            id,
+            segment,
+            number,
+            first_position,
+        })
     }
 
     pub(super) fn document_paragraphs(&self, number: u32) -> Result<Range<u32>> {
@@ -71,8 +80,8 @@ impl Segment {
     }
 
     pub fn document_positions(&self, number: u32) -> Result<Range<u32>> {
-        let Range { start, end } = self.document_paragraphs(number)?;
-        Ok(self.paragraphs().get(start as usize)?.start..self.paragraphs().get(end as usize)?.start)
+        let records = self.document_column().slice(number as usize..number as usize + 2)?;
+        Ok(records[0].first_position..records[1].first_position)
     }
 
     /// The numbers and ids of those of these documents that the segment has, and that are not gone.

@@ -90,6 +90,7 @@ impl Draft {
         let url = Url::parse(&document.url).ok();
         let mut record = DocumentRecord {
             id: document.id,
+            first_position: self.tokens.len() as u32,
             first_paragraph: self.paragraphs.len() as u32,
             address_start: self.addresses.len() as u32,
             source: self.name(&document.source),
@@ -202,6 +203,7 @@ impl Draft {
     pub fn copy(&mut self, segment: &Segment, document: u32, numbers: &mut [u32]) -> Result<()> {
         let old = segment.document_record(document)?;
         let record = DocumentRecord {
+            first_position: self.tokens.len() as u32,
             first_paragraph: self.paragraphs.len() as u32,
             address_start: self.addresses.len() as u32,
             source: self.name(segment.name(old.source)?),

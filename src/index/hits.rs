@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::binary_heap::PeekMut;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use super::layout::{BOUNDARY, Zone};
 use super::packed::PackedReader;
@@ -102,7 +102,7 @@ impl<'a> Hits<'a> {
 
     pub fn exist(self) -> Result<bool> {
         for index in 0..self.segments.len() as u32 {
-            if self.in_segment(index)?.next().transpose()?.is_some() {
+            if self.documents_in_segment(index)?.next().transpose()?.is_some() {
                 return Ok(true);
             }
         }
@@ -112,7 +112,13 @@ impl<'a> Hits<'a> {
     /// Those in the segment with this index, for a reader that needs no order and can work on several threads.
     pub fn in_segment(self, index: u32) -> Result<impl Iterator<Item = Result<DocumentHits<'a>>>> {
         let mut search = SegmentSearch::start(self, index)?;
-        Ok(std::iter::from_fn(move || search.next_document().transpose()))
+        Ok(std::iter::from_fn(move || search.next_hits().transpose()))
+    }
+
+    /// The numbers of that segment's documents that have a match. Each is searched only up to its first.
+    pub fn documents_in_segment(self, index: u32) -> Result<impl Iterator<Item = Result<u32>>> {
+        let mut search = SegmentSearch::start(self, index)?;
+        Ok(std::iter::from_fn(move || search.next_document(|_| ControlFlow::Break(())).transpose()))
     }
 }
 
@@ -191,18 +197,32 @@ impl<'a> SegmentSearch<'a> {
         Ok(())
     }
 
-    fn next_document(&mut self) -> Result<Option<DocumentHits<'a>>> {
+    fn next_hits(&mut self) -> Result<Option<DocumentHits<'a>>> {
+        let mut starts = Vec::new();
+        let number = self.next_document(|start| {
+            starts.push(start);
+            ControlFlow::Continue(())
+        })?;
+        number
+            .map(|number| Ok(DocumentHits { document: self.segment.document(self.index, number)?, starts }))
+            .transpose()
+    }
+
+    /// Finds the next document that has a match, and visits the starts of its matches.
+    fn next_document(&mut self, mut visit: impl FnMut(u32) -> ControlFlow<()>) -> Result<Option<u32>> {
         while let Some(first) = self.peek() {
             let number = self.segment.paragraph_at(first)?.1.document;
             let Some(wanted) = self.hits.subcorpus.next_from(self.index, self.segment, number) else { break };
-            let (positions, mut starts) = (self.segment.document_positions(wanted)?, Vec::new());
+            let (positions, mut has_match) = (self.segment.document_positions(wanted)?, false);
             self.skip_to(positions.start)?;
             while let Some(position) = self.peek().filter(|&position| position < positions.end) {
-                starts.extend(self.match_around(position)?);
-                self.skip_to(position + 1)?;
+                let start = self.match_around(position)?;
+                has_match |= start.is_some();
+                let is_done = start.is_some_and(|start| visit(start).is_break());
+                self.skip_to(if is_done { positions.end } else { position + 1 })?;
             }
-            if !starts.is_empty() {
-                return Ok(Some(DocumentHits { document: self.segment.document(self.index, wanted)?, starts }));
+            if has_match {
+                return Ok(Some(wanted));
             }
         }
         Ok(None)

@@ -22,6 +22,10 @@ pub enum Section {
     Types,
     /// Those terms, one after another.
     Terms,
+    /// The numbers of the types that have a bitmap of their documents, rising.
+    CommonTypes,
+    /// Those bitmaps, one after another. Each has [`bitmap_words`] words.
+    DocumentBitmaps,
     /// A [`Landmarks`] for every 64 positions.
     Landmarks,
     /// A [`ParagraphRecord`] for each paragraph, and one more that marks the end of the last.
@@ -33,6 +37,11 @@ pub enum Section {
     /// The distinct names of sources, hosts, languages and file types, one after another, and the end of each.
     Names,
     NameEnds,
+}
+
+/// The machine words in a bitmap of this many documents.
+pub fn bitmap_words(documents: usize) -> usize {
+    documents.div_ceil(usize::BITS as usize)
 }
 
 /// The parts of a document that hold tokens. Only the text can count.
@@ -86,10 +95,11 @@ impl ParagraphRecord {
 }
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
+#[repr(C, packed(4))]
 pub struct DocumentRecord {
     /// Its id in the database.
     pub id: i64,
+    pub first_position: u32,
     pub first_paragraph: u32,
     pub address_start: u32,
     /// The next four are indexes into the segment's names.

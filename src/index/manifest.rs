@@ -13,7 +13,7 @@ use crate::error::{At, Result};
 use crate::files::write_derived;
 
 /// Raise it with any change to what the index's files hold. Each corpus then makes its index again.
-const LAYOUT: u64 = 2;
+const LAYOUT: u64 = 3;
 pub const NAME: &str = "manifest";
 
 #[derive(Serialize, Deserialize)]
@@ -56,9 +56,10 @@ impl SegmentEntry {
     }
 }
 
-/// The checksum also differs between layouts and between byte orders, so an index from elsewhere is derived again.
+/// The checksum also differs between layouts and between kinds of machine, so an index from elsewhere is derived again.
 fn checksum(bytes: &[u8]) -> u64 {
-    xxh3_64_with_seed(bytes, 2 * LAYOUT + u64::from(cfg!(target_endian = "big")))
+    let machine = u64::from(usize::BITS) + u64::from(cfg!(target_endian = "big"));
+    xxh3_64_with_seed(bytes, LAYOUT << 8 | machine)
 }
 
 impl Manifest {

@@ -71,7 +71,7 @@ impl<'a> PackedReader<'a> {
 
     /// The start of `range` that lies in one block.
     #[inline]
-    fn first_piece(&mut self, range: Range<u32>) -> Result<&[u32]> {
+    pub fn first_piece(&mut self, range: Range<u32>) -> Result<&[u32]> {
         let (block, start) = (range.start as usize / BLOCK, range.start as usize % BLOCK);
         if self.unpacked != Some(block) {
             self.unpack(block)?;

@@ -3,16 +3,13 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::layout::{DocumentRecord, Landmarks, ParagraphRecord, Section, TypeRecord, Zone};
+use super::layout::{Landmarks, ParagraphRecord, Section, TypeRecord};
 use super::manifest::SegmentEntry;
 use super::packed::PackedReader;
 use super::sealed::{Column, Sealed};
 use super::types::{Kind, Term, TokenType};
 use crate::document::Lang;
 use crate::error::Result;
-
-/// A type with at least this many tokens in a segment is taken to be spread all over it.
-const COMMON_TYPE: usize = 512;
 
 pub struct Segment {
     pub(super) entry: SegmentEntry,
@@ -103,41 +100,6 @@ impl Segment {
         self.type_records(type_number).map(|[before, own]| before.postings_end..own.postings_end)
     }
 
-    /// Visits the tokens of a type, also in the documents that are gone, as a document, a zone and a number of tokens.
-    /// One document and zone may be visited several times.
-    #[inline]
-    pub fn each_occurrence(&self, type_number: u32, mut visit: impl FnMut(u32, Zone, u32)) -> Result<()> {
-        let postings = self.postings_of(type_number)?;
-        if postings.len() < COMMON_TYPE {
-            let mut place =
-                |&position: &u32| self.paragraph_at(position).map(|(_, own)| visit(own.document, own.zone(), 1));
-            return self.postings().each(postings, |positions| positions.iter().try_for_each(&mut place));
-        }
-        // A common type touches most pages of these two sections, so they are verified once and not at each token.
-        let (landmarks, paragraphs) = (self.column::<Landmarks>(Section::Landmarks).all()?, self.paragraphs().all()?);
-        let paragraph_of =
-            |position: u32| paragraphs[landmarks[position as usize / 64].paragraph_number(position) as usize];
-        let mut batch = Vec::new();
-        self.postings().each(postings, |positions| {
-            // In a long document, whole blocks of postings lie in its plain text.
-            let (first, last) = (paragraph_of(positions[0]), paragraph_of(positions[positions.len() - 1]));
-            if first.document == last.document
-                && last.zone() == Zone::Text
-                && self.column::<DocumentRecord>(Section::Documents).get(first.document as usize)?.lengths
-                    [Zone::Headings as usize]
-                    == 0
-            {
-                visit(first.document, Zone::Text, positions.len() as u32);
-                return Ok(());
-            }
-            // Finding the paragraphs is a loop of its own, so that its waits for memory overlap.
-            batch.clear();
-            batch.extend(positions.iter().map(|&position| paragraph_of(position)));
-            batch.iter().for_each(|paragraph| visit(paragraph.document, paragraph.zone(), 1));
-            Ok(())
-        })
-    }
-
     #[inline]
     fn landmarks(&self, position: u32) -> Result<Landmarks> {
         self.column(Section::Landmarks).get(position as usize / 64)
@@ -171,10 +133,11 @@ impl Segment {
         Ok(self.landmarks(position)?.punctuation >> (position % 64) & 1 == 1)
     }
 
-    /// A token's *text position*, by which the database finds it. That counts from the start of its document, and
-    /// passes over punctuation.
-    pub fn text_position(&self, document: u32, position: u32) -> Result<u32> {
-        Ok(self.without_punctuation(position)? - self.without_punctuation(self.document_positions(document)?.start)?)
+    /// A token's *text position*, by which the database finds it. That counts from `document_start`, the first position
+    /// of its document, and passes over punctuation.
+    #[inline]
+    pub fn text_position(&self, document_start: u32, position: u32) -> Result<u32> {
+        Ok(self.without_punctuation(position)? - self.without_punctuation(document_start)?)
     }
 
     /// The number of positions before this one that hold no punctuation.
@@ -182,30 +145,6 @@ impl Segment {
     fn without_punctuation(&self, position: u32) -> Result<u32> {
         let Landmarks { punctuation, punctuation_before, .. } = self.landmarks(position)?;
         Ok(position - punctuation_before - (punctuation & ((1 << (position % 64)) - 1)).count_ones())
-    }
-
-    /// Visits the text position of each token of these types in one document's text, a type at a time.
-    pub fn each_text_position(
-        &self,
-        document: u32,
-        types: impl Iterator<Item = u32>,
-        mut visit: impl FnMut(u32),
-    ) -> Result<()> {
-        let (positions, mut postings) = (self.document_positions(document)?, self.postings());
-        let origin = self.without_punctuation(positions.start)?;
-        for type_number in types {
-            let all = self.postings_of(type_number)?;
-            let start = postings.seek(all.clone(), positions.start)?;
-            let mut end = postings.seek(start..all.end, positions.end)?;
-            // The title and the address follow the text.
-            while start < end && !self.paragraph_at(postings.get(end - 1)?)?.1.zone().is_text() {
-                end -= 1;
-            }
-            postings.each(start..end, |piece| {
-                piece.iter().try_for_each(|&position| self.without_punctuation(position).map(|own| visit(own - origin)))
-            })?;
-        }
-        Ok(())
     }
 
     /// For each type, its tokens that count now. Only the paragraphs whose verdicts have changed are read.

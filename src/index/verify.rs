@@ -1,11 +1,12 @@
 //! Compares the index with the stored text, by analysing all of that again.
 
+use fixedbitset::FixedBitSet;
 use foldhash::HashSet;
 
 use super::draft::Draft;
-use super::layout::BOUNDARY;
+use super::layout::{BOUNDARY, Section};
 use super::types::Kind;
-use super::{Segment, Snapshot};
+use super::{Postings, Segment, Snapshot};
 use crate::corpus::DocumentId;
 use crate::error::{Failure, Result};
 use crate::text::Analyser;
@@ -87,5 +88,24 @@ fn check_postings(segment: &Segment) -> Result<()> {
         })?;
         is_sound &= sum == sums[number as usize];
     }
+    is_sound &= has_sound_bitmaps(segment)?;
     if is_sound { Ok(()) } else { Err(Failure::Index("its postings or counts do not match its tokens".into())) }
+}
+
+/// Whether each stored bitmap has just the documents in which its type's postings lie.
+fn has_sound_bitmaps(segment: &Segment) -> Result<bool> {
+    let spans = (0..segment.document_count()).map(|number| segment.document_positions(number));
+    let (spans, mut postings) = (spans.collect::<Result<Vec<_>>>()?, Postings::of(segment));
+    for &number in segment.column::<u32>(Section::CommonTypes).all()? {
+        let [mut stored, mut found] = [(); 2].map(|()| FixedBitSet::with_capacity(spans.len()));
+        postings.mark_documents(number, stored.as_mut_slice())?;
+        postings.each_within(number, &spans, |document, _| {
+            found.insert(document);
+            Ok(())
+        })?;
+        if stored != found {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

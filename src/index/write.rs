@@ -8,7 +8,7 @@ use std::path::Path;
 use bytemuck::Pod;
 
 use super::draft::{Draft, DraftTypes};
-use super::layout::{BOUNDARY, DocumentRecord, Landmarks, ParagraphRecord, TypeRecord};
+use super::layout::{BOUNDARY, DocumentRecord, Landmarks, ParagraphRecord, TypeRecord, bitmap_words};
 use super::manifest::{LanguageEntry, SegmentEntry};
 use super::packed::pack;
 use super::sealed::checksums;
@@ -57,11 +57,17 @@ pub fn write(mut draft: Draft, dir: &Path) -> Result<SegmentEntry> {
         languages[usize::from(paragraph.lang)].words += u64::from(paragraph.words);
     }
     let (first_paragraph, address_start) = (paragraphs.len() as u32, addresses.len() as u32);
-    documents.push(DocumentRecord { first_paragraph, address_start, ..DocumentRecord::default() });
+    documents.push(DocumentRecord {
+        first_position: positions,
+        first_paragraph,
+        address_start,
+        ..DocumentRecord::default()
+    });
     paragraphs.push(ParagraphRecord { start: positions, ..ParagraphRecord::default() });
 
     let SortedTypes { mut records, terms, final_numbers } = sort_types(types);
     let (postings, landmarks) = invert(&mut tokens, &final_numbers, &paragraphs, &mut records);
+    let (common_types, bitmaps) = document_bitmaps(&tokens, &records, &documents);
     let mut sections = Sections::default();
     sections
         .bytes
@@ -72,6 +78,8 @@ pub fn write(mut draft: Draft, dir: &Path) -> Result<SegmentEntry> {
     drop(tokens);
     sections.add(&records);
     sections.add(terms.as_bytes());
+    sections.add(&common_types);
+    sections.add(&bitmaps);
     sections.add(&landmarks);
     sections.add(&paragraphs);
     sections.add(&documents);
@@ -183,4 +191,31 @@ fn invert(
         landmarks[index].punctuation_before = before.punctuation_before + before.punctuation.count_ones();
     }
     (postings, landmarks)
+}
+
+/// The numbers of the common types, and the bitmaps of the documents that have each. `documents` ends in the record that
+/// marks the end of the last.
+fn document_bitmaps(tokens: &[u32], types: &[TypeRecord], documents: &[DocumentRecord]) -> (Vec<u32>, Vec<usize>) {
+    /// Fewer postings are read about as quickly as a bitmap is found.
+    const MIN_POSTINGS: usize = 64;
+    /// A bitmap may take this many bits for each of its type's postings.
+    const MAX_BITS_PER_POSTING: usize = 64;
+    let (count, words) = (documents.len() - 1, bitmap_words(documents.len() - 1));
+    let least = (count / MAX_BITS_PER_POSTING).max(MIN_POSTINGS) as u32;
+    let postings = types.windows(2).map(|pair| pair[1].postings_end - pair[0].postings_end);
+    let common =
+        Vec::from_iter((1..).zip(postings).filter(|&(_, postings)| postings >= least).map(|(number, _)| number));
+    // All other types share one more slot, so that the loop over tokens has no branch.
+    let mut slots = vec![common.len() as u32; types.len()];
+    (0..).zip(&common).for_each(|(slot, &number)| slots[number as usize] = slot);
+    let (mut bitmaps, mut current) = (vec![0; common.len() * words], vec![0_usize; common.len() + 1]);
+    for word in 0..words {
+        let pairs = documents[word * usize::BITS as usize..].windows(2).take(usize::BITS as usize);
+        for (bit, pair) in pairs.enumerate() {
+            let own = &tokens[pair[0].first_position as usize..pair[1].first_position as usize];
+            own.iter().for_each(|&token| current[slots[token as usize] as usize] |= 1 << bit);
+        }
+        bitmaps.chunks_mut(words).zip(&mut current).for_each(|(bitmap, bits)| bitmap[word] = std::mem::take(bits));
+    }
+    (common, bitmaps)
 }

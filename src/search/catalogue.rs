@@ -1,24 +1,32 @@
 //! What search knows of each document beside its tokens.
 //!
-//! Search keeps values for documents in arrays, so it numbers the documents of all segments one after another. Making the
-//! catalogue reads one record for each document; what it knows from links is cached.
+//! Search keeps sets of documents as bitmaps, so it numbers the documents of all segments one after another. Each segment
+//! starts at a whole word of such a bitmap. Making the catalogue reads one record for each document; what it knows from
+//! links is cached.
 
+use std::ops::Range;
+
+use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use roaring::RoaringBitmap;
 
 use super::links::Links;
+use super::matching::{MatchedType, Matches};
 use crate::corpus::DocumentId;
 use crate::document::Lang;
 use crate::error::Result;
-use crate::index::{IndexedDocument, Segments, Snapshot, Subcorpus, Zone};
+use crate::index::{IndexedDocument, Postings, Segment, Segments, Snapshot, Subcorpus, Zone, bitmap_words};
 use crate::text::Strings;
 
 /// BM25's *b*: how far a field's length lowers the worth of an occurrence in it.
 const B: f32 = 0.4;
 
-#[derive(Clone, Copy)]
+/// A set of documents, by their numbers in the catalogue.
+pub type DocumentSet = FixedBitSet;
+
+#[derive(Clone, Copy, Default)]
 pub struct CatalogueEntry {
-    /// 0 for a document that is gone.
+    /// 0 for a document that is gone, and for a number that no document has.
     pub id: DocumentId,
     /// Its place in corpus order.
     pub order: u32,
@@ -37,7 +45,7 @@ pub struct CatalogueEntry {
 pub struct Catalogue {
     /// One entry for each document, at the index of its number.
     pub cards: Vec<CatalogueEntry>,
-    pub live: Vec<bool>,
+    pub live: DocumentSet,
     pub names: Strings,
     /// The live documents.
     pub documents: usize,
@@ -45,6 +53,8 @@ pub struct Catalogue {
     pub links: Links,
     /// The number of each segment's first document.
     first_numbers: Vec<u32>,
+    /// The positions that each document has in its segment.
+    spans: Vec<Range<u32>>,
     /// For each zone, [`B`] over the mean length of the documents that have it.
     norm_per_token: [f32; 4],
 }
@@ -53,7 +63,8 @@ impl Catalogue {
     pub fn of(snapshot: &Snapshot) -> Result<Self> {
         let mut catalogue = Self { languages: snapshot.languages(), ..Self::default() };
         let mut name_indexes = HashMap::<&str, u32>::default();
-        catalogue.cards.reserve_exact(snapshot.segments.iter().map(|segment| segment.document_count() as usize).sum());
+        let numbers = |segment: &Segment| bitmap_words(segment.document_count() as usize) * usize::BITS as usize;
+        catalogue.cards.reserve_exact(snapshot.segments.iter().map(numbers).sum());
         for segment in snapshot.segments.iter() {
             let mut index_of = |name| *name_indexes.entry(name).or_insert_with(|| catalogue.names.push(name));
             let names = (0..segment.name_count())
@@ -75,13 +86,19 @@ impl Catalogue {
                     lengths: record.lengths,
                 }
             }));
+            for number in 0..segment.document_count() {
+                catalogue.spans.push(segment.document_positions(number)?);
+            }
+            let padded = catalogue.cards.len().next_multiple_of(usize::BITS as usize);
+            catalogue.cards.resize(padded, CatalogueEntry::default());
+            catalogue.spans.resize(padded, 0..0);
         }
         for (order, document) in (1..).zip(Subcorpus::all().documents(&snapshot.segments)) {
             let number = catalogue.number_of(&document?);
             catalogue.cards[number as usize].order = order;
             catalogue.documents += 1;
         }
-        catalogue.live = catalogue.cards.iter().map(|card| card.id != 0).collect();
+        catalogue.live = catalogue.select(|_| true);
         catalogue.norm_per_token = Zone::ALL.map(|zone| {
             let lengths =
                 catalogue.cards.iter().filter(|card| card.id != 0).map(|card| u64::from(card.lengths[zone as usize]));
@@ -113,12 +130,78 @@ impl Catalogue {
         self.number(document.segment, document.number)
     }
 
+    pub fn no_documents(&self) -> DocumentSet {
+        DocumentSet::with_capacity(self.cards.len())
+    }
+
+    /// The live documents that pass a test.
+    pub fn select(&self, test: impl Fn(&CatalogueEntry) -> bool) -> DocumentSet {
+        let mut set = self.no_documents();
+        set.extend(
+            self.cards.iter().enumerate().filter(|(_, card)| card.id != 0 && test(card)).map(|(number, _)| number),
+        );
+        set
+    }
+
+    /// The words of a set's bitmap from the first document of a segment on.
+    pub fn bitmap_from<'a>(&self, segment: u32, set: &'a mut DocumentSet) -> &'a mut [usize] {
+        &mut set.as_mut_slice()[(self.first_numbers[segment as usize] / usize::BITS) as usize..]
+    }
+
+    /// `numbers` must rise.
+    pub fn list(&self, numbers: impl Iterator<Item = u32>) -> DocumentList {
+        let numbers = Vec::from_iter(numbers);
+        let starts = self.first_numbers.iter().map(|&first| numbers.partition_point(|&number| number < first));
+        let segment_starts = starts.chain([numbers.len()]).collect();
+        let spans = numbers.iter().map(|&number| self.spans[number as usize].clone()).collect();
+        DocumentList { numbers, spans, segment_starts }
+    }
+
+    /// `numbers` must rise.
     pub fn subcorpus(&self, segments: &Segments, numbers: &[u32]) -> Subcorpus {
-        let mut chosen = vec![RoaringBitmap::new(); segments.len()];
-        for &number in numbers {
-            let segment = self.first_numbers.partition_point(|&first| first <= number) - 1;
-            chosen[segment].insert(number - self.first_numbers[segment]);
+        let mut rest = numbers;
+        let chosen = self.first_numbers.iter().zip(segments.iter()).map(|(&first, segment)| {
+            let own;
+            (own, rest) = rest.split_at(rest.partition_point(|&number| number < first + segment.document_count()));
+            RoaringBitmap::from_sorted_iter(own.iter().map(|number| number - first)).expect("the numbers rise")
+        });
+        Subcorpus::of_numbers(segments, chosen.collect())
+    }
+}
+
+/// The numbers in a set, rising.
+pub fn numbers(set: &DocumentSet) -> impl Iterator<Item = u32> {
+    set.ones().map(|number| number as u32)
+}
+
+/// Some documents in the order of their numbers, laid out for reading their postings.
+pub struct DocumentList {
+    pub numbers: Vec<u32>,
+    /// The positions that each has in its segment.
+    pub spans: Vec<Range<u32>>,
+    /// The index of each segment's first document, and then the length of the list.
+    segment_starts: Vec<usize>,
+}
+
+impl DocumentList {
+    /// Visits the tokens that a word has in these documents, a few positions at a time, with their document's index.
+    #[inline]
+    pub fn each_occurrence(
+        &self,
+        segments: &Segments,
+        word: &Matches,
+        mut visit: impl FnMut(usize, &Segment, &MatchedType, &[u32]) -> Result<()>,
+    ) -> Result<()> {
+        for types in word.by_segment() {
+            let index = types[0].id.segment as usize;
+            let (segment, own) = (&segments[index], self.segment_starts[index]..self.segment_starts[index + 1]);
+            let mut postings = Postings::of(segment);
+            for matched in types.iter().filter(|_| !own.is_empty()) {
+                postings.each_within(matched.id.number, &self.spans[own.clone()], |span, positions| {
+                    visit(own.start + span, segment, matched, positions)
+                })?;
+            }
         }
-        Subcorpus::of_numbers(segments, chosen)
+        Ok(())
     }
 }

@@ -28,6 +28,13 @@ pub struct Matches {
     pub heads: Vec<(String, f32)>,
 }
 
+impl Matches {
+    /// The types, in runs that each lie in one segment.
+    pub fn by_segment(&self) -> impl Iterator<Item = &[MatchedType]> {
+        self.types.chunk_by(|a, b| a.id.segment == b.id.segment)
+    }
+}
+
 pub struct MatchedType {
     pub id: TypeId,
     /// What an occurrence is worth, beside one of the form as typed.

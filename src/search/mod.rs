@@ -1,7 +1,8 @@
 //! Ranked documents, from the dictionary's own postings.
 //!
-//! A query is parsed into a tree of words. Each word becomes its `Matches`, which give every document a
-//! score. The `Selector` finds the documents that the tree wants, and the `Ranker` orders them.
+//! A query is parsed into a tree of words. Each word becomes its `Matches`, and then the set of its documents. The
+//! `Selector` joins those sets as the tree says. The `Scorer` counts each word in the documents that are left, and the
+//! `Ranker` orders them.
 
 mod catalogue;
 mod links;
@@ -28,12 +29,12 @@ use crate::error::{Failure, Result};
 use crate::index::Snapshot;
 use crate::lists::Synonyms;
 use crate::text::clean;
-use catalogue::CatalogueEntry;
+use catalogue::{CatalogueEntry, numbers};
 use matching::{Matcher, Matches};
 use query::{Query, Way};
 use ranking::{Ranked, Ranker};
-use relevance::Scorer;
-use selection::{Selector, numbers};
+use relevance::{Scorer, WordDocuments};
+use selection::Selector;
 
 /// The most words of a query that are corrected, since each correction reads the whole dictionary.
 const MAX_CORRECTIONS: usize = 3;
@@ -64,37 +65,39 @@ pub fn search(
     let phrase: Vec<usize> = (0..words.len()).filter(|&word| !query.words[word].is_excluded).collect();
     let is_first = |&word: &usize| phrase.iter().all(|&other| other >= word || words[other].form != words[word].form);
     let scored: Vec<usize> = phrase.iter().copied().filter(is_first).collect();
-    let (scorer, mut relevance) = (&Scorer { snapshot, catalogue, weights }, vec![0.0; catalogue.cards.len()]);
+    let scorer = &Scorer { snapshot, catalogue, weights };
     let is_stop_word = |word: &usize| words[*word].is_stop_word;
     let stop_share = if scored.iter().all(is_stop_word) { 1.0 } else { STOP_WORD_SHARE };
     let share = |word: usize| f64::from(scored.contains(&word)) * if is_stop_word(&word) { stop_share } else { 1.0 };
-    let occurrences = words.iter().map(|word| scorer.occurrences(word)).collect::<Result<Vec<_>>>()?;
-    let rarities = Vec::from_iter(occurrences.iter().enumerate().map(|(word, own)| share(word) * scorer.idf(own)));
-    occurrences.iter().zip(&rarities).for_each(|(own, &rarity)| scorer.add(own, rarity, &mut relevance));
-    let sets = Vec::from_iter(occurrences.iter().map(|own| scorer.set(own)));
-    let selector = &Selector { snapshot, catalogue, words: &words, sets: &sets };
-    let mut found = numbers(&selector.select(&query.root, options.any)?);
-    let may_widen = found.is_empty() && !options.any;
+    let documents = words.iter().map(|word| scorer.documents(word)).collect::<Result<Vec<_>>>()?;
+    let rarities = Vec::from_iter(documents.iter().enumerate().map(|(word, own)| share(word) * own.idf));
+    let selector = &Selector { snapshot, catalogue, words: &words, documents: &documents };
+    let mut found = selector.select(&query.root, options.any)?;
+    let may_widen = found.is_clear() && !options.any;
     if may_widen {
-        found = numbers(&selector.select(&query.root, true)?);
+        found = selector.select(&query.root, true)?;
     }
 
+    let in_found =
+        |(word, own): (_, &WordDocuments)| scorer.occurrences(word, &catalogue.list(numbers(&(&found & &own.all))));
+    let occurrences = words.iter().zip(&documents).map(in_found).collect::<Result<Vec<_>>>()?;
+    let found = Vec::from_iter(numbers(&found));
     let ranker = Ranker {
         scorer,
         selector,
         phrase: &phrase,
         scored: &scored,
         occurrences: &occurrences,
-        relevance: &relevance,
+        rarities: &rarities,
         rank: options.rank,
     };
     let best = ranker.best(&found, options.offset.saturating_add(options.limit))?;
     let shown = best.get(options.offset..).unwrap_or_default();
     let mut hits = hits(snapshot, catalogue, shown, options.offset, scored.iter().map(|&word| &words[word]))?;
     for (hit, ranked) in hits.iter_mut().zip(shown).filter(|_| options.explain) {
-        hit.explanation = Some(ranker.explain(ranked, &rarities));
+        hit.explanation = Some(ranker.explain(ranked));
     }
-    let unknown = scored.iter().copied().filter(|&word| !options.any && occurrences[word].is_empty());
+    let unknown = scored.iter().copied().filter(|&word| !options.any && documents[word].all.is_clear());
     Ok(SearchResults {
         hits,
         total: found.len(),

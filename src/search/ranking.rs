@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::catalogue::CatalogueEntry;
 use super::options::Rank;
 use super::relevance::{FIELDS, Occurrences, Scorer};
-use super::selection::{Selector, Set};
+use super::selection::Selector;
 use crate::error::Result;
 use crate::index::{Within, Zone};
 
@@ -13,6 +13,9 @@ use crate::index::{Within, Zone};
 const FIRST_BATCH: usize = 32;
 /// PageRank's classic scale starts here.
 const LEAST_RANK: f64 = 0.15;
+/// What [`Rank::Linear`] multiplies PageRank by, and the fields whose plain counts it adds.
+const LINEAR_PAGERANK: f64 = 1000.0;
+const LINEAR_FIELDS: [&str; 3] = ["text", "title", "address"];
 
 #[derive(Clone, Copy)]
 pub struct Ranked {
@@ -30,10 +33,10 @@ pub struct Ranker<'a> {
     /// The words that are looked for, in the query's order; and the same without repeats.
     pub phrase: &'a [usize],
     pub scored: &'a [usize],
-    /// The occurrences of each word of the query.
+    /// The occurrences of each word of the query in the documents that were found, by rising number.
     pub occurrences: &'a [Vec<Occurrences>],
-    /// The relevance of each document.
-    pub relevance: &'a [f64],
+    /// Each word's idf, times its share of the query.
+    pub rarities: &'a [f64],
     pub rank: Rank,
 }
 
@@ -56,30 +59,30 @@ impl Ranker<'_> {
         }
     }
 
-    /// For each document, its plain counts in the text, the title and the address.
-    fn counts(&self) -> Vec<[f64; 3]> {
-        let mut counts = vec![[0.0; 3]; self.relevance.len()];
-        for own in self.scored.iter().flat_map(|&word| &self.occurrences[word]) {
-            for (count, zone) in counts[own.number as usize].iter_mut().zip([Zone::Text, Zone::Title, Zone::Address]) {
-                *count += f64::from(own.counts[zone as usize]);
-            }
-        }
-        counts
-    }
-
-    /// The best `limit` of the documents. Ties go by corpus order.
-    pub fn best(&self, numbers: &[u32], limit: usize) -> Result<Vec<Ranked>> {
-        let counts = if self.rank == Rank::Linear { self.counts() } else { Vec::new() };
-        let score = |number: u32| match self.rank {
-            Rank::Linear => linear(self.pagerank(number), counts[number as usize]).iter().sum(),
+    fn with_pagerank(&self, number: u32, relevance: f64) -> f64 {
+        match self.rank {
+            Rank::Linear => LINEAR_PAGERANK * self.pagerank(number) + relevance,
             // A query of filters alone finds the pages with most PageRank first.
             _ if self.scored.is_empty() => self.factor(number),
-            _ => self.relevance[number as usize] * self.factor(number),
-        };
-        let mut ranked: Vec<Ranked> = numbers
-            .iter()
-            .map(|&number| Ranked { number, order: self.card(number).order, score: score(number), lift: 0.0 })
-            .collect();
+            _ => relevance * self.factor(number),
+        }
+    }
+
+    /// The best `limit` of the documents, whose numbers must rise. Ties go by corpus order.
+    pub fn best(&self, numbers: &[u32], limit: usize) -> Result<Vec<Ranked>> {
+        let blank = |&number: &u32| Ranked { number, order: self.card(number).order, score: 0.0, lift: 0.0 };
+        let mut ranked = Vec::from_iter(numbers.iter().map(blank));
+        for &word in self.scored {
+            let mut rest = ranked.iter_mut();
+            for own in &self.occurrences[word] {
+                let Some(ranked) = rest.find(|ranked| ranked.number == own.number) else { break };
+                ranked.score += match self.rank {
+                    Rank::Linear => linear_parts(own).iter().sum(),
+                    _ => self.scorer.score(own, self.rarities[word]),
+                };
+            }
+        }
+        ranked.iter_mut().for_each(|ranked| ranked.score = self.with_pagerank(ranked.number, ranked.score));
         if self.rank == Rank::Relevance && !self.phrase.is_empty() {
             self.lift_phrases(&mut ranked, limit)?;
         }
@@ -105,7 +108,7 @@ impl Ranker<'_> {
     /// higher still. The text is searched from the best document down, until `limit` have it.
     fn lift_phrases(&self, ranked: &mut Vec<Ranked>, limit: usize) -> Result<()> {
         let (selector, step) = (self.selector, ranked.iter().map(|ranked| ranked.score).fold(0.0, f64::max));
-        let has_all: Set = selector.with_all(self.phrase);
+        let has_all = selector.with_all(self.phrase);
         let mut unsearched: Vec<Ranked> = ranked.extract_if(.., |ranked| has_all[ranked.number as usize]).collect();
         let numbers = |some: &[Ranked]| some.iter().map(|ranked| ranked.number).collect::<Vec<_>>();
         let titled = self.occurrences[self.phrase[0]].iter().filter(|own| own.counts[Zone::Title as usize] > 0);
@@ -140,27 +143,34 @@ impl Ranker<'_> {
     }
 
     /// The parts that the score is the sum of.
-    pub fn explain(&self, ranked: &Ranked, rarities: &[f64]) -> BTreeMap<String, f64> {
-        let number = ranked.number as usize;
-        if self.rank == Rank::Linear {
-            let parts = linear(self.pagerank(ranked.number), self.counts()[number]);
-            return ["pagerank", "text", "title", "address"].map(str::to_owned).into_iter().zip(parts).collect();
-        }
-        let mut parts = BTreeMap::from([
-            ("phrase".into(), ranked.lift),
-            ("pagerank".into(), ranked.score - ranked.lift - self.relevance[number]),
-        ]);
+    pub fn explain(&self, ranked: &Ranked) -> BTreeMap<String, f64> {
+        let fields = if self.rank == Rank::Linear { &LINEAR_FIELDS[..] } else { &FIELDS };
+        let mut parts = BTreeMap::new();
+        let mut relevance = 0.0;
         for &word in self.scored {
-            let here = self.occurrences[word].iter().find(|own| own.number == ranked.number);
-            let own = here.map(|own| self.scorer.parts(own, rarities[word])).unwrap_or_default();
-            FIELDS.into_iter().zip(own).for_each(|(field, part)| *parts.entry(field.to_owned()).or_default() += part);
+            let own = self.occurrences[word].iter().find(|own| own.number == ranked.number);
+            let own = own.map_or_else(Vec::new, |own| match self.rank {
+                Rank::Linear => linear_parts(own).into(),
+                _ => self.scorer.parts(own, self.rarities[word]).into(),
+            });
+            relevance += own.iter().sum::<f64>();
+            for (field, part) in fields.iter().zip(own.into_iter().chain(std::iter::repeat(0.0))) {
+                *parts.entry((*field).to_owned()).or_default() += part;
+            }
+        }
+        parts.insert("pagerank".into(), self.with_pagerank(ranked.number, relevance) - relevance);
+        match self.rank {
+            Rank::Linear => fields.iter().for_each(|field| _ = parts.entry((*field).to_owned()).or_default()),
+            _ => _ = parts.insert("phrase".into(), ranked.lift),
         }
         parts
     }
 }
 
-fn linear(pagerank: f64, [text, title, address]: [f64; 3]) -> [f64; 4] {
-    [1000.0 * pagerank, text, 100.0 * title, 100.0 * address]
+/// What a word adds under [`Rank::Linear`], for each of [`LINEAR_FIELDS`].
+fn linear_parts(own: &Occurrences) -> [f64; 3] {
+    [(Zone::Text, 1.0), (Zone::Title, 100.0), (Zone::Address, 100.0)]
+        .map(|(zone, weight)| weight * f64::from(own.counts[zone as usize]))
 }
 
 #[cfg(test)]
@@ -178,7 +188,7 @@ mod tests {
         catalogue.links.pageranks = vec![0.1, 0.02, 0.32, 0.64];
         let (scorer, selector) = (
             &Scorer { snapshot, catalogue: &catalogue, weights: Weights::default() },
-            &Selector { snapshot, catalogue: &catalogue, words: &[], sets: &[] },
+            &Selector { snapshot, catalogue: &catalogue, words: &[], documents: &[] },
         );
         let ranker = Ranker {
             scorer,
@@ -186,12 +196,12 @@ mod tests {
             phrase: &[],
             scored: &[0],
             occurrences: &[],
-            relevance: &[0.24, 0.35, 0.12, 0.02],
+            rarities: &[],
             rank: Rank::Product,
         };
-        assert_eq!(
-            Vec::from_iter(ranker.best(&[0, 1, 2, 3], 4).unwrap().iter().map(|ranked| ranked.number)),
-            [2, 0, 3, 1]
-        );
+        let score = |number: &u32| ranker.with_pagerank(*number, [0.24, 0.35, 0.12, 0.02][*number as usize]);
+        let mut order = [0, 1, 2, 3];
+        order.sort_by(|a, b| score(b).total_cmp(&score(a)));
+        assert_eq!(order, [2, 0, 3, 1]);
     }
 }

@@ -1,13 +1,13 @@
 //! BM25F: a word's occurrences are weighted by field and summed, and then saturate together.
 //!
-//! The work for a word follows the number of its occurrences, and not the size of the corpus.
+//! A word's documents come from bitmaps and from the postings of its rare types. Its occurrences are counted only in the
+//! documents that the whole query has found.
 
-use super::catalogue::Catalogue;
+use super::catalogue::{Catalogue, DocumentList, DocumentSet, numbers};
 use super::matching::{INFLECTED, Matches};
 use super::options::Weights;
-use super::selection::Set;
 use crate::error::Result;
-use crate::index::{Snapshot, Zone};
+use crate::index::{Postings, Snapshot, Zone};
 
 /// BM25's saturation of term frequency. This and the catalogue's `B` are Anserini's defaults.
 const K1: f64 = 0.9;
@@ -30,62 +30,77 @@ pub struct Occurrences {
     pub counts: [u32; Zone::ALL.len()],
 }
 
+/// The live documents that have a word of the query.
+pub struct WordDocuments {
+    pub all: DocumentSet,
+    /// The word's inverse document frequency.
+    pub idf: f64,
+}
+
 impl Scorer<'_> {
-    /// The documents that have the word, in no order.
-    pub fn occurrences(&self, word: &Matches) -> Result<Vec<Occurrences>> {
-        let (documents, mut tokens) = (self.catalogue.cards.len(), 0);
-        for matched in &word.types {
-            tokens += self.snapshot.segments[matched.id.segment as usize].postings_of(matched.id.number)?.len();
-        }
-        let mut found = Vec::<Occurrences>::with_capacity(tokens.min(documents));
-        // For each document, its index among those found, plus one.
-        let mut indexes = vec![0_u32; documents];
-        let mut add = |number: u32, field: usize, count: u32, worth: f32| {
-            let index = &mut indexes[number as usize];
-            if *index == 0 {
-                found.push(Occurrences { number, worths: Default::default(), counts: Default::default() });
-                *index = found.len() as u32;
+    pub fn documents(&self, word: &Matches) -> Result<WordDocuments> {
+        // A document with only a stray relative of the word does not make it commoner.
+        let (catalogue, [mut close, mut related]) = (self.catalogue, [(); 2].map(|()| self.catalogue.no_documents()));
+        for types in word.by_segment() {
+            let mut postings = Postings::of(&self.snapshot.segments[types[0].id.segment as usize]);
+            for matched in types.iter().filter(|matched| matched.worth > 0.0) {
+                let set = if matched.worth >= INFLECTED { &mut close } else { &mut related };
+                postings.mark_documents(matched.id.number, catalogue.bitmap_from(matched.id.segment, set))?;
             }
-            let own = &mut found[*index as usize - 1];
-            own.worths[field] += count as f32 * worth;
-            own.counts.get_mut(field).into_iter().for_each(|plain| *plain += count);
-        };
-        for matched in &word.types {
-            self.snapshot.segments[matched.id.segment as usize].each_occurrence(
-                matched.id.number,
-                |document, zone, count| {
-                    let number = self.catalogue.number(matched.id.segment, document);
-                    if !word.in_title || zone == Zone::Title {
-                        add(number, zone as usize, count, matched.worth);
-                    }
-                    if !word.in_title && zone == Zone::Headings {
-                        add(number, Zone::Text as usize, count, matched.worth);
-                    }
-                },
-            )?;
         }
         for (head, worth) in &word.heads {
-            self.catalogue
-                .links
-                .anchors(head)
-                .iter()
-                .for_each(|anchor| add(anchor.number, ANCHORS, anchor.count, *worth));
+            let set = if *worth >= INFLECTED { &mut close } else { &mut related };
+            set.extend(catalogue.links.anchors(head).iter().map(|anchor| anchor.number as usize));
         }
-        found.retain(|own| self.catalogue.live[own.number as usize] && own.worths.iter().any(|&worth| worth > 0.0));
+        let mut all = related;
+        all.union_with(&close);
+        all.intersect_with(&catalogue.live);
+        if word.in_title {
+            let occurrences = self.occurrences(word, &catalogue.list(numbers(&all)))?;
+            let elsewhere = occurrences.iter().filter(|own| own.counts[Zone::Title as usize] == 0);
+            elsewhere.for_each(|own| all.remove(own.number as usize));
+        }
+        let with_word = match close.intersection_count(&all) {
+            0 => all.count_ones(..),
+            close => close,
+        } as f64;
+        Ok(WordDocuments { all, idf: (1.0 + (catalogue.documents as f64 - with_word + 0.5) / (with_word + 0.5)).ln() })
+    }
+
+    /// What a word has in each of these documents, in their order.
+    pub fn occurrences(&self, word: &Matches, documents: &DocumentList) -> Result<Vec<Occurrences>> {
+        let blank = |&number| Occurrences { number, worths: Default::default(), counts: Default::default() };
+        let mut found = Vec::from_iter(documents.numbers.iter().map(blank));
+        documents.each_occurrence(&self.snapshot.segments, word, |index, segment, matched, positions| {
+            let own = &mut found[index];
+            let [_, title, headings, address] = self.catalogue.cards[own.number as usize].lengths;
+            let mut add = |zone: Zone, count: usize| {
+                if !word.in_title || zone == Zone::Title {
+                    own.worths[zone as usize] += count as f32 * matched.worth;
+                    own.counts[zone as usize] += count as u32;
+                }
+            };
+            // The title and the address follow the text, so without headings, the last position tells of all.
+            let zone_at = |position| segment.paragraph_at(position).map(|(_, paragraph)| paragraph.zone());
+            if headings == 0 && (title + address == 0 || zone_at(positions[positions.len() - 1])? == Zone::Text) {
+                add(Zone::Text, positions.len());
+                return Ok(());
+            }
+            for &position in positions {
+                let zone = zone_at(position)?;
+                add(zone, 1);
+                add(Zone::Text, usize::from(zone == Zone::Headings));
+            }
+            Ok(())
+        })?;
+        for (head, worth) in &word.heads {
+            for anchor in self.catalogue.links.anchors(head) {
+                if let Ok(index) = documents.numbers.binary_search(&anchor.number) {
+                    found[index].worths[ANCHORS] += anchor.count as f32 * worth;
+                }
+            }
+        }
         Ok(found)
-    }
-
-    pub fn set(&self, occurrences: &[Occurrences]) -> Set {
-        let mut set = vec![false; self.catalogue.cards.len()];
-        occurrences.iter().for_each(|own| set[own.number as usize] = true);
-        set
-    }
-
-    /// The word's inverse document frequency. A document with only a stray relative of the word does not make it commoner.
-    pub fn idf(&self, occurrences: &[Occurrences]) -> f64 {
-        let close = occurrences.iter().filter(|own| own.worths.iter().any(|&worth| worth >= INFLECTED)).count();
-        let with_word = if close > 0 { close } else { occurrences.len() } as f64;
-        (1.0 + (self.catalogue.documents as f64 - with_word + 0.5) / (with_word + 0.5)).ln()
     }
 
     /// Each field's worth, times its weight, over its length's norm.
@@ -99,14 +114,13 @@ impl Scorer<'_> {
         })
     }
 
-    /// Adds the word's score to that of each document that has it. `rarity` is its idf times its share of the query.
-    pub fn add(&self, occurrences: &[Occurrences], rarity: f64, scores: &mut [f64]) {
-        occurrences
-            .iter()
-            .for_each(|own| scores[own.number as usize] += rarity * saturated(self.weighted(own).iter().sum()));
+    /// The word's score in one document. `rarity` is its idf times its share of the query.
+    #[inline]
+    pub fn score(&self, own: &Occurrences, rarity: f64) -> f64 {
+        rarity * saturated(self.weighted(own).iter().sum())
     }
 
-    /// The word's score in one document, divided among the fields by their weights.
+    /// That score, divided among the fields by their weights.
     pub fn parts(&self, own: &Occurrences, rarity: f64) -> [f64; FIELDS.len()] {
         let weighted = self.weighted(own);
         let (score, all) = (rarity * saturated(weighted.iter().sum()), weighted.map(f64::from).iter().sum::<f64>());

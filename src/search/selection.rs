@@ -3,76 +3,65 @@
 use foldhash::HashSet;
 use percent_encoding::percent_decode_str;
 
-use super::catalogue::{Catalogue, CatalogueEntry};
+use super::catalogue::{Catalogue, CatalogueEntry, DocumentSet, numbers};
 use super::matching::Matches;
 use super::query::{Filter, Need, Node};
+use super::relevance::WordDocuments;
 use crate::error::Result;
-use crate::index::{Hits, Pattern, Snapshot, Subcorpus, Within};
-
-/// For each document's number, whether it is in the set.
-pub type Set = Vec<bool>;
+use crate::index::{Hits, Pattern, Snapshot, Subcorpus, Within, Zone};
 
 pub struct Selector<'a> {
     pub snapshot: &'a Snapshot,
     pub catalogue: &'a Catalogue,
     pub words: &'a [Matches],
     /// The documents that have each word.
-    pub sets: &'a [Set],
-}
-
-fn combine(set: &mut Set, other: &Set, keep: impl Fn(bool, bool) -> bool) {
-    set.iter_mut().zip(other).for_each(|(own, &other)| *own = keep(*own, other));
-}
-
-pub fn numbers(set: &Set) -> Vec<u32> {
-    memchr::memchr_iter(1, bytemuck::cast_slice(set)).map(|number| number as u32).collect()
+    pub documents: &'a [WordDocuments],
 }
 
 impl Selector<'_> {
     /// With `any`, one plain part of a group will do, and none is needed beside a word that must be there.
-    pub fn select(&self, node: &Node, any: bool) -> Result<Set> {
-        let mut set = vec![false; self.catalogue.cards.len()];
+    pub fn select(&self, node: &Node, any: bool) -> Result<DocumentSet> {
+        let mut set = self.catalogue.no_documents();
         match node {
-            Node::Word(word) => set.clone_from(&self.sets[*word]),
+            Node::Word(word) => set.union_with(&self.documents[*word].all),
             Node::Filter(filter) => set = self.filter(filter)?,
             Node::Phrase(words) => {
-                let candidates = numbers(&self.with_all(words));
-                for within in [Within::AllText, Within::Titles] {
-                    self.with_phrase(words, within, &candidates, false)?
-                        .into_iter()
-                        .for_each(|number| set[number as usize] = true);
-                }
+                let mut candidates = Vec::from_iter(numbers(&self.with_all(words)));
+                let in_text = self.with_phrase(words, Within::AllText, &candidates, false)?;
+                candidates.retain(|&number| self.catalogue.cards[number as usize].lengths[Zone::Title as usize] > 0);
+                let in_title = self.with_phrase(words, Within::Titles, &candidates, false)?;
+                set.extend(in_text.into_iter().chain(in_title).map(|number| number as usize));
             }
             Node::Either(nodes) => {
                 for node in nodes {
-                    combine(&mut set, &self.select(node, any)?, |a, b| a | b);
+                    set.union_with(&self.select(node, any)?);
                 }
             }
             Node::Group(items) => {
-                let mut needed: Set = self.catalogue.live.clone();
+                let mut needed = self.catalogue.live.clone();
                 for (need, node) in items {
                     let other = self.select(node, any && *need != Need::Not)?;
                     match need {
-                        Need::Plain if any => combine(&mut set, &other, |a, b| a | b),
-                        Need::Not => combine(&mut needed, &other, |a, b| a & !b),
-                        _ => combine(&mut needed, &other, |a, b| a & b),
+                        Need::Plain if any => set.union_with(&other),
+                        Need::Not => needed.difference_with(&other),
+                        _ => needed.intersect_with(&other),
                     }
                 }
                 let has_must = items.iter().any(|(need, node)| *need == Need::Must && !super::query::is_filter(node));
                 let needs_one = any && !has_must && items.iter().any(|item| item.0 == Need::Plain);
-                combine(&mut set, &needed, |a, b| b & (a | !needs_one));
+                if needs_one { set.intersect_with(&needed) } else { set = needed }
             }
         }
         Ok(set)
     }
 
-    pub fn with_all(&self, words: &[usize]) -> Set {
-        let mut set = self.sets[words[0]].clone();
-        words[1..].iter().for_each(|&word| combine(&mut set, &self.sets[word], |a, b| a & b));
+    pub fn with_all(&self, words: &[usize]) -> DocumentSet {
+        let mut set = self.documents[words[0]].all.clone();
+        words[1..].iter().for_each(|&word| set.intersect_with(&self.documents[word].all));
         set
     }
 
-    /// Those of the documents with these `numbers` that have the words in a row, in one paragraph. They come in rising order.
+    /// Those of the documents with these `numbers` that have the words in a row, in one paragraph. Both lists rise.
     pub fn with_phrase(&self, words: &[usize], within: Within, numbers: &[u32], as_typed: bool) -> Result<Vec<u32>> {
         let (segments, mut found) = (&*self.snapshot.segments, Vec::new());
         if numbers.is_empty() || (within != Within::Titles && words.iter().any(|&word| self.words[word].in_title)) {
@@ -85,23 +74,21 @@ impl Selector<'_> {
         pattern.ignores_punctuation = true;
         let hits = Hits { segments, pattern: &pattern, subcorpus: &self.catalogue.subcorpus(segments, numbers) };
         for segment in 0..segments.len() as u32 {
-            for own in hits.in_segment(segment)? {
-                found.push(self.catalogue.number_of(&own?.document));
+            for document in hits.documents_in_segment(segment)? {
+                found.push(self.catalogue.number(segment, document?));
             }
         }
         Ok(found)
     }
 
-    fn filter(&self, filter: &Filter) -> Result<Set> {
+    fn filter(&self, filter: &Filter) -> Result<DocumentSet> {
         let (catalogue, store) = (self.catalogue, &self.snapshot.store);
-        let by = |test: &dyn Fn(&CatalogueEntry) -> bool| {
-            Ok(catalogue.cards.iter().map(|card| card.id != 0 && test(card)).collect())
-        };
+        let by = |test: &dyn Fn(&CatalogueEntry) -> bool| Ok(catalogue.select(test));
         let by_url = |test: &dyn Fn(&str) -> bool| {
-            let mut set = vec![false; catalogue.cards.len()];
+            let mut set = catalogue.no_documents();
             for document in Subcorpus::all().documents(&self.snapshot.segments) {
                 let document = document?;
-                set[catalogue.number_of(&document) as usize] = test(document.url);
+                set.set(catalogue.number_of(&document) as usize, test(document.url));
             }
             Ok(set)
         };

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
+use super::catalogue::numbers;
 use super::matching::Matcher;
 use super::ranking::Ranked;
 use super::relevance::Scorer;
@@ -29,16 +30,18 @@ pub fn similar(snapshot: &Snapshot, catalogue: &Catalogue, url: &str, options: &
     let (scorer, mut words) = (Scorer { snapshot, catalogue, weights: Weights::default() }, Vec::new());
     for (head, count) in commonest_heads(snapshot, own, lang)? {
         let matches = matcher.by_head(&head, lang)?;
-        let occurrences = scorer.occurrences(&matches)?;
-        let weight = (1.0 + (count as f64).ln()) * scorer.idf(&occurrences);
+        let documents = scorer.documents(&matches)?;
+        let weight = (1.0 + (count as f64).ln()) * documents.idf;
         // A word that no other document has leads nowhere.
-        words.extend((occurrences.len() > 1).then_some((weight, matches)));
+        words.extend((documents.all.count_ones(..) > 1).then_some((weight, matches)));
     }
     words.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     words.truncate(TELLING);
     let mut scores = vec![0.0; catalogue.cards.len()];
     for (weight, matches) in &words {
-        scorer.add(&scorer.occurrences(matches)?, *weight, &mut scores);
+        for own in scorer.occurrences(matches, &catalogue.list(numbers(&scorer.documents(matches)?.all)))? {
+            scores[own.number as usize] += scorer.score(&own, *weight);
+        }
     }
 
     let (relatives, paragraphs): (HashSet<DocumentId>, _) =

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use foldhash::HashMap;
+use itertools::Itertools;
 
 use super::Catalogue;
 use super::matching::Matches;
@@ -30,21 +31,26 @@ pub fn places<'a>(
     words: impl Iterator<Item = &'a Matches>,
     numbers: &[u32],
 ) -> Result<HashMap<u32, Vec<TextMatch>>> {
-    let (segments, mut places) = (&*snapshot.segments, HashMap::<u32, Vec<TextMatch>>::default());
-    let subcorpus = &catalogue.subcorpus(segments, numbers);
-    let words = Vec::from_iter((0..).zip(words).filter(|(_, matches)| !matches.in_title));
-    for document in subcorpus.documents(segments) {
-        let document = document?;
-        let own = places.entry(catalogue.number_of(&document)).or_default();
-        for &(word, matches) in &words {
-            let types = matches.types.iter().filter(|own| own.id.segment == document.segment).map(|own| own.id.number);
-            let add = |text_position| own.push(TextMatch { text_position, word });
-            segments[document.segment as usize].each_text_position(document.number, types, add)?;
-        }
+    let documents = catalogue.list(numbers.iter().copied().sorted_unstable());
+    let mut places = vec![Vec::new(); documents.numbers.len()];
+    for (word, matches) in (0..).zip(words).filter(|(_, matches)| !matches.in_title) {
+        documents.each_occurrence(&snapshot.segments, matches, |index, segment, _, mut positions| {
+            // The title and the address follow the text.
+            while let [earlier @ .., last] = positions
+                && !segment.paragraph_at(*last)?.1.zone().is_text()
+            {
+                positions = earlier;
+            }
+            for &position in positions {
+                let text_position = segment.text_position(documents.spans[index].start, position)?;
+                places[index].push(TextMatch { text_position, word });
+            }
+            Ok(())
+        })?;
     }
     // Each type's matches are in order already, which this sort makes use of.
-    places.values_mut().for_each(|places| places.sort_by_key(|place| place.text_position));
-    Ok(places)
+    places.iter_mut().for_each(|places| places.sort_by_key(|place| place.text_position));
+    Ok(documents.numbers.into_iter().zip(places).collect())
 }
 
 /// The first of the places that begin a passage with the most different words, and then with the most matches.
