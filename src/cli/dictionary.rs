@@ -16,7 +16,10 @@ const MISSING: usize = 12;
 /// A table that must fit a terminal, unless `is_wide`, stops before the measures of dispersion.
 pub fn columns(unit: Unit, format: Format, is_wide: bool) -> String {
     let columns = unit.columns().into_iter();
-    columns.take_while(|&column| is_wide || format != Format::Table || column != "arf").collect::<Vec<_>>().join(" ")
+    columns
+        .take_while(|&column| is_wide || format != Format::Table || column != "balanced")
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 pub fn top(context: &Context, args: args::Top) -> Outcome {

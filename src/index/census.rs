@@ -8,6 +8,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::layout::Section;
 use super::types::Kind;
 use super::{BREAK, Running, Segment, Segments, Term, TypeId};
 use crate::document::Lang;
@@ -110,10 +111,6 @@ pub struct FormCount {
     pub example: TypeId,
 }
 
-fn form_hash(term: &str) -> u64 {
-    xxh3_64(Term::parse(term).form.as_bytes())
-}
-
 impl FormCounts {
     pub fn of(segments: &Segments) -> Result<Self> {
         let share = segments.len().div_ceil(rayon::current_num_threads()).max(1);
@@ -129,10 +126,21 @@ impl FormCounts {
 
     fn add_segment(&mut self, index: u32, segment: &Segment) -> Result<()> {
         // Hashing and summing are two loops, so that the second one's waits for memory overlap.
-        let (counts, mut hashed) = (segment.type_counts()?, vec![Vec::new(); segment.languages.len()]);
-        for counted in counted_types(index, segment, &counts) {
-            let CountedType { id, term, kind, count } = counted?;
-            hashed[usize::from(kind.lang)].push((form_hash(term), FormCount { count: count.into(), example: id }));
+        let (counts, mut hashed) =
+            (segment.type_counts()?, vec![Vec::<(u64, FormCount)>::new(); segment.languages.len()]);
+        let (types, terms) = (segment.types().all()?, segment.column::<u8>(Section::Terms).all()?);
+        for (number, (pair, &count)) in (1..).zip(types.windows(2).zip(&counts[1..])) {
+            let (kind, count) = (pair[1].kind, u64::from(count));
+            if count == 0 || !kind.has(Kind::WORD) {
+                continue;
+            }
+            let hash = xxh3_64(Term::form_of(&terms[pair[0].term_end as usize..pair[1].term_end as usize]));
+            // The types of one form are mostly neighbours.
+            let forms = &mut hashed[usize::from(kind.lang)];
+            match forms.last_mut().filter(|(last, _)| *last == hash) {
+                Some((_, form)) => form.count += count,
+                None => forms.push((hash, FormCount { count, example: TypeId { segment: index, number } })),
+            }
         }
         segment.give_pages_back();
         for (lang, forms) in segment.languages.iter().zip(hashed).filter_map(|(lang, forms)| Some(((*lang)?, forms))) {

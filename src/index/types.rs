@@ -26,6 +26,13 @@ impl<'a> Term<'a> {
         Self { head, form: if form.is_empty() { head } else { form }, spelling }
     }
 
+    /// The form in a stored term, for a reader of many that need not check them as UTF-8.
+    pub fn form_of(term: &[u8]) -> &[u8] {
+        let mut parts = term.split(|&byte| byte == b' ');
+        let head = parts.next().unwrap_or_default();
+        parts.next().filter(|form| !form.is_empty()).unwrap_or(head)
+    }
+
     pub fn write(&self, into: &mut String) {
         into.extend([self.head, " "]);
         if self.form != self.head {
@@ -77,6 +84,7 @@ mod tests {
             let (term, mut text) = (Term { head, form, spelling }, String::new());
             term.write(&mut text);
             assert_eq!(Term::parse(&text), term);
+            assert_eq!(Term::form_of(text.as_bytes()), form.as_bytes());
         }
     }
 }
