@@ -4,21 +4,21 @@
 use crate::error::{Advice, Message, OptionName};
 use crate::figures::UiLanguage;
 
-/// The label of the form's field for `setting`, if a form has one.
-pub fn label(setting: &str, t: UiLanguage) -> Option<&'static str> {
-    Some(match setting {
+/// The label of the form's field for `setting`, or its bare name if no message can send a reader to such a field.
+pub fn label(setting: &'static str, t: UiLanguage) -> &'static str {
+    match setting {
         "match" => t.pick("Regular expression", "Wyrażenie regularne"),
         "up_to_coverage" => t.pick("Up to coverage, %", "Do pokrycia, %"),
         "columns" => t.pick("Columns, if unclear", "Kolumny, gdy niejasne"),
         "source" => t.pick("Source", "Źródło"),
         "delay" => t.pick("Seconds between requests", "Sekundy między żądaniami"),
         "demo" => t.pick("Crawl the demo", "Pobierz przykład"),
-        _ => return None,
-    })
+        _ => setting,
+    }
 }
 
 pub fn for_page(message: &Message, t: UiLanguage) -> String {
-    word(message, &|OptionName(name)| format!("“{}”", label(name, t).unwrap_or(name)))
+    word(message, &|OptionName(name)| format!("“{}”", label(name, t)))
 }
 
 pub fn for_api(message: &Message) -> String {

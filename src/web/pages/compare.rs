@@ -13,6 +13,7 @@ use crate::web::options;
 use crate::web::params::RequestParams;
 use crate::web::reply::{Outcome, Problem};
 use crate::web::uploads::{MAX_BYTES, Upload};
+use crate::web::wording::label;
 use crate::web::{App, lock};
 use crate::{CompareOptions, built_in_lists};
 
@@ -41,7 +42,7 @@ pub fn compare(app: &App, params: &RequestParams) -> Outcome {
                 (select(params, t.pick("List", "Lista"), "list", lists.chain(built_in.iter().map(|list| (list.0, list.1.as_str())))))
                 div.fields {
                     (select(params, t.pick("Compare", "Porównuj"), "unit", units))
-                    @if !uploads.is_empty() { (field(params, t.pick("Columns, if unclear", "Kolumny, gdy niejasne"), "columns", "text", "1,2")) }
+                    @if !uploads.is_empty() { (field(params, label("columns", t), "columns", "text", "1,2")) }
                 }
                 div.row { button { (t.pick("Show the report", "Pokaż raport")) } (checkbox(params, t.pick("One vote for each source", "Jeden głos dla każdego źródła"), "balanced")) }
             }

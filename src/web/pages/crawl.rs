@@ -14,6 +14,7 @@ use crate::web::App;
 use crate::web::crawler::{Phase, State};
 use crate::web::params::RequestParams;
 use crate::web::reply::{Outcome, Problem, Reply};
+use crate::web::wording::label;
 use crate::{BuildOptions, Named, ReadOptions, Scope};
 
 const LISTED: u32 = 8;
@@ -99,7 +100,7 @@ fn page(app: &App, params: &RequestParams, problem: Option<Problem>) -> Outcome 
             form.panel.welcome method="post" action="/crawl" {
                 h2 { (t.pick("The corpus is empty", "Korpus jest pusty")) }
                 p { (t.pick("Try freqdict on four small sample sites, which need no network, or give your own start pages below.", "Wypróbuj freqdict na czterech małych przykładowych witrynach, które nie wymagają sieci, albo podaj niżej własne strony startowe.")) }
-                button name="do" value="demo" { (t.pick("Crawl the demo", "Pobierz przykład")) }
+                button name="do" value="demo" { (label("demo", t)) }
             }
         }
         @if may_steer && is_busy {
@@ -194,7 +195,7 @@ fn form(params: &RequestParams, has_crawl: bool, is_new: bool) -> Markup {
                 (field(params, t.pick("Most words", "Najwięcej słów"), "max_words", "numeric", ""))
                 (field(params, t.pick("Most minutes", "Najwięcej minut"), "max_minutes", "decimal", ""))
                 (field(params, t.pick("Depth of links", "Głębokość odsyłaczy"), "depth", "numeric", ""))
-                (field(params, t.pick("Seconds between requests", "Sekundy między żądaniami"), "delay", "decimal", "1"))
+                (field(params, label("delay", t), "delay", "decimal", "1"))
                 (field(params, t.pick("Contact for site owners", "Kontakt dla właścicieli"), "contact", "email", ""))
             }
             div.row {

@@ -9,6 +9,7 @@ use crate::figures::{Axis, Line, Plot, UiLanguage, say};
 use crate::web::options::{self, Window};
 use crate::web::params::RequestParams;
 use crate::web::reply::{Outcome, Problem, Reply};
+use crate::web::wording::label;
 use crate::web::{App, lock};
 use crate::{Entry, ErrorKind, Named, Sort, TopOptions, Unit};
 
@@ -75,21 +76,21 @@ pub fn dictionary(app: &App, params: &RequestParams) -> Outcome {
 
 fn filters(params: &RequestParams, overview: &Overview) -> Markup {
     let (t, sources) = (params.ui_language, &overview.sources);
-    let source = t.pick("Source", "Źródło");
+    let source = label("source", t);
     html! {
         details.panel open[FILTERS.iter().any(|name| params.text(name).is_some())] {
             summary { (t.pick("Filters", "Filtry")) }
             form action="/" {
                 (hidden(params, &["lang", "unit", "sort"]))
                 div.fields {
-                    (field(params, t.pick("Regular expression", "Wyrażenie regularne"), "match", "text", "ość$"))
+                    (field(params, label("match", t), "match", "text", "ość$"))
                     @if sources.len() > MAX_LISTED_SOURCES { (field(params, source, "source", "text", "")) } @else {
                         (select(params, source, "source", [("", t.pick("all", "wszystkie"))].into_iter().chain(sources.iter().map(|name| (name.as_str(), name.as_str())))))
                     }
                     (field(params, t.pick("Least count", "Najmniej wystąpień"), "min_count", "numeric", ""))
                     (field(params, t.pick("Least sources", "Najmniej źródeł"), "min_sources", "numeric", ""))
                     (field(params, t.pick("Most entries", "Najwięcej haseł"), "n", "numeric", ""))
-                    (field(params, t.pick("Up to coverage, %", "Do pokrycia, %"), "up_to_coverage", "decimal", ""))
+                    (field(params, label("up_to_coverage", t), "up_to_coverage", "decimal", ""))
                 }
                 div.row {
                     (checkbox(params, t.pick("No stop words", "Bez słów funkcyjnych"), "no_stop_words"))
