@@ -102,11 +102,6 @@ fn sample(words: &Words) -> impl Iterator<Item = &Token> {
 }
 
 impl WordWeigher {
-    /// Makes [`WordWeigher::votes`] quicker, if other work comes between.
-    pub fn prefetch(&self, words: &Words) {
-        self.cache.prefetch(words, sample(words));
-    }
-
     pub fn votes(&mut self, text: &str, words: &Words) -> Votes {
         if self.cache.len() > CACHED {
             self.cache.clear();

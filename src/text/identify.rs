@@ -41,7 +41,6 @@ impl Labeller {
         let (mut unclear, first_profile) = (Vec::new(), Profile::of(assumed));
         for (index, paragraph) in paragraphs.iter_mut().enumerate() {
             self.words.cut(&paragraph.text, first_profile);
-            self.weigher.prefetch(&self.words);
             note(index, &self.words);
             paragraph.lang = assumed;
             if assumed.is_none() {

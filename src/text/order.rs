@@ -1,25 +1,19 @@
-//! Sorts many short strings by eight bytes at a time, because each look at one misses the processor's cache.
+//! Sorts many short strings by their first bytes, because each look at a whole one misses the processor's cache.
 
 /// The places of `count` strings, from the least to the greatest. Equal ones keep their order.
 pub fn byte_order<'a>(count: usize, string: impl Fn(usize) -> &'a [u8]) -> Vec<u32> {
-    let mut order = Vec::from_iter((0..count as u32).map(|place| (0, place)));
-    sort_from(0, &mut order, &string);
-    order.into_iter().map(|(_, place)| place).collect()
-}
-
-fn sort_from<'a>(offset: usize, order: &mut [(u64, u32)], string: &impl Fn(usize) -> &'a [u8]) {
-    if order.len() <= 4 || offset >= 32 {
-        return order.sort_unstable_by_key(|&(_, place)| (string(place as usize), place));
-    }
-    for (key, place) in &mut *order {
-        let rest = string(*place as usize).get(offset..).unwrap_or_default();
-        let padded = || std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0));
-        *key = u64::from_be_bytes(rest.first_chunk().copied().unwrap_or_else(padded));
-    }
-    order.sort_unstable_by_key(|entry| entry.0);
-    for same in order.chunk_by_mut(|a, b| a.0 == b.0).filter(|same| same.len() > 1) {
-        sort_from(offset + 8, same, string);
-    }
+    // Each key has a string's first twelve bytes, and then its place.
+    let key = |place: usize| {
+        let (mut bytes, string) = ((place as u128).to_be_bytes(), string(place));
+        let start = &string[..string.len().min(12)];
+        bytes[..start.len()].copy_from_slice(start);
+        u128::from_be_bytes(bytes)
+    };
+    let mut keys = Vec::from_iter((0..count).map(key));
+    keys.sort_unstable();
+    keys.chunk_by_mut(|a, b| a >> 32 == b >> 32)
+        .for_each(|alike| alike.sort_by_key(|&key| string(key as u32 as usize)));
+    keys.into_iter().map(|key| key as u32).collect()
 }
 
 #[cfg(test)]

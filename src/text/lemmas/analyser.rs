@@ -71,7 +71,6 @@ impl Analyser {
         }
         self.words.cut(text, Profile::of(lang));
         let (lexicon, known) = (self.lexicons.of(lang), self.known.entry(lang).or_default());
-        known.prefetch(&self.words, self.words.tokens().iter());
         find_settings(text, &self.words, &mut self.settings);
         self.current.clear();
         self.current.extend(self.words.tokens().iter().map(|token| {
