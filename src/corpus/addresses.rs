@@ -93,9 +93,11 @@ impl Store {
 
     /// The documents that meet a removal's conditions, by their addresses, in corpus order.
     pub fn removable(&self, removal: &Removal) -> Result<Vec<(AddressId, String)>> {
-        let sql = "SELECT a.id, a.url FROM addresses a JOIN documents d ON d.id = a.document
-                   WHERE coalesce(d.source = ?1, 1) AND coalesce(substr(a.url, 1, length(?2)) = ?2, 1)
-                     AND coalesce(a.visited_at <= ?3, 1) ORDER BY d.source, d.is_alias, d.url";
+        // Each table is scanned once in its own order, which is many times as quick as looking every document up.
+        let sql = "SELECT a.id, a.url FROM addresses a CROSS JOIN documents d ON d.id = a.document
+                   WHERE (?1 IS NULL OR a.document IN (SELECT id FROM documents WHERE source = ?1))
+                     AND coalesce(substr(a.url, 1, length(?2)) = ?2, 1) AND coalesce(a.visited_at <= ?3, 1)
+                   ORDER BY d.source, d.is_alias, d.url";
         let before = removal.older_than.map(super::ago);
         self.all(sql, (&removal.source, &removal.url_prefix, before), |row| row.try_into())
     }
