@@ -61,8 +61,8 @@ pub use corpus::{AddressRow, Removal, Scope};
 pub use coverage::{Coverage, CoverageOptions};
 pub use dedup::Dedup;
 pub use dictionary::{
-    Article, Collocation, Commonest, Entry, Example, Sort, SourceCount, SuggestOptions, Suggestion, TopOptions, Unit,
-    WordCount, WordOptions,
+    Article, Collocation, Commonest, Entry, Example, Extra, ParadigmCell, Sort, SourceCount, SuggestOptions,
+    Suggestion, TopOptions, Unit, WordCount, WordOptions,
 };
 pub use error::{Error, ErrorKind};
 pub use export::ExportOptions;

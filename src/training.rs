@@ -12,6 +12,7 @@ pub mod extract {
 }
 
 pub mod text {
-    pub use crate::text::lemmas::{context, format, graph};
-    pub use crate::text::{Profile, Words, clean, setting, without_diacritics};
+    pub use crate::text::lemmas::{Polish, format, graph, writing};
+    pub use crate::text::tagger::{Tagger, Tokens, Word, features, network, vocabulary};
+    pub use crate::text::{Profile, Words, clean, setting, tags, without_diacritics};
 }

@@ -1,10 +1,10 @@
 //! Makes `dictionaries/pl/lexicon.bin`. `dictionaries/README.md` gives the command and the sources.
 
-mod graph;
-mod model;
+mod additions;
 mod pack;
 mod table;
 mod tags;
+mod weights;
 
 use std::fs;
 
@@ -14,17 +14,14 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> Outcome<()> {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [out, morfologik, kwjp, modern, novels @ ..] = &arguments[..] else {
-        return Err("usage: lexicon OUT MORFOLOGIK.tsv KWJP-LEMMAS.csv.gz MODERN.jsonl NOVEL.txt...".into());
+    let [out, forms, kwjp, tagged] = &Vec::from_iter(std::env::args().skip(1))[..] else {
+        return Err("usage: lexicon OUT FORMS.tsv KWJP-LEMMAS.csv.gz TAGGED.vrt".into());
     };
-    let table = table::Table::read(&fs::read_to_string(morfologik)?, kwjp.as_ref())?;
-    let mut text = model::Text::default();
-    for line in fs::read_to_string(modern)?.lines() {
-        text.add(serde_json::from_str::<serde_json::Value>(line)?["text"].as_str().ok_or("a row has no text")?, true);
-    }
-    for novel in novels {
-        text.add(&fs::read_to_string(novel)?, false);
-    }
-    Ok(fs::write(out, pack::pack(&model::Model::train(&table, &text)))?)
+    let forms = fs::read_to_string(forms)?;
+    let lines = table::parse_lines(&forms);
+    let mut table = table::Table::read(&lines, kwjp.as_ref())?;
+    additions::add_all(&mut table, &lines);
+    let uninflected = table.tag_numbers(additions::UNINFLECTED_NOUN, "").to_vec();
+    let weights = weights::Weights::new(&mut table, &fs::read_to_string(tagged)?);
+    Ok(fs::write(out, pack::pack(&weights, &uninflected))?)
 }

@@ -1,132 +1,159 @@
-//! Morfologik's tags, as slots of a paradigm and as the classes that context tells apart.
+//! The dictionary's tags, which may have several values in a place, as the single tags that freqdict shows.
 
-/// Nouns that behave as pronouns, and adjectives that do.
-const PRONOUNS: &str = "to co kto nic nikt coś ktoś cóż któż wszystko wszyscy tamto cokolwiek ktokolwiek";
-const DETERMINERS: &str = "ten tamten ów który któryś jaki jakiś taki mój twój swój nasz wasz czyj każdy żaden \
-    wszystek wszelki sam niektóry którykolwiek jakikolwiek czyjś tenże jakiż";
-const AUXILIARIES: [&str; 2] = ["być", "zostać"];
+use freqdict::training::text::format::{Class, State};
+use freqdict::training::text::tags::{Attribute, class, polish_part_of_speech};
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Slot {
-    /// The part of speech as KWJP names it.
-    pub family: &'static str,
-    /// Which form of the family it is.
-    pub place: String,
-    pub class: String,
-    pub part_of_speech: &'static str,
-    /// See `context::VERB_KINDS`.
-    pub verb: u8,
-}
+/// Classes that occur only inside a written word, or never in practice.
+const UNUSED: [&str; 4] = ["aglt", "numcomp", "pacta", "sym"];
 
+/// Lemmas whose tags are read in a way of their own.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
     Open,
     Pronoun,
-    Determiner,
+    Relative,
     Auxiliary,
+    /// A verb whose stem changes before a person's ending, as in `mógł` and `mogłem`.
+    Alternating,
 }
 
 impl Kind {
-    pub fn of(lemma: &str) -> Self {
-        let is_in = |list: &str| list.split(' ').any(|listed| listed == lemma);
+    pub fn of(lemma: &str, tag: &str, alternates: bool) -> Self {
         match lemma {
-            _ if is_in(PRONOUNS) => Self::Pronoun,
-            _ if is_in(DETERMINERS) => Self::Determiner,
-            _ if AUXILIARIES.contains(&lemma) => Self::Auxiliary,
+            "który" | "jaki" => Self::Relative,
+            "być" | "zostać" => Self::Auxiliary,
+            _ if polish_part_of_speech(tag, lemma) == Some("pronoun") => Self::Pronoun,
+            _ if alternates => Self::Alternating,
             _ => Self::Open,
         }
     }
 }
 
-/// The distinct slots of tags such as `adj:sg:nom.voc:f:pos+adv`.
-pub fn slots(tags: &str, kind: Kind) -> Vec<Slot> {
-    let mut slots: Vec<Slot> = Vec::new();
-    for tag in tags.split('+') {
-        let mut spelled_out = vec![Vec::new()];
-        for field in tag.trim_start_matches("verb:").split(':') {
-            let longer =
-                |start: &Vec<_>| field.split('.').map(|value| [start, &[value][..]].concat()).collect::<Vec<_>>();
-            spelled_out = spelled_out.iter().flat_map(longer).collect();
-        }
-        for slot in spelled_out.iter().map(|fields| slot(fields, kind)) {
-            if !slots.iter().any(|other| (other.family, &other.place) == (slot.family, &slot.place)) {
-                slots.push(slot);
-            }
-        }
-    }
-    // A vocative that looks like the nominative would take half of its occurrences.
-    let nominatives: Vec<String> = slots.iter().map(|slot| slot.place.replace("nom", "voc")).collect();
-    let twins = |place: &String| nominatives.iter().filter(|other| *other == place).count();
-    slots.retain(|slot| !slot.place.contains("voc") || twins(&slot.place) == 1);
-    slots
+#[derive(Clone, PartialEq)]
+pub struct Tag {
+    pub text: String,
+    pub state: State,
+    pub part_of_speech: &'static str,
+    /// The class under which KWJP counts its lemma.
+    pub family: String,
+    /// What a comparative, a negation or a conditional takes away from its state's frequency.
+    pub factor: f32,
 }
 
-fn slot(fields: &[&str], kind: Kind) -> Slot {
-    let one_of =
-        |values: &[&'static str]| values.iter().copied().find(|value| fields[1..].contains(value)).unwrap_or("");
-    let number = one_of(&["sg", "pl"]);
-    let case = one_of(&["nom", "gen", "dat", "acc", "inst", "loc", "voc"]);
-    let gender = match (number, one_of(&["m1", "p1", "m2", "m3", "f", "n1", "n2", "p2", "p3"])) {
-        (_, "") => "",
-        ("pl", "m1" | "p1") => "m",
-        ("pl", _) => "",
-        (_, "f") => "f",
-        (_, "n1" | "n2") => "n",
-        _ => "m",
+/// The single tags that one such as `adj:sg:nom.voc:m1.m2.m3:pos` stands for.
+pub fn expand(tag: &str, kind: Kind) -> Vec<Tag> {
+    let mut spelled_out = vec![Vec::new()];
+    for place in tag.split(':') {
+        let is_chosen_by_context = [Attribute::Number, Attribute::Case, Attribute::Gender]
+            .iter()
+            .any(|attribute| place.split('.').all(|value| attribute.values().contains(&value)));
+        let values = match place {
+            "praep.npraep" if tag.contains(":nom") => vec!["npraep"],
+            _ => place.split('.').take(if is_chosen_by_context { usize::MAX } else { 1 }).collect(),
+        };
+        spelled_out = spelled_out
+            .iter()
+            .flat_map(|start| values.iter().map(move |value| [start, &[*value][..]].concat()))
+            .collect();
+    }
+    spelled_out.iter().filter_map(|values| single(values, kind)).collect()
+}
+
+/// `None` for a tag that is left out.
+fn single(values: &[&str], kind: Kind) -> Option<Tag> {
+    let (whole, has) = (values.join(":"), |value: &str| values[1..].contains(&value));
+    let index = |attribute: Attribute| attribute.index_in(&whole).map_or(0, |index| index as u8 + 1);
+    let is_past = matches!(values[0], "praet" | "cond" | "winien");
+    let is_speaker = has("pri") || has("sec");
+    // A past form with no person is a bare stem, and those who speak or are spoken to are men and women.
+    let is_unused = UNUSED.contains(&values[0])
+        || (is_past && index(Attribute::Person) == 0)
+        || (is_speaker && (has("m2") || has("m3") || (has("n") && (has("pl") || !is_past))));
+    // The National Corpus takes a numeral that governs the genitive for an accusative, also as a subject.
+    if is_unused || (has("rec") && has("nom")) {
+        return None;
+    }
+    let text = if is_past {
+        // A written word has the tag of its first part, and `kupiła|by|m` begins with a plain past form.
+        let first = if values[0] == "winien" { "winien" } else { "praet" };
+        let rest = values[1..].iter().copied().filter(|value| !Attribute::Person.values().contains(value));
+        let alternates = kind == Kind::Alternating && has("sg") && !has("f") && !has("n");
+        let stem = alternates.then_some(if is_speaker && values[0] == "praet" { "agl" } else { "nagl" });
+        Vec::from_iter([first].into_iter().chain(rest).chain(stem)).join(":")
+    } else {
+        whole.clone()
     };
-    // Only the nominative tells the plural's genders apart, and adjectives' vocatives are too rare to learn.
-    let agreement = match (number, case) {
-        ("pl", "nom") | ("sg", "nom" | "acc") => format!("{number}:{case}:{gender}"),
-        ("sg", _) => format!("{number}:{case}:{}", if gender == "f" { "f" } else { "mn" }),
-        _ => format!("{number}:{case}"),
-    };
-    let (person, degree, negation) = (one_of(&["pri", "sec", "ter"]), one_of(&["com", "sup"]), one_of(&["neg"]));
-    let is_auxiliary = kind == Kind::Auxiliary;
-    let verb = |name: &str| format!("{}{name}", if is_auxiliary { "aux-" } else { "" });
-    let finite = if is_auxiliary { 3 } else { 1 };
-    let inflected = format!("{number}:{case}:{gender}:{degree}{negation}");
-    let (family, place, class, part_of_speech, verb) = match fields[0] {
-        "subst" if kind == Kind::Pronoun => ("subst", format!("pronoun:{case}"), format!("pron:{case}"), "pronoun", 0),
-        "subst" => ("subst", format!("{number}:{case}"), format!("subst:{agreement}"), "noun", 0),
-        "depr" => ("depr", String::new(), "subst:pl:nom:".into(), "noun", 0),
-        "adj" if kind == Kind::Determiner => ("adj", inflected, format!("det:{agreement}"), "pronoun", 0),
-        "adj" => ("adj", inflected, format!("adj:{agreement}"), "adjective", 0),
-        "ppas" => ("ppas", inflected, format!("ppas:{agreement}"), "verb", 0),
-        "pact" => ("pact", inflected, format!("pact:{number}:{case}"), "verb", 0),
-        "ger" => ("ger", inflected, format!("ger:{number}:{case}"), "verb", 0),
-        "num" => ("num", format!("{case}:{gender}"), format!("num:{case}"), "numeral", 0),
-        "fin" => ("fin", format!("{number}:{person}"), verb(&format!("fin:{number}:{person}")), "verb", finite),
-        "bedzie" => ("bedzie", format!("{number}:{person}"), "future".into(), "verb", finite),
-        "praet" | "pot" | "winien" => {
-            let family = if fields[0] == "winien" { "winien" } else { "praet" };
-            let class = if person == "ter" { format!("praet:{number}:{gender}") } else { "praet".into() };
-            (family, format!("{}:{number}:{gender}:{person}", fields[0]), verb(&class), "verb", finite)
+    let own_class = tagger_class(values, kind);
+    // Which speaker it is has no effect on the neighbours of a past form.
+    let person = if is_past && is_speaker { 1 } else { index(Attribute::Person) };
+    let is_inflected = own_class.is_noun()
+        || own_class.is_adjective()
+        || own_class.is_finite()
+        || matches!(own_class, Class::GoverningNumeral | Class::Preposition | Class::Reflexive);
+    let [number, case, gender] =
+        [Attribute::Number, Attribute::Case, Attribute::Gender].map(|own| index(own) * u8::from(is_inflected));
+    let factor = [("com", 0.05), ("sup", 0.04), ("neg", 0.02)]
+        .iter()
+        .filter(|(value, _)| has(value))
+        .map(|(_, factor)| factor)
+        .product::<f32>();
+    Some(Tag {
+        state: State { class: own_class as u8, number, case, gender, person },
+        part_of_speech: if matches!((kind, values[0]), (Kind::Pronoun | Kind::Relative, "subst" | "adj")) {
+            "pronoun"
+        } else {
+            polish_part_of_speech(&text, "")?
+        },
+        family: match class(&text) {
+            "ign" => "xxx",
+            own => own,
         }
-        "impt" => ("impt", format!("{number}:{person}"), "impt".into(), "verb", 1),
-        "inf" => ("inf", String::new(), "inf".into(), "verb", 2),
-        "imps" => ("imps", String::new(), "imps".into(), "verb", 1),
-        "pred" => ("pred", one_of(&["pot"]).into(), "pred".into(), "verb", 1),
-        "pcon" => ("pcon", String::new(), "pcon".into(), "verb", 0),
-        "pant" => ("pant", String::new(), "pcon".into(), "verb", 0),
-        "adv" => ("adv", degree.into(), format!("adv:{}", !degree.is_empty()), "adverb", 0),
-        "adja" => ("adja", String::new(), "other".into(), "adjective", 0),
-        "adjc" => ("adjc", String::new(), "adj:sg:nom:m".into(), "adjective", 0),
-        "adjp" => ("adjp", String::new(), "adjp".into(), "adjective", 0),
-        "ppron3" | "ppron12" | "siebie" => {
-            let family = ["ppron3", "ppron12", "siebie"].into_iter().find(|&name| name == fields[0]).unwrap_or("");
-            let after_preposition = one_of(&["praep"]);
-            let class = if after_preposition.is_empty() { format!("ppron:{case}") } else { "ppron:praep".into() };
-            (family, format!("{number}:{case}:{gender}:{after_preposition}"), class, "pronoun", 0)
-        }
-        "prep" => ("prep", format!("{case}:{}", one_of(&["wok"])), format!("prep:{case}"), "preposition", 0),
-        "conj" => ("conj", String::new(), "conj".into(), "conjunction", 0),
-        "comp" => ("comp", one_of(&["agl"]).into(), "comp".into(), "conjunction", 0),
-        "qub" => ("part", one_of(&["agl"]).into(), "part".into(), "particle", 0),
-        "interj" => ("interj", String::new(), "interj".into(), "interjection", 0),
-        "brev" => ("brev", String::new(), "other".into(), "abbreviation", 0),
-        "romandig" => ("romandig", String::new(), "other".into(), "numeral", 0),
-        "burk" => ("frag", String::new(), "other".into(), "other", 0),
-        _ => ("xxx", String::new(), "other".into(), "other", 0),
-    };
-    Slot { family, place, class, part_of_speech, verb }
+        .to_owned(),
+        factor: factor * if values[0] == "cond" { 0.03 } else { 1.0 },
+        text,
+    })
+}
+
+fn tagger_class(values: &[&str], kind: Kind) -> Class {
+    match (values[0], kind) {
+        ("subst", Kind::Pronoun) => Class::NounPronoun,
+        ("subst", _) => Class::Noun,
+        ("ger", _) => Class::Gerund,
+        ("adj", Kind::Pronoun) => Class::Determiner,
+        ("adj", Kind::Relative) => Class::Relative,
+        ("adj", _) => Class::Adjective,
+        ("pact", _) => Class::ActiveParticiple,
+        ("ppas", _) => Class::PassiveParticiple,
+        ("num", _) if values.contains(&"rec") => Class::GoverningNumeral,
+        ("num", _) => Class::AgreeingNumeral,
+        ("ppron12", _) => Class::SpeakerPronoun,
+        ("ppron3", _) if values.contains(&"praep") => Class::PronounAfterPreposition,
+        ("ppron3", _) => Class::ThirdPronoun,
+        ("siebie", _) => Class::Reflexive,
+        ("fin", Kind::Auxiliary) => Class::AuxiliaryPresent,
+        ("fin", _) => Class::Present,
+        ("praet" | "cond", Kind::Auxiliary) => Class::AuxiliaryPast,
+        ("praet" | "cond", _) => Class::Past,
+        ("bedzie", _) => Class::Future,
+        ("impt", _) => Class::Imperative,
+        ("imps", _) => Class::Impersonal,
+        ("winien", _) => Class::Modal,
+        ("pred", _) => Class::Predicative,
+        ("inf", _) => Class::Infinitive,
+        ("pcon" | "pant", _) => Class::Converb,
+        ("adv", _) if values.len() > 1 => Class::Adverb,
+        ("adv", _) => Class::PlainAdverb,
+        ("prep", _) => Class::Preposition,
+        ("conj", _) => Class::Conjunction,
+        ("comp", _) => Class::Subordinator,
+        ("part", _) => Class::Particle,
+        ("interj", _) => Class::Interjection,
+        ("brev", _) => Class::Abbreviation,
+        ("romandig", _) => Class::RomanNumeral,
+        ("adjp", _) => Class::AfterPreposition,
+        ("frag", _) => Class::Fragment,
+        ("adja", _) => Class::Prefix,
+        ("adjc" | "depr", _) => Class::RareForm,
+        _ => Class::Foreign,
+    }
 }

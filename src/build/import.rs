@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::input::{Files, Found, url_hash};
 
 /// The version of the readers. Raise it when they read a file otherwise, and each file that is named is read again.
-const READERS: u32 = 1;
+const READERS: u32 = 2;
 /// The places in the queue between two stages. A large document is followed by padding, one `None` for each
 /// [`PLACE_BYTES`] of it, so that a queue holds a bounded number of bytes.
 const QUEUE: usize = 512;
@@ -144,7 +144,7 @@ fn stamp(raw: &Result<RawDocument, Skip>, file: Option<&str>, manner: &str) -> O
         Body::File(_, file) => file.bytes.hash(&mut hash),
         Body::Capture(capture) => (&capture.page.bytes, &capture.rendered).hash(&mut hash),
         Body::Wikitext { text, title, date } => (text, title, date).hash(&mut hash),
-        Body::Parsed(document) => (&document.title, &document.paragraphs).hash(&mut hash),
+        Body::Parsed(document) => (&document.title, &document.date, &document.paragraphs).hash(&mut hash),
         Body::Row { text, title, date } => (text, title, date).hash(&mut hash),
     }
     Some(hash.finish() as i64)

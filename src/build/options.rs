@@ -23,11 +23,15 @@ pub struct ReadOptions {
     pub encoding: Option<String>,
     /// The field of a row that holds its text; `text` by default.
     pub text_field: Option<String>,
+    /// The columns of a vertical file, such as `word,tag,lemma`. By default its header tells, or they are word, lemma and tag.
+    pub columns: Option<String>,
+    /// Take only the text of annotated files, and work out its tokens, lemmas and tags anew.
+    pub retag: bool,
     /// Regular expressions, of which an address or path must match one.
     pub include: Vec<String>,
     /// Regular expressions, of which an address or path must match none.
     pub exclude: Vec<String>,
-    /// A file of forms and lemmas, for the one language other than Polish that is named.
+    /// A file of forms and lemmas, for the one language that is named. For Polish it corrects the built-in lexicon.
     pub lexicon: Option<PathBuf>,
     /// The wait between two requests to a host; one second by default.
     pub delay: Option<Duration>,

@@ -12,6 +12,7 @@ use crate::crawl::{CrawlJob, DEFAULT_DELAY, DEFAULT_TIMEOUT, DemoServer, Filters
 use crate::document::Lang;
 use crate::error::{Advice, At, Failure, Message, Result};
 use crate::extract::TextScope;
+use crate::extract::annotated::Columns;
 use crate::input;
 use crate::lists::read_lexicon;
 use crate::text::Given;
@@ -53,6 +54,12 @@ impl Inputs {
         if options.threads.is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads)) {
             return Err(Failure::Usage(Message::about("threads", format!("needs a number from 1 to {MAX_THREADS}"))));
         }
+        if options.columns.as_deref().is_some_and(|names| Columns::named(names).is_none()) {
+            return Err(Failure::Usage(Message::about(
+                "columns",
+                "names a vertical file's columns, one of which is word, as in word,tag,lemma",
+            )));
+        }
         let (mut starts, mut paths) = (Vec::new(), Vec::new());
         for given in &options.inputs {
             match given.to_str().filter(|given| given.contains("://")) {
@@ -73,6 +80,8 @@ impl Inputs {
             source: options.source.clone(),
             encoding: options.encoding.clone(),
             text_field: options.text_field.clone(),
+            columns: options.columns.clone(),
+            retag: options.retag,
         };
         let job = LocalJob { paths, reading, include: options.include.clone(), exclude: options.exclude.clone() };
         Ok(Self {
@@ -88,14 +97,14 @@ fn code(given: Option<&str>) -> Result<Option<String>> {
     given.map(|code| Ok(Lang::from_option(code)?.to_string())).transpose()
 }
 
-/// The one language among these that `--lexicon` can be meant for.
+/// The language among these that `--lexicon` is meant for: the one other than Polish, and if there is none, Polish.
 pub fn lexicon_language<'a>(codes: impl Iterator<Item = &'a String>) -> Result<Lang> {
-    let codes = codes.filter(|code| !code.eq_ignore_ascii_case(Languages::ALL));
-    let mut languages = codes.map(|code| Lang::from_option(code)).collect::<Result<BTreeSet<_>>>()?;
-    languages.remove(&Lang::PL);
-    languages.pop_first().filter(|_| languages.is_empty()).ok_or_else(|| {
-        Failure::Usage("--lexicon is for one language other than Polish; name it with --lang or --assume-lang".into())
-    })
+    let unclear =
+        || Failure::Usage(Message::about("lexicon", "is for one language; name it with --lang or --assume-lang"));
+    let (all, codes): (Vec<_>, Vec<_>) = codes.partition(|code| code.eq_ignore_ascii_case(Languages::ALL));
+    let mut languages = codes.into_iter().map(|code| Lang::from_option(code)).collect::<Result<BTreeSet<_>>>()?;
+    let may_be_polish = languages.remove(&Lang::PL) || all.is_empty();
+    languages.pop_first().or(may_be_polish.then_some(Lang::PL)).filter(|_| languages.is_empty()).ok_or_else(unclear)
 }
 
 fn proxy_address(written: &str) -> Result<Url> {
@@ -122,6 +131,7 @@ pub fn apply_reading(crawl: &mut CrawlSettings, options: &ReadOptions, proxy: Op
         });
     }
     crawl.reading.assume_lang = code(options.assume_lang.as_deref())?.or(crawl.reading.assume_lang.take());
+    crawl.reading.retag |= options.retag;
     crawl.reading.text_scope = options.text_scope.unwrap_or(crawl.reading.text_scope);
     Ok(())
 }
@@ -137,7 +147,8 @@ impl Work {
         let stored = store.map(Store::settings).transpose()?.unwrap_or_default();
         let has_documents = store.map(Store::has_documents).transpose()?.unwrap_or(false);
         let refreshes = options.refresh || options.older_than.is_some();
-        let is_demo = options.demo || (stored.is_demo && refreshes && !has_inputs);
+        let corrects_demo = stored.is_demo && options.read.lexicon.is_some() && !has_inputs;
+        let is_demo = options.demo || corrects_demo || (stored.is_demo && refreshes && !has_inputs);
         if is_demo && (has_inputs || proxy.is_some()) {
             return Err(Failure::Usage(Message::about("demo", "takes no inputs and no proxy")));
         }
@@ -164,7 +175,9 @@ impl Work {
             settings.crawl.uses_built_in_starts = true;
         }
         let mut crawl_job = None;
-        if !starts.is_empty() || (!has_inputs && !settings.crawl.starts.is_empty()) {
+        // Correcting a corpus's lemmas is no reason to go on with its crawl.
+        let only_corrects = options.read.lexicon.is_some() && has_documents && !refreshes;
+        if !starts.is_empty() || (!has_inputs && !only_corrects && !settings.crawl.starts.is_empty()) {
             let crawl = &mut settings.crawl;
             apply_crawling(crawl, options, &starts, is_demo)?;
             apply_reading(crawl, &options.read, proxy.as_ref())?;

@@ -96,6 +96,10 @@ pub struct Word {
     pub form: String,
     /// `None` where its language has no lexicon.
     pub lemma: Option<String>,
+    /// Its tag, such as `subst:sg:gen:m3`. `None` in a language other than Polish, unless its file gave it one.
+    pub tag: Option<String>,
+    /// Its part of speech, such as `noun`.
+    pub pos: Option<String>,
 }
 
 /// A block of a page, or a paragraph of a text.
@@ -243,15 +247,24 @@ fn describe(
 }
 
 fn words(paragraph: &Paragraph, analyser: &mut Analyser) -> Vec<Word> {
-    analyser.analyse(&paragraph.text, paragraph.lang);
-    let (words, has_lemmas) = (&analyser.words, analyser.lexicons().of(paragraph.lang).has_lemmas());
+    analyser.analyse_paragraph(paragraph);
+    let (words, has_lemmas) = (&analyser.words, has_lemmas(paragraph, analyser));
     let counted = words
         .tokens()
         .iter()
         .enumerate()
         .filter(|(_, token)| token.is_word && !paragraph.lang.is_some_and(is_unspaced));
-    let lemma = |at| has_lemmas.then(|| analyser.head(at).to_owned());
-    counted.map(|(at, token)| Word { form: words.form(token).to_owned(), lemma: lemma(at) }).collect()
+    let known = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+    let word = |(at, token)| {
+        let (lemma, label) =
+            (has_lemmas.then(|| analyser.head(at).to_owned()), analyser.label(analyser.analyses[at].label));
+        Word { form: words.form(token).to_owned(), lemma, tag: known(label.tag), pos: known(label.part_of_speech) }
+    };
+    counted.map(word).collect()
+}
+
+fn has_lemmas(paragraph: &Paragraph, analyser: &Analyser) -> bool {
+    !paragraph.annotation.is_empty() || analyser.lexicons().of(paragraph.lang).has_lemmas()
 }
 
 fn keyed(paragraphs: &[Paragraph], digests: &Digests, analyser: &mut Analyser) -> Vec<ParagraphWords> {
@@ -259,8 +272,8 @@ fn keyed(paragraphs: &[Paragraph], digests: &Digests, analyser: &mut Analyser) -
     let countable =
         paragraphs.iter().zip(prints).filter(|(_, print)| print.words > 0 && !matches!(print.role, Role::Out(_)));
     let keyed = |(paragraph, print): (&Paragraph, ParagraphKey)| {
-        analyser.analyse(&paragraph.text, paragraph.lang);
-        let (words, has_lemmas) = (&analyser.words, analyser.lexicons().of(paragraph.lang).has_lemmas());
+        analyser.analyse_paragraph(paragraph);
+        let (words, has_lemmas) = (&analyser.words, has_lemmas(paragraph, analyser));
         let heads =
             words.tokens().iter().enumerate().filter(|(_, token)| token.is_word).map(|(at, _)| analyser.head(at));
         ParagraphWords {

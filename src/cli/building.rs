@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use freqdict::{Corpus, Plan, Progress, Removal, Status, TopOptions, Unit};
+use freqdict::{Corpus, Plan, Progress, Removal, Sort, Status, TopOptions, Unit};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::rows::{Format, Rows, grouped, inert, stdout};
@@ -49,7 +49,7 @@ pub fn build(context: &Context, args: args::Build) -> Outcome {
     if report.is_interrupted {
         return Err(Failure::Interrupted);
     }
-    let (corpus, columns) = (Corpus::open(&context.corpus)?, dictionary::columns(Unit::Form, format, false));
+    let (corpus, columns) = (Corpus::open(&context.corpus)?, dictionary::columns(Unit::Form, Sort::Count, format, &[]));
     let mut top = TopOptions::default();
     top.limit = Some(TOP_WORDS);
     // After a long build the dictionary is computed at once, so that the next command is quick. After a short one it would

@@ -1,6 +1,7 @@
 //! Runs one command, and turns its outcome into an exit status.
 
 mod args;
+mod article;
 mod building;
 mod derivation;
 mod dictionary;
@@ -29,6 +30,8 @@ enum Failure {
     Output(#[from] io::Error),
     #[error("{}", .0.join("\n"))]
     Faults(Vec<String>),
+    #[error("{0}")]
+    Usage(String),
     #[error("stopped; the work so far is saved, and `freqdict build` goes on from here")]
     Interrupted,
     #[error("stopped")]
@@ -100,6 +103,7 @@ pub fn main() -> ExitCode {
     let status = match &failure {
         Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Failure::Library(error) if error.kind() == ErrorKind::Usage => 2,
+        Failure::Usage(_) => 2,
         Failure::Interrupted | Failure::Stopped => 130,
         _ => 1,
     };

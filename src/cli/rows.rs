@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::ops::ControlFlow;
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
@@ -12,6 +13,10 @@ use unicode_width::UnicodeWidthStr;
 const TABLE_PAGE: usize = 10_000;
 /// A wider cell sticks out, and does not push its whole column aside.
 const MAX_COLUMN: usize = 90;
+const TERMINAL_WIDTH: usize = 80;
+/// Ends the name of a column that a table does without, if it is empty or the table is wider than a terminal. The last
+/// of them goes first.
+pub const OPTIONAL: char = '?';
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -44,14 +49,17 @@ pub struct Rows {
     /// The table's rows that wait for their widths, and which columns are set to the right.
     waiting: Vec<Vec<String>>,
     is_right: Vec<bool>,
+    /// The indexes of the [`OPTIONAL`] columns, until the first rows have shown which of them stay.
+    optional: Vec<usize>,
 }
 
 impl Rows {
     /// JSON Lines has all of a row's fields; the other formats have these, separated by spaces.
     pub fn new(format: Format, columns: &str) -> io::Result<Self> {
-        let columns: Vec<_> = columns.split(' ').map(str::to_owned).collect();
+        let optional = columns.split(' ').positions(|column| column.ends_with(OPTIONAL)).collect();
+        let columns: Vec<_> = columns.split(' ').map(|column| column.trim_end_matches(OPTIONAL).to_owned()).collect();
         let is_right = columns.iter().map(|column| column == "left").collect();
-        let mut rows = Self { out: stdout(), format, columns, waiting: Vec::new(), is_right };
+        let mut rows = Self { out: stdout(), format, columns, waiting: Vec::new(), is_right, optional };
         rows.push_cells(rows.columns.clone())?;
         Ok(rows)
     }
@@ -100,7 +108,7 @@ impl Rows {
             Value::Null => return String::new(),
             Value::Number(number) if is_table && number.is_f64() => {
                 let decimals = match column {
-                    "per_million" | "coverage" | "balanced" | "arf" | "percent" | "t_score" => 1,
+                    "per_million" | "mean_per_million" | "coverage" | "balanced" | "arf" | "percent" | "t_score" => 1,
                     "zipf" | "capital_share" | "log_dice" | "mi" => 2,
                     "pagerank" => 6,
                     _ => 3,
@@ -153,10 +161,27 @@ impl Rows {
         }
     }
 
-    fn print_waiting(&mut self) -> io::Result<()> {
+    fn widths(&self) -> Vec<usize> {
         let width =
             |column: usize| self.waiting.iter().map(|row| row[column].width().min(MAX_COLUMN)).max().unwrap_or(0);
-        let widths: Vec<usize> = (0..self.columns.len()).map(width).collect();
+        (0..self.columns.len()).map(width).collect()
+    }
+
+    fn drop_optional_columns(&mut self) {
+        while let Some(column) = self.optional.pop() {
+            let is_empty = self.waiting.len() > 1 && self.waiting[1..].iter().all(|row| row[column].is_empty());
+            if is_empty || self.widths().iter().map(|width| width + 2).sum::<usize>() - 2 > TERMINAL_WIDTH {
+                self.waiting.iter_mut().chain([&mut self.columns]).for_each(|row| _ = row.remove(column));
+                self.is_right.remove(column);
+            }
+        }
+    }
+
+    fn print_waiting(&mut self) -> io::Result<()> {
+        if self.format == Format::Table {
+            self.drop_optional_columns();
+        }
+        let widths = self.widths();
         for row in self.waiting.drain(..) {
             let mut line = String::new();
             for ((cell, width), &is_right) in row.iter().zip(&widths).zip(&self.is_right) {

@@ -9,6 +9,9 @@ use crate::text::Lexicon;
 /// Down to this rank, a lemma's difference may be large enough to matter.
 const DISPUTED_RANKS: u64 = 20_000;
 
+/// Two taggers often put one small word into different ones of these, as they do `jak` and `jednak`.
+const UNINFLECTED: [&str; 6] = ["adverb", "particle", "conjunction", "preposition", "interjection", "other"];
+
 /// Marks them as not comparable.
 pub fn set_apart(pair: &mut Pair, lexicon: Lexicon<'_>) {
     let splits = pair.lists.each_ref().map(splits_compounds);
@@ -23,6 +26,8 @@ pub fn set_apart(pair: &mut Pair, lexicon: Lexicon<'_>) {
             ["by", "in"].contains(&word)
                 || (joined.ranks[side].is_none_or(|rank| rank > 1000) && lexicon.is_abbreviation(word))
         });
+        let is_small_word = joined.label != word && UNINFLECTED.contains(&joined.part_of_speech.as_str());
+        let is_respelled = is_respelled || (tagged.is_some() && is_small_word);
         joined.is_comparable = !is_split && !is_respelled && !disputed.contains(word);
     }
 }

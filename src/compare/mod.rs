@@ -54,9 +54,10 @@ pub struct CompareOptions {
     pub figures: Option<PathBuf>,
     /// Where to write the table of all words, in the format of its extension.
     pub out: Option<PathBuf>,
-    /// Forms or lemmas. By default, lemmas where either side is a list of them.
+    /// Forms, lemmas, or lemmas with their parts of speech. By default, lemmas where either side is a list of them, and
+    /// their parts of speech too where both sides have those.
     pub unit: Option<Unit>,
-    /// Take each corpus's balanced frequencies.
+    /// On both sides, take the mean of a word's rates over the sources. A list that does not tell it is one source.
     pub balanced: bool,
     /// The number of words in the text of the one reference, if its list is cut.
     pub reference_total: Option<u64>,
@@ -90,6 +91,9 @@ pub struct Comparison {
     pub reference: String,
     /// What was compared: `form` or `lemma`.
     pub unit: String,
+    /// Whether each part of speech of a lemma was compared apart. The lists of words here then write a lemma that has
+    /// several as `piec (verb)`.
+    pub by_pos: bool,
     /// The reference's distinct words, after lower-casing and merging.
     pub entries: u64,
     /// The sum of its counts, if it has any.
@@ -182,13 +186,36 @@ fn join(dir: &Path, options: &CompareOptions) -> Result<Compared> {
         );
         let has_lemmas = [&subject, &reference].map(Side::holds_lemmas);
         let is_lemma = has_lemmas == [true; 2] || (has_lemmas.contains(&true) && lexicons.of(Some(lang)).has_lemmas());
-        let unit = options.unit.unwrap_or(if is_lemma { Unit::Lemma } else { Unit::Form });
+        let untagged = [&subject, &reference].into_iter().position(|side| !side.has_parts_of_speech());
+        let unit = match (options.unit, untagged) {
+            (Some(Unit::LemmaPos), Some(side)) => {
+                let cause = format!(
+                    "cannot be lemma-pos: the {} does not count lemmas by their parts of speech",
+                    ["subject", "reference"][side]
+                );
+                return Err(Failure::Usage(Message::about("unit", cause)));
+            }
+            (Some(unit), _) => unit,
+            (None, None) if is_lemma => Unit::LemmaPos,
+            (None, _) => {
+                if is_lemma {
+                    Unit::Lemma
+                } else {
+                    Unit::Form
+                }
+            }
+        };
         let lists = [subject.list(unit, &context, &mut notes)?, reference.list(unit, &context, &mut notes)?];
         if let Some((phrases, words)) =
             lists.iter().find(|list| list.holds_phrases).zip(lists.iter().find(|list| !list.holds_phrases))
         {
             let cause = format!("{} lists phrases, and {} single words", phrases.name, words.name);
             return Err(Failure::Usage(Message::advising(cause, Advice::ExportPhrases)));
+        }
+        if unit == Unit::LemmaPos && options.unit.is_none() {
+            notes.push(
+                "Words were matched by lemma and part of speech; --unit lemma matches by the lemma alone.".into(),
+            );
         }
         let pair = Pair::new(lists, lexicons.of(Some(lang)))?;
         notes.extend(report::cautions(&pair, UiLanguage::English));
@@ -204,8 +231,8 @@ fn check(options: &CompareOptions) -> Result<Option<(&Path, crate::export::Table
     UiLanguage::named(options.report_lang.as_deref())?;
     match options.out.as_deref().map(|path| (path, Format::of(path, None))) {
         _ if options.top == 0 => usage("top", "needs a number above 0"),
-        _ if !matches!(options.unit, None | Some(Unit::Form | Unit::Lemma)) => {
-            Err(Failure::Usage("lists are compared by forms or lemmas".into()))
+        _ if !matches!(options.unit, None | Some(Unit::Form | Unit::Lemma | Unit::LemmaPos)) => {
+            Err(Failure::Usage("lists are compared by forms, by lemmas, or by lemmas and their parts of speech".into()))
         }
         _ if options.reference_total.is_some() && options.references.len() != 1 => {
             usage("reference_total", "is for one reference")
@@ -230,11 +257,12 @@ fn described(side: &Side) -> Option<String> {
 
 fn summary(pair: &Pair, reference: &Side, unit: Unit, top: usize, notes: Vec<String>) -> Comparison {
     let as_read = if let Side::List(list) = reference { list } else { &pair.lists[1] };
-    let words = |words: Vec<&Joined>| words.into_iter().map(|word| word.word.clone()).collect();
+    let words = |words: Vec<&Joined>| words.into_iter().map(|word| word.label.clone()).collect();
     let depths = DEPTHS.into_iter().chain([top]).filter(|&depth| depth <= pair.depth());
     Comparison {
         reference: as_read.name.clone(),
-        unit: unit.name().into(),
+        unit: if unit == Unit::Form { unit } else { Unit::Lemma }.name().into(),
+        by_pos: unit == Unit::LemmaPos,
         entries: as_read.words.len() as u64,
         total: (as_read.figure == Figure::Counts).then(|| as_read.sum()),
         shared: pair.shared().count() as u64,

@@ -1,5 +1,7 @@
 //! Two lists joined word by word, with the statistics that their figures support.
 
+use compact_str::CompactString;
+use itertools::Itertools;
 use polars::prelude::{Column as Series, DataFrame, DataFrameJoinOps, PolarsResult, SortMultipleOptions};
 
 use super::{conventions, measures};
@@ -17,6 +19,10 @@ const EXPECTED: f64 = 3.0;
 /// A word of either list. Index 0 is the subject, and 1 the reference.
 pub struct Joined {
     pub word: String,
+    /// Empty unless the lists are matched by it.
+    pub part_of_speech: CompactString,
+    /// The word, with its part of speech if that tells it from another.
+    pub label: String,
     pub ranks: [Option<u64>; 2],
     /// 0 where a whole list lacks the word, and `None` where a cut one does.
     pub values: [Option<f64>; 2],
@@ -39,6 +45,8 @@ pub struct Pair {
 pub struct WordRow {
     pub reference: String,
     pub word: String,
+    pub pos: Option<String>,
+    pub label: String,
     pub subject_rank: Option<u64>,
     pub reference_rank: Option<u64>,
     pub subject_count: Option<u64>,
@@ -50,9 +58,10 @@ pub struct WordRow {
     pub simple_maths: Option<f64>,
 }
 
-pub static COLUMNS: [Column<WordRow>; 11] = columns!(WordRow;
+pub static COLUMNS: [Column<WordRow>; 12] = columns!(WordRow;
     word: Text, subject_rank: Whole, reference_rank: Whole, subject_count: Whole, reference_count: Whole,
-    subject_per_million: Real, reference_per_million: Real, g2: Real, log_ratio: Real, simple_maths: Real, reference: Text
+    subject_per_million: Real, reference_per_million: Real, g2: Real, log_ratio: Real, simple_maths: Real, reference: Text,
+    pos: Text
 );
 
 impl Pair {
@@ -109,6 +118,8 @@ impl Pair {
         WordRow {
             reference: self.lists[1].name.clone(),
             word: word.word.clone(),
+            pos: (!word.part_of_speech.is_empty()).then(|| word.part_of_speech.to_string()),
+            label: word.label.clone(),
             subject_rank: word.ranks[0],
             reference_rank: word.ranks[1],
             subject_count: count(0),
@@ -211,22 +222,31 @@ impl Pair {
 fn join(lists: &[List; 2]) -> PolarsResult<Vec<Joined>> {
     let frame = |list: &List, rank: &str| {
         let ranks = Series::new(rank.into(), Vec::from_iter(1..=list.words.len() as u64));
-        DataFrame::new_infer_height(vec![Series::new("word".into(), &list.words), ranks])
+        let parts_of_speech =
+            Vec::from_iter((0..list.words.len()).map(|index| list.parts_of_speech.get(index).map_or("", |name| name)));
+        DataFrame::new_infer_height(vec![
+            Series::new("word".into(), &list.words),
+            Series::new("pos".into(), parts_of_speech),
+            ranks,
+        ])
     };
-    let joined = frame(&lists[0], "subject")?.full_join(&frame(&lists[1], "reference")?, ["word"], ["word"])?;
+    let joined =
+        frame(&lists[0], "subject")?.full_join(&frame(&lists[1], "reference")?, ["word", "pos"], ["word", "pos"])?;
     let joined = joined.sort(["subject", "reference"], SortMultipleOptions::default().with_nulls_last(true))?;
-    let words = joined["word"].str()?.iter().zip(joined["word_right"].str()?.iter());
+    let tagged = lists.iter().flat_map(|list| list.words.iter().zip(&list.parts_of_speech));
+    let homographs = foldhash::HashSet::from_iter(tagged.unique().map(|(word, _)| word).duplicates());
     let ranks = joined["subject"].u64()?.iter().zip(joined["reference"].u64()?.iter()).map(<[_; 2]>::from);
     let value = |list: &List, rank: Option<u64>| match rank {
         _ if list.figure == Figure::Ranks => None,
         Some(rank) => Some(list.values[rank as usize - 1]),
         None => (!list.is_cut).then_some(0.0),
     };
-    let rows = words.zip(ranks).map(|(words, ranks)| Joined {
-        word: words.0.or(words.1).unwrap_or_default().to_owned(),
-        ranks,
-        values: [0, 1].map(|side| value(&lists[side], ranks[side])),
-        is_comparable: true,
+    let rows = ranks.filter_map(|ranks| {
+        let (list, index) = lists.iter().zip(ranks).find_map(|(list, rank)| Some((list, rank? as usize - 1)))?;
+        let (word, part_of_speech) = (&list.words[index], list.parts_of_speech.get(index).cloned().unwrap_or_default());
+        let label = if homographs.contains(word) { format!("{word} ({part_of_speech})") } else { word.clone() };
+        let values = [0, 1].map(|side| value(&lists[side], ranks[side]));
+        Some(Joined { word: word.clone(), part_of_speech, label, ranks, values, is_comparable: true })
     });
     Ok(rows.collect())
 }

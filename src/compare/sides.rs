@@ -5,12 +5,15 @@ use std::sync::Arc;
 
 use super::CompareOptions;
 use crate::corpus::Store;
-use crate::dictionary::{Dictionaries, Dictionary, Listing, Sort, TopOptions, Unit};
+use crate::dictionary::{Dictionaries, Dictionary, Listing, TopOptions, Unit};
 use crate::document::Lang;
 use crate::error::{Failure, Message, Result};
 use crate::index::Snapshot;
-use crate::lists::{Figure, List, ListReader};
+use crate::lists::{Entry, Figure, List, ListReader};
 use crate::text::{Lexicons, other_language};
+
+/// The column of our own tables that a balanced comparison reads.
+const MEANS: &str = "mean_per_million";
 
 pub enum Side {
     Corpus { name: String, snapshot: Box<Snapshot>, dictionary: Arc<Dictionary> },
@@ -55,7 +58,20 @@ impl Side {
             }
             (list.total, list.is_cut) = (Some(total), total > list.sum());
         }
-        Ok(Self::List(Box::new(list)))
+        let has_own_columns = options.columns.is_some();
+        Ok(Self::List(Box::new(if options.balanced && !has_own_columns {
+            balanced(list, path, options, lang)
+        } else {
+            list
+        })))
+    }
+
+    /// Whether it can count each part of speech of a lemma apart.
+    pub fn has_parts_of_speech(&self) -> bool {
+        match self {
+            Self::Corpus { dictionary, .. } => dictionary.has_parts_of_speech(),
+            Self::List(list) => list.holds_lemmas && !list.tagged.is_empty(),
+        }
     }
 
     pub fn holds_lemmas(&self) -> bool {
@@ -77,17 +93,32 @@ impl Side {
         if let Some(other) = other_language(&list.words, lang) {
             notes.push(format!("Warning: {name} seems to be in {other}, and not in {lang}."));
         }
-        let mut entries: Vec<(String, f64)> = Vec::new();
-        if let Some(endings) = &list.endings {
-            let written = |(word, value): (&String, &f64)| (word.clone(), value - endings.get(word).unwrap_or(&0.0));
-            entries.extend(list.words.iter().zip(&list.values).map(written).filter(|entry| entry.1 > 0.0));
+        if context.is_balanced && !list.has_mean_rates {
+            notes
+                .push(format!("{name} does not tell its sources, so it is taken as one source, with its own figures."));
+        }
+        let mut entries = Vec::new();
+        if unit == Unit::LemmaPos {
+            entries = std::mem::take(&mut list.tagged);
+            list.total =
+                list.total.map(|total| total - list.endings.iter().flat_map(|endings| endings.values()).sum::<f64>());
+        } else if let Some(endings) = &list.endings {
+            let written = |(word, value): (&String, &f64)| {
+                Entry::untagged(word.clone(), value - endings.get(word).unwrap_or(&0.0))
+            };
+            entries.extend(list.words.iter().zip(&list.values).map(written).filter(|entry| entry.value > 0.0));
             list.total = list.total.map(|total| total - endings.values().sum::<f64>());
         } else if unit == Unit::Lemma && !list.holds_lemmas {
             if !lexicon.has_lemmas() {
                 return Err(lang.lacks_lexicon("lemmas"));
             }
             notes.push(format!("{name} holds forms; each was given its commonest lemma, without context."));
-            entries.extend(list.words.iter().map(|form| lexicon.commonest_head(form)).zip(list.values.iter().copied()));
+            entries.extend(
+                list.words
+                    .iter()
+                    .zip(&list.values)
+                    .map(|(form, &value)| Entry::untagged(lexicon.commonest_head(form), value)),
+            );
             list.is_summed = true;
         }
         if !entries.is_empty() {
@@ -109,10 +140,6 @@ pub struct Context<'a> {
 fn subject_list(path: &Path, options: &CompareOptions) -> Result<(Side, Lang)> {
     let read = |lang| {
         let reader = |columns| ListReader { lang, columns, encoding: options.encoding.as_deref() };
-        if options.balanced {
-            let list = reader(Some("word,balanced")).read(path)?;
-            return Ok(List { figure: Figure::Rates, total: Some(1e6), ..list });
-        }
         // `--columns` is for the references, and for a subject that cannot be read without it.
         reader(None)
             .read(path)
@@ -123,21 +150,47 @@ fn subject_list(path: &Path, options: &CompareOptions) -> Result<(Side, Lang)> {
     if let Some(own) = other_language(&list.words, lang).filter(|_| options.lang.is_none()) {
         (lang, list) = (own, read(own)?);
     }
-    Ok((Side::List(Box::new(list)), lang))
+    Ok((Side::List(Box::new(if options.balanced { balanced(list, path, options, lang) } else { list })), lang))
+}
+
+/// The list by the mean rates of its sources, if it is one of our tables and has those. Else it is one source.
+fn balanced(list: List, path: &Path, options: &CompareOptions, lang: Lang) -> List {
+    let means =
+        ListReader { lang, columns: Some(&format!("word,{MEANS}")), encoding: options.encoding.as_deref() }.read(path);
+    means.map_or(list.clone(), |means| List {
+        figure: Figure::Rates,
+        total: Some(1e6),
+        is_cut: list.is_cut,
+        has_mean_rates: true,
+        ..means
+    })
 }
 
 fn of_corpus(name: &str, dictionary: &Dictionary, unit: Unit, is_balanced: bool) -> Result<List> {
-    let sort = if is_balanced { Sort::Balanced } else { Sort::Count };
-    let listing = Listing::new(dictionary, &TopOptions { unit: Some(unit), sort, ..TopOptions::default() })?;
-    let (words, table) = (&dictionary.words(unit)?.vocabulary.words, listing.table());
+    let listing = Listing::new(dictionary, &TopOptions { unit: Some(unit), ..TopOptions::default() })?;
+    let (words, table) = (&dictionary.words(listing.word_unit)?.vocabulary.words, listing.table());
+    let total = table.totals.rate_base as f64;
+    // A mean rate is scaled to the corpus's size, which tells how many occurrences stand behind it.
+    let value = |item: u32| {
+        if is_balanced {
+            table.figures[item as usize].mean_share * total
+        } else {
+            table.figures[item as usize].count as f64
+        }
+    };
+    let mut items = Vec::from_iter(listing.rows.iter().map(|row| row.item));
+    if is_balanced {
+        items.sort_unstable_by(|&a, &b| value(b).total_cmp(&value(a)).then(a.cmp(&b)));
+    }
+    let tagged = items.iter().filter(|_| unit == Unit::LemmaPos);
     Ok(List {
         name: name.to_owned(),
-        words: listing.rows.iter().map(|row| words.get(row.item as usize).to_owned()).collect(),
-        // In the balanced order, the word in the k-th place gets the k-th highest count.
-        values: table.by_count.iter().map(|&item| table.figures[item as usize].count as f64).collect(),
+        words: items.iter().map(|item| words.get(listing.words_of(item)[0] as usize).to_owned()).collect(),
+        parts_of_speech: tagged.map(|&item| listing.part_of_speech(item).unwrap_or("other").into()).collect(),
+        values: items.iter().map(|&item| value(item)).collect(),
         figure: if is_balanced { Figure::Rates } else { Figure::Counts },
-        total: Some(table.totals.rate_base as f64),
-        holds_lemmas: unit == Unit::Lemma,
+        total: Some(total),
+        holds_lemmas: listing.word_unit == Unit::Lemma,
         note: format!("a corpus, in {}", dictionary.lang),
         ..List::default()
     })

@@ -33,6 +33,10 @@ pub struct KwicOptions {
     pub sample: Option<usize>,
     /// Order the lines by the words on this side, the nearest first. By default, they are in corpus order.
     pub sort: Option<Side>,
+    /// Only the occurrences whose words all have one of these parts of speech, such as `noun`.
+    pub pos: Vec<String>,
+    /// Only those that stand in this [cell](crate::ParadigmCell::cell) of their paradigm, such as `gen:sg`.
+    pub cell: Option<String>,
 }
 
 /// One side of a concordance line.

@@ -10,6 +10,7 @@ use super::{KwicLine, KwicOptions, Lookup, Neighbours, analyse};
 use crate::document::Lang;
 use crate::error::{Advice, Failure, Message, Result};
 use crate::index::{DocumentHits, Hits, Pattern, Segments, Snapshot, Subcorpus, TypeId};
+use crate::text::paradigm::Cell;
 
 /// Sorting holds all lines at once.
 const MAX_SORTED: usize = 500_000;
@@ -86,7 +87,14 @@ impl<'a> Selection<'a> {
         narrowing: &Narrowing<'_>,
     ) -> Result<Self> {
         let (lookup, (text, words)) = (Lookup::new(snapshot, lang, options.by_lemma), analyse(query, lang)?);
-        let pattern = Lookup { only_lemma: narrowing.lemma, ..lookup }.phrase(&text, &words)?;
+        let cell = |name| {
+            let cause = "names a cell of a paradigm, as in gen:sg, 3pl:past or infinitive";
+            Cell::named(name).ok_or_else(|| Failure::Usage(Message::about("cell", cause)))
+        };
+        let (only_cell, only_parts_of_speech) = (options.cell.as_deref().map(cell).transpose()?, &options.pos[..]);
+        snapshot.segments.check_parts_of_speech(only_parts_of_speech)?;
+        let pattern =
+            Lookup { only_lemma: narrowing.lemma, only_parts_of_speech, only_cell, ..lookup }.phrase(&text, &words)?;
         for source in &options.sources {
             if Subcorpus::of_sources(&snapshot.segments, std::slice::from_ref(source))?.is_empty_choice() {
                 return Err(Failure::Usage(Message::advising(

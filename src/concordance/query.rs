@@ -3,7 +3,8 @@
 use crate::document::Lang;
 use crate::error::{Failure, Result};
 use crate::index::{Condition, Hits, Pattern, Snapshot, Subcorpus, TypeId, Within};
-use crate::text::{Profile, Words, clean};
+use crate::text::paradigm::Cell;
+use crate::text::{Label, Profile, Words, clean};
 
 pub const MAX_QUERY_WORDS: usize = 100;
 
@@ -29,11 +30,14 @@ pub struct Lookup<'a> {
     pub by_lemma: bool,
     /// If it is given, a word is found only where it has this lemma.
     pub only_lemma: Option<&'a str>,
+    /// The same for these parts of speech, and for this cell of its paradigm.
+    pub only_parts_of_speech: &'a [String],
+    pub only_cell: Option<Cell>,
 }
 
 impl<'a> Lookup<'a> {
     pub fn new(snapshot: &'a Snapshot, lang: Lang, by_lemma: bool) -> Self {
-        Self { snapshot, lang, by_lemma, only_lemma: None }
+        Self { snapshot, lang, by_lemma, only_lemma: None, only_parts_of_speech: &[], only_cell: None }
     }
 
     /// The counted occurrences of one word, which is spelled as the dictionary has it.
@@ -46,7 +50,7 @@ impl<'a> Lookup<'a> {
         if self.by_lemma && !self.snapshot.lexicons.of(Some(self.lang)).has_lemmas() {
             return Err(self.lang.lacks_lexicon("lemmas"));
         }
-        let (literal, mut slots) = (|text: &str| Condition::literal(text).types(&self.snapshot.segments), Vec::new());
+        let (literal, mut slots) = (|text: &str| Condition::Literal(text).types(&self.snapshot.segments), Vec::new());
         let mut last_end = None;
         for token in words.tokens() {
             let gap = &text[last_end.replace(token.span().end).unwrap_or(token.span().start)..token.span().start];
@@ -61,18 +65,28 @@ impl<'a> Lookup<'a> {
 
     /// The types of a form, or of a lemma. A word that is no lemma of the corpus stands for its own lemma.
     pub fn types(self, word: &str) -> Result<Vec<TypeId>> {
-        let (segments, heads) = (&self.snapshot.segments, self.snapshot.lexicons.of(Some(self.lang)).heads(word));
-        let is_wanted = |head: &str| self.only_lemma.is_none_or(|only| only == head);
-        let types = |head, form| Condition { head, form, lang: Some(self.lang) }.types(segments);
-        if !self.by_lemma {
-            let found = heads.into_iter().filter(|head| is_wanted(head)).map(|head| types(head, Some(word.to_owned())));
-            return Ok(found.collect::<Result<Vec<_>>>()?.concat());
+        let segments = &self.snapshot.segments;
+        let found =
+            if self.by_lemma { self.lemma_types(word)? } else { Condition::Form(word, self.lang).types(segments)? };
+        let mut wanted = Vec::new();
+        for id in found {
+            let (term, Label { tag, part_of_speech }) = (segments.token_type(id)?.term, segments.label(id)?);
+            let is_wanted = self.only_lemma.is_none_or(|only| only == term.head)
+                && self.only_cell.is_none_or(|only| only == Cell::of(tag, term.form))
+                && (self.only_parts_of_speech.is_empty()
+                    || self.only_parts_of_speech.iter().any(|only| only == part_of_speech));
+            wanted.extend(is_wanted.then_some(id));
         }
-        for lemma in [word.to_owned()].into_iter().chain(heads) {
-            let (is_wanted, found) = (is_wanted(&lemma), types(lemma, None)?);
+        Ok(wanted)
+    }
+
+    fn lemma_types(self, word: &str) -> Result<Vec<TypeId>> {
+        let segments = &self.snapshot.segments;
+        for lemma in [word.to_owned()].into_iter().chain(self.snapshot.heads(word, self.lang)?) {
+            let found = Condition::Head(&lemma, self.lang).types(segments)?;
             let pattern = &Pattern::new(vec![found.clone()], Within::CountedText);
             if (Hits { segments, pattern, subcorpus: &Subcorpus::all() }).exist()? {
-                return Ok(if is_wanted { found } else { Vec::new() });
+                return Ok(found);
             }
         }
         Ok(Vec::new())

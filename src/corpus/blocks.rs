@@ -2,18 +2,25 @@
 //!
 //! Positions number all the tokens of a document, and skip one between paragraphs, so that no
 //! phrase spans two.
+//!
+//! A paragraph is a line of fields with tabs between them: its language, whether it is a heading, its flaw, its text, and
+//! then one field for each annotated token. Cleaned text has no control character, so nothing is escaped.
 
 use std::cell::RefCell;
+use std::fmt::Write;
 use std::ops::Range;
 
+use itertools::Itertools;
 use zstd::bulk::{Compressor, Decompressor};
 
 use super::{DocumentId, Store};
-use crate::document::{Lang, Paragraph, Reason};
+use crate::document::{AnnotatedToken, Lang, Paragraph, Reason};
 use crate::error::{Failure, Result};
 
 /// Small enough that showing one line is cheap, and large enough to compress well.
 const BLOCK_BYTES: usize = 32 << 10;
+/// Parts the values of an annotated token.
+const UNIT_SEPARATOR: char = '\x1f';
 
 thread_local! {
     static COMPRESSOR: RefCell<Compressor<'static>> = RefCell::new(compressor().expect("level 2 with a checksum is valid"));
@@ -44,7 +51,9 @@ pub fn pack(paragraphs: &[Paragraph], tokens: &[u32]) -> Vec<Block> {
         let lang = paragraph.lang.as_ref().map_or("", Lang::as_str);
         let heading = if paragraph.is_heading { "h" } else { "" };
         let flaw = paragraph.flaw.map_or("", Reason::name);
-        lines.extend([lang, "\t", heading, "\t", flaw, "\t", &paragraph.text, "\n"]);
+        lines.extend([lang, "\t", heading, "\t", flaw, "\t", &paragraph.text]);
+        paragraph.annotation.iter().for_each(|token| write_token(token, &mut lines));
+        lines.push('\n');
         if lines.len() >= BLOCK_BYTES || index + 1 == paragraphs.len() {
             let compressed = COMPRESSOR.with_borrow_mut(|zstd| zstd.compress(lines.as_bytes()));
             blocks.push(Block {
@@ -59,19 +68,39 @@ pub fn pack(paragraphs: &[Paragraph], tokens: &[u32]) -> Vec<Block> {
     blocks
 }
 
+/// Only a space can stand between two tokens, so a token's length tells its place.
+fn write_token(AnnotatedToken { span, lemma, tag, universal_tag, opens_sentence }: &AnnotatedToken, line: &mut String) {
+    let (sentence, length) = (if *opens_sentence { "s" } else { "" }, span.len());
+    let _ =
+        write!(line, "\t{sentence}{length}{UNIT_SEPARATOR}{lemma}{UNIT_SEPARATOR}{tag}{UNIT_SEPARATOR}{universal_tag}");
+}
+
+/// `end` is that of the token before, and then of this one.
+fn read_token(field: &str, text: &str, end: &mut usize) -> Option<AnnotatedToken> {
+    let (place, lemma, tag, universal_tag) = field.split(UNIT_SEPARATOR).collect_tuple()?;
+    let start = *end + usize::from(text[*end..].starts_with(' '));
+    *end = start.checked_add(place.trim_start_matches('s').parse().ok()?)?;
+    text.get(start..*end).map(|_| AnnotatedToken {
+        span: start..*end,
+        lemma: lemma.into(),
+        tag: tag.into(),
+        universal_tag: universal_tag.into(),
+        opens_sentence: place.starts_with('s'),
+    })
+}
+
 fn unpack(compressed: &[u8]) -> Option<Vec<Paragraph>> {
     let size = zstd::zstd_safe::get_frame_content_size(compressed).ok()??;
     let size = usize::try_from(size).ok().filter(|&size| size <= 4 * crate::extract::MAX_TEXT_BYTES)?;
     let bytes = DECOMPRESSOR.with_borrow_mut(|zstd| zstd.decompress(compressed, size)).ok()?;
     let lines = encoding_rs::UTF_8.decode_without_bom_handling_and_without_replacement(&bytes)?;
     let paragraph = |line: &str| {
-        let mut fields = line.splitn(4, '\t');
-        Some(Paragraph {
-            lang: Lang::from_stored(fields.next()?),
-            is_heading: fields.next()? == "h",
-            flaw: Some(fields.next()?).filter(|flaw| !flaw.is_empty()).and_then(Reason::from_name),
-            text: fields.next()?.to_owned(),
-        })
+        let mut fields = line.split('\t');
+        let (lang, is_heading) = (Lang::from_stored(fields.next()?), fields.next()? == "h");
+        let flaw = Some(fields.next()?).filter(|flaw| !flaw.is_empty()).and_then(Reason::from_name);
+        let (text, mut end) = (fields.next()?, 0);
+        let annotation = fields.map(|field| read_token(field, text, &mut end)).collect::<Option<_>>()?;
+        Some(Paragraph { text: text.to_owned(), is_heading, lang, flaw, annotation })
     };
     lines.split_terminator('\n').map(paragraph).collect()
 }

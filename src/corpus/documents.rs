@@ -1,5 +1,7 @@
 //! Versions of documents, and the changes that the index follows.
 
+use std::collections::BTreeSet;
+
 use rusqlite::types::ValueRef;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -22,6 +24,7 @@ pub struct NewDocument {
     lang: Option<Lang>,
     is_web_page: bool,
     is_alias: bool,
+    annotated_languages: BTreeSet<Lang>,
     blocks: Vec<Block>,
     fingerprint: Fingerprint,
 }
@@ -52,6 +55,7 @@ impl NewDocument {
             lang: main_language(document.paragraphs.iter().filter(|paragraph| paragraph.lang.is_some_and(keeps))),
             is_web_page: document.is_web_page,
             is_alias,
+            annotated_languages: annotated_languages(&document.paragraphs),
             blocks: blocks::pack(&document.paragraphs, &fingerprint.tokens),
             origin,
             fingerprint,
@@ -79,6 +83,14 @@ impl NewDocument {
         self.blocks.iter().for_each(|block| hash.update(&block.compressed));
         hash.digest() as i64
     }
+}
+
+pub(super) fn annotated_languages(paragraphs: &[Paragraph]) -> BTreeSet<Lang> {
+    paragraphs
+        .iter()
+        .filter(|paragraph| !paragraph.annotation.is_empty())
+        .filter_map(|paragraph| paragraph.lang)
+        .collect()
 }
 
 /// What is shown of a document beside its text.
@@ -193,6 +205,7 @@ impl Store {
 impl Writer {
     /// Returns the new id, and the words that count in the document for now.
     pub(super) fn add_document(&mut self, new: &NewDocument) -> Result<(DocumentId, u64)> {
+        self.add_annotated_languages(&new.annotated_languages)?;
         let sql =
             "INSERT INTO documents (url, source, is_alias, is_web_page, given_id, title, date, lang, checksum, change)
                    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";

@@ -224,12 +224,14 @@ impl Writer {
         self.key_runs.clear(&self.store)?;
         self.purge(self.change)?;
         self.start_epoch()?;
+        self.set_meta(super::settings::ANNOTATED, "")?;
         let settings = self.settings()?;
         let sql = "SELECT id FROM documents ORDER BY source, is_alias, url";
         for document in self.all(sql, [], |row| row.get::<_, DocumentId>(0))? {
             let stored = self.blocks(document)?;
             let sizes: Vec<usize> = stored.iter().map(Vec::len).collect();
             let paragraphs: Vec<_> = stored.into_iter().flatten().collect();
+            self.add_annotated_languages(&super::documents::annotated_languages(&paragraphs))?;
             let fingerprint = self.fingerprint_anew(document, &paragraphs, &settings)?;
             let (mut tokens, mut position) = (&fingerprint.tokens[..], 0);
             for (number, size) in (0i64..).zip(sizes) {

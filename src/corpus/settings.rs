@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Store, Writer};
@@ -15,6 +16,8 @@ use crate::text::{Given, Lexicons};
 
 /// With a language's code, the key of the lexicon that the user gave for it, as a Zstandard frame.
 const LEXICON: &str = "lexicon:";
+/// The key of the languages in which annotated text is stored, as their codes with spaces between.
+pub(super) const ANNOTATED: &str = "annotated";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -79,6 +82,8 @@ pub struct ReadSettings {
     pub source: Option<String>,
     pub encoding: Option<String>,
     pub text_field: Option<String>,
+    pub columns: Option<String>,
+    pub retag: bool,
 }
 
 impl ReadSettings {
@@ -88,7 +93,7 @@ impl ReadSettings {
 
     /// What the extractor needs to know of these settings, in a corpus that keeps the languages `kept`.
     pub fn preferences(&self, kept: &Languages) -> Preferences {
-        Preferences { scope: self.text_scope, expected_lang: self.assumed_lang().or(kept.only()) }
+        Preferences { scope: self.text_scope, expected_lang: self.assumed_lang().or(kept.only()), retag: self.retag }
     }
 }
 
@@ -150,8 +155,11 @@ impl Store {
     pub fn lexicons(&self) -> Result<Lexicons> {
         let Languages(kept) = self.settings()?.languages;
         let stemmed = kept.iter().filter_map(|code| Lang::from_stored(code)).collect();
-        let mut lexicons =
-            Lexicons { stemmed: (!kept.contains(Languages::ALL)).then_some(stemmed), ..Lexicons::default() };
+        let mut lexicons = Lexicons {
+            stemmed: (!kept.contains(Languages::ALL)).then_some(stemmed),
+            annotated: self.annotated_languages()?,
+            ..Lexicons::default()
+        };
         self.each("SELECT key, value FROM meta WHERE key GLOB ? || '*'", [LEXICON], |row| {
             let (key, packed): (String, Vec<u8>) = row.try_into()?;
             let lines = zstd::decode_all(&packed[..]).ok().and_then(|bytes| String::from_utf8(bytes).ok());
@@ -161,6 +169,10 @@ impl Store {
             Ok(())
         })?;
         Ok(lexicons)
+    }
+
+    fn annotated_languages(&self) -> Result<BTreeSet<Lang>> {
+        Ok(self.meta::<String>(ANNOTATED)?.unwrap_or_default().split(' ').filter_map(Lang::from_stored).collect())
     }
 
     /// The length of the WARC file at the last commit of a run that has not ended.
@@ -183,6 +195,17 @@ impl Writer {
         }
         self.set_meta(&format!("{LEXICON}{lang}"), zstd::encode_all(lexicon.0.as_bytes(), 3).at(self.dir())?)?;
         self.start_epoch()
+    }
+
+    /// Notes that annotated text in these languages is being stored. If one had stems so far, its other text is analysed
+    /// again, since stems must not be listed among lemmas.
+    pub(super) fn add_annotated_languages(&mut self, languages: &BTreeSet<Lang>) -> Result<()> {
+        if languages.is_empty() || self.annotated_languages()?.is_superset(languages) {
+            return Ok(());
+        }
+        let before = self.lexicons()?;
+        self.set_meta(ANNOTATED, before.annotated.union(languages).join(" "))?;
+        if languages.iter().all(|&lang| before.of(Some(lang)).has_lemmas()) { Ok(()) } else { self.start_epoch() }
     }
 
     pub fn set_warc_length(&self, length: Option<u64>) -> Result<()> {

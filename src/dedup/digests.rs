@@ -5,7 +5,7 @@ use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::document::Paragraph;
-use crate::text::{Profile, Words};
+use crate::text::Words;
 
 #[derive(Default)]
 pub struct Digests {
@@ -28,7 +28,7 @@ impl Digests {
     pub fn of(paragraphs: &[Paragraph]) -> Self {
         let (mut digests, mut words) = (Self::default(), Words::default());
         for (index, paragraph) in paragraphs.iter().enumerate() {
-            words.cut(&paragraph.text, Profile::of(paragraph.lang));
+            words.cut_paragraph(paragraph);
             digests.note(index, &words);
         }
         digests

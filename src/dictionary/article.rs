@@ -1,13 +1,13 @@
 //! All that the corpus knows of one word.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use serde::Serialize;
 
 use super::collocations::{Collocation, company};
 use super::examples::{Example, examples};
+use super::paradigm::{Inflection, ParadigmCell};
 use super::{Dictionary, Entry, Listing, Unit, spelling};
 use crate::concordance::{Lookup, analyse};
 use crate::error::{Advice, Failure, Message, Result};
@@ -49,6 +49,10 @@ pub struct Article {
     pub lemma: Option<Entry>,
     /// The lemma's forms, each with the occurrences in which it is that lemma.
     pub forms: Vec<WordCount>,
+    /// The lemma's parts of speech, each with its occurrences.
+    pub parts_of_speech: Vec<WordCount>,
+    /// The cells of the lemma's paradigm that occur.
+    pub paradigm: Vec<ParadigmCell>,
     /// The forms that differ from the word in diacritics alone.
     pub spellings: Vec<WordCount>,
     /// The sources that use it most.
@@ -93,14 +97,8 @@ pub fn article(snapshot: &Snapshot, dictionary: &Dictionary, written: &str, opti
     let (forms, form) = (&dictionary.forms, dictionary.find(Unit::Form, word));
     let own = dictionary.find(Unit::Lemma, word);
     let usual = form.filter(|_| dictionary.has_lexicon()).map(|form| forms.vocabulary.traits[form].lemma as usize);
-    let foreseen = || {
-        snapshot
-            .lexicons
-            .of(Some(dictionary.lang))
-            .heads(word)
-            .iter()
-            .find_map(|head| dictionary.find(Unit::Lemma, head))
-    };
+    let heads = snapshot.heads(word, dictionary.lang)?;
+    let foreseen = || heads.iter().find_map(|head| dictionary.find(Unit::Lemma, head));
     let unit = options.unit.unwrap_or(if form.is_none() && own.is_some() { Unit::Lemma } else { Unit::Form });
     let lemma = if unit == Unit::Lemma { own.or(usual) } else { usual }.or_else(foreseen);
     let counted =
@@ -110,10 +108,13 @@ pub fn article(snapshot: &Snapshot, dictionary: &Dictionary, written: &str, opti
         unit: unit.name().to_owned(),
         form: form.map(|form| Listing::bare(dictionary, Unit::Form).entry_of(form)),
         lemma: lemma.map(|lemma| Listing::bare(dictionary, Unit::Lemma).entry_of(lemma)),
-        forms: lemma.map(|lemma| forms_of(dictionary, lemma)).unwrap_or_default(),
         spellings: spelling::same_but_for_diacritics(forms, word).into_iter().map(counted).collect(),
         ..Article::default()
     };
+    if let Some(own) = lemma.map(|lemma| Inflection::of(dictionary, lemma)) {
+        (article.forms, article.parts_of_speech, article.paradigm) =
+            (own.forms(), own.parts_of_speech(), own.paradigm());
+    }
     let words = dictionary.words(unit)?;
     let Some(item) = (if unit == Unit::Lemma { lemma } else { form }) else {
         article.near = spelling::near(forms, word).into_iter().take(options.limit).map(counted).collect();
@@ -124,25 +125,13 @@ pub fn article(snapshot: &Snapshot, dictionary: &Dictionary, written: &str, opti
     let hits = Hits { segments: &snapshot.segments, pattern, subcorpus: &Subcorpus::all() };
     let (company, examples) = std::thread::scope(|scope| {
         let company = scope.spawn(|| company(dictionary, unit, item, hits, options.limit));
-        let examples = examples(snapshot, &Listing::bare(dictionary, unit), &[&article.word], EXAMPLES);
+        let examples = examples(snapshot, &Listing::bare(dictionary, unit), &[item as u32], &[], EXAMPLES);
         (company.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), examples)
     });
     let company = company?;
     (article.collocations, article.examples) = (company.collocations, examples?.concat());
     article.sources = top_sources(dictionary, &company.by_source, options.limit);
     Ok(article)
-}
-
-fn forms_of(dictionary: &Dictionary, lemma: usize) -> Vec<WordCount> {
-    let mut counts: BTreeMap<u32, u64> = BTreeMap::new();
-    for reading in dictionary.readings.iter().filter(|reading| reading.lemma as usize == lemma && reading.count > 0) {
-        *counts.entry(reading.form).or_default() += reading.count;
-    }
-    let counted =
-        |(form, count)| WordCount { word: dictionary.forms.vocabulary.words.get(form as usize).to_owned(), count };
-    let mut forms: Vec<WordCount> = counts.into_iter().map(counted).collect();
-    forms.sort_by_key(|form| Reverse(form.count));
-    forms
 }
 
 fn top_sources(dictionary: &Dictionary, counts: &HashMap<&str, u64>, limit: usize) -> Vec<SourceCount> {

@@ -11,9 +11,6 @@ use crate::concordance::Neighbours;
 use crate::error::Result;
 use crate::index::{DocumentHits, Hits, TypeId};
 
-/// The share of a verb's clauses that must have `się`.
-const REFLEXIVE: f64 = 0.75;
-
 /// A word that stands within three words of another, with no punctuation between them.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -103,26 +100,4 @@ pub fn company<'a>(
         }
     });
     Ok(Company { collocations: collocations.collect(), by_source })
-}
-
-/// For each lemma, whether it is a verb that nearly always has `się` in its clause.
-pub fn reflexive_verbs(dictionary: &Dictionary) -> Result<Vec<bool>> {
-    let (lemmas, items) = (&dictionary.lemmas, dictionary.items(Unit::Lemma));
-    let mut together = vec![0_u64; lemmas.table.figures.len()];
-    if let Some(particle) = dictionary.find(Unit::Lemma, "się") {
-        dictionary.text.each(&dictionary.text.parts, |_, symbols| {
-            for clause in symbols.split(|&symbol| symbol == BREAK) {
-                let lemmas = || clause.iter().map(|&symbol| items[symbol as usize] as usize);
-                if lemmas().any(|lemma| lemma == particle) {
-                    lemmas().for_each(|lemma| together[lemma] += 1);
-                }
-            }
-        })?;
-    }
-    let is_reflexive = |(lemma, &together): (usize, &u64)| {
-        together > 1
-            && together as f64 >= REFLEXIVE * lemmas.count(lemma) as f64
-            && lemmas.vocabulary.note(lemma) == Some("verb")
-    };
-    Ok(together.iter().enumerate().map(is_reflexive).collect())
 }

@@ -1,9 +1,11 @@
-//! A dictionary from Parquet, as the Spark job and `export` write it. It has figures and no text.
+//! A dictionary from Parquet, as the Spark job and `export` write it, or from any list of counts. It has figures and no text.
 
 use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use foldhash::HashMap;
+use itertools::Itertools;
 use polars::prelude::{DataFrame, DataType, ParquetReader, PolarsResult, SerReader};
 
 use super::measures::Figures;
@@ -13,16 +15,49 @@ use super::vocabulary::{Vocabularies, Vocabulary};
 use super::{Dictionary, Sort, TopOptions, Unit, Words};
 use crate::document::Lang;
 use crate::error::{At, Failure, Message, Result};
-use crate::index::{Term, Uses};
-use crate::lists::read_parquet;
-use crate::text::Lexicons;
+use crate::index::{Labels, TaggedTerm, Term, Uses};
+use crate::lists::{Figure, ListReader, read_parquet};
+use crate::text::{Label, Lexicons, other_language};
 
-const NUMBERS: [&str; 8] = ["count", "per_million", "documents", "sources", "balanced", "dp", "juilland_d", "arf"];
-/// The last two may be missing.
+const NUMBERS: [&str; 9] =
+    ["count", "per_million", "documents", "sources", "balanced", "dp", "juilland_d", "arf", "mean_per_million"];
+/// The others may be missing.
 const NEEDED: usize = 6;
+
+type Numbers = [f64; NUMBERS.len()];
 
 /// Returns it with its unit.
 pub fn read(path: &Path) -> Result<(Dictionary, Unit)> {
+    let is_parquet = path.is_dir() || path.extension().is_some_and(|extension| extension == "parquet") || {
+        let mut signature = [0; 4];
+        path.is_file()
+            && File::open(path).and_then(|mut file| file.read_exact(&mut signature)).is_ok()
+            && &signature == b"PAR1"
+    };
+    if is_parquet { read_table(path) } else { read_list(path) }
+}
+
+/// A list has counts, and tells nothing of dispersion.
+fn read_list(path: &Path) -> Result<(Dictionary, Unit)> {
+    let list = ListReader::new(Lang::PL).read(path)?;
+    let lang = other_language(&list.words, Lang::PL).unwrap_or(Lang::PL);
+    if list.figure != Figure::Counts || list.holds_phrases {
+        return Err(Failure::BadList {
+            list: list.name,
+            problem: "only a list of single words and their counts can stand in for a corpus here".into(),
+        });
+    }
+    let (unit, total) = (if list.holds_lemmas { Unit::Lemma } else { Unit::Form }, list.total.unwrap_or(list.sum()));
+    let numbers = |count: f64| {
+        let mut numbers = [f64::NAN; NUMBERS.len()];
+        numbers[..2].copy_from_slice(&[count, count * 1e6 / total]);
+        numbers
+    };
+    let rows = list.words.iter().zip(&list.values).map(|(word, &count)| (word.as_str(), numbers(count))).collect();
+    Ok((dictionary(&rows, lang, unit), unit))
+}
+
+fn read_table(path: &Path) -> Result<(Dictionary, Unit)> {
     let part = crate::lists::parquet_part(path)?;
     let bad = |problem: String| Failure::BadList { list: path.display().to_string(), problem: problem.into() };
     let not_one =
@@ -43,7 +78,7 @@ pub fn read(path: &Path) -> Result<(Dictionary, Unit)> {
         Some(other) => return Err(bad(format!("it counts {other}, and only forms and lemmas can be read back"))),
     };
     let rows = rows(&frame).map_err(not_one)?;
-    let is_sound = |(word, row): (&&str, &[f64; 8])| {
+    let is_sound = |(word, row): (&&str, &Numbers)| {
         !word.is_empty() && !word.contains(' ') && row[0] >= 1.0 && row[..NEEDED].iter().all(|n| *n >= 0.0)
     };
     match () {
@@ -54,8 +89,8 @@ pub fn read(path: &Path) -> Result<(Dictionary, Unit)> {
     }
 }
 
-fn rows(frame: &DataFrame) -> PolarsResult<HashMap<&str, [f64; 8]>> {
-    let mut numbers = vec![[f64::NAN; 8]; frame.height()];
+fn rows(frame: &DataFrame) -> PolarsResult<HashMap<&str, Numbers>> {
+    let mut numbers = vec![[f64::NAN; NUMBERS.len()]; frame.height()];
     for (at, name) in NUMBERS.iter().enumerate().filter(|(at, name)| *at < NEEDED || frame.column(name).is_ok()) {
         let column = frame.column(name)?.cast(&DataType::Float64)?;
         numbers.iter_mut().zip(column.f64()?.iter()).for_each(|(row, number)| row[at] = number.unwrap_or(f64::NAN));
@@ -63,21 +98,31 @@ fn rows(frame: &DataFrame) -> PolarsResult<HashMap<&str, [f64; 8]>> {
     Ok(frame.column("word")?.str()?.iter().map(Option::unwrap_or_default).zip(numbers).collect())
 }
 
-/// Without context, a form has its commonest lemma, and the lexicon alone tells names.
-fn dictionary(rows: &HashMap<&str, [f64; 8]>, lang: Lang, unit: Unit) -> Dictionary {
+/// Without context, a form has its commonest lemma and part of speech, and the lexicon alone tells names.
+fn dictionary(rows: &HashMap<&str, Numbers>, lang: Lang, unit: Unit) -> Dictionary {
     let lexicons = Lexicons { stemmed: Some(Vec::new()), ..Lexicons::default() };
     let lexicon = lexicons.of(Some(lang));
-    let term = |(&form, row): (&&str, &[f64; 8])| {
+    let term = |(&form, row): (&&str, &Numbers)| {
         let (head, mut term) =
             (if unit == Unit::Lemma { form.to_owned() } else { lexicon.commonest_head(form) }, String::new());
         Term { head: &head, form, spelling: "" }.write(&mut term);
-        (term, Uses { count: row[0] as u64, ..Uses::default() })
+        (term, Uses { count: row[0] as u64, ..Uses::default() }, lexicon.facts(form, &head).part_of_speech)
     };
     let mut terms = Vec::from_iter(rows.iter().map(term));
     terms.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    let (symbols, uses) = (Vec::from_iter(1..=terms.len() as u32), Vec::from_iter(terms.iter().map(|term| term.1)));
+    let names = Vec::from_iter(terms.iter().map(|(.., name)| name.as_str()).sorted_unstable().dedup());
+    let labels: Labels = names.iter().map(|&part_of_speech| Label { tag: "", part_of_speech }).collect();
+    let tagged = (0..).zip(&terms).map(|(term, (_, uses, name))| TaggedTerm {
+        term,
+        label: names.partition_point(|&other| other < name.as_str()) as u32,
+        count: uses.count,
+    });
+    let (tagged, uses) = (
+        Vec::from_iter([TaggedTerm::default()].into_iter().chain(tagged)),
+        Vec::from_iter(terms.iter().map(|term| term.1)),
+    );
     let terms = terms.iter().map(|term| &term.0).collect();
-    let Vocabularies { readings, forms, lemmas } = Vocabularies::of(&terms, &symbols, &uses, lang, lexicon);
+    let Vocabularies { readings, forms, lemmas } = Vocabularies::of(&terms, &uses, &tagged, &labels, lang, lexicon);
     let measured = |vocabulary: Vocabulary| Words {
         table: table(vocabulary.words.iter().map(|word| rows[word]).collect()),
         vocabulary,
@@ -88,19 +133,21 @@ fn dictionary(rows: &HashMap<&str, [f64; 8]>, lang: Lang, unit: Unit) -> Diction
         Unit::Lemma => (bare(Vocabulary::default()), measured(forms)),
         _ => (measured(forms), bare(lemmas)),
     };
-    Dictionary { lang, forms, lemmas, readings, text: Text::default() }
+    Dictionary { lang, forms, lemmas, readings, labels, text: Text::default() }
 }
 
-fn table(rows: Vec<[f64; 8]>) -> Table {
-    let figures = |&[count, _, documents, sources, balanced, dp, juilland_d, arf]: &[f64; 8]| Figures {
-        count: count as u64,
-        documents: documents as u32,
-        sources: sources as u32,
-        support: balanced,
-        arf,
-        dp,
-        juilland_d,
-    };
+fn table(rows: Vec<Numbers>) -> Table {
+    let figures =
+        |&[count, _, documents, sources, balanced, dp, juilland_d, arf, mean_per_million]: &Numbers| Figures {
+            count: count as u64,
+            documents: documents as u32,
+            sources: sources as u32,
+            support: balanced,
+            mean_share: mean_per_million / 1e6,
+            arf,
+            dp,
+            juilland_d,
+        };
     // The file may hold only a part of the words.
     let total = rows.first().map_or(0, |row| (row[0] * 1e6 / row[1]).round() as u64);
     Table {
@@ -112,6 +159,7 @@ fn table(rows: Vec<[f64; 8]>) -> Table {
 /// The options with the file's unit. Those that need the text are refused.
 pub fn options(dictionary: &Dictionary, unit: Unit, options: &TopOptions) -> Result<TopOptions> {
     let lacks_arf = dictionary.words(unit)?.table.figures.iter().any(|figures| figures.arf.is_nan());
+    let lacks_sources = dictionary.words(unit)?.table.figures.iter().any(|figures| figures.sources == 0);
     let lang = options.lang.as_deref().map(Lang::from_option).transpose()?;
     let problem = match () {
         () if options.unit.is_some_and(|asked| asked != unit) => {
@@ -120,6 +168,9 @@ pub fn options(dictionary: &Dictionary, unit: Unit, options: &TopOptions) -> Res
         () if lang.is_some_and(|lang| lang != dictionary.lang) => format!("the file is in {}", dictionary.lang).into(),
         () if !options.sources.is_empty() => Message::about("source", "needs a corpus; the file has only the sums"),
         () if options.sort == Sort::Arf && lacks_arf => "the file has no ARF to sort by".into(),
+        () if (options.sort == Sort::Balanced || options.min_sources > 0) && lacks_sources => {
+            "the list does not tell its sources".into()
+        }
         () => return Ok(TopOptions { unit: Some(unit), ..options.clone() }),
     };
     Err(Failure::Usage(problem))

@@ -16,11 +16,14 @@ pub struct Filter<'a> {
     has_variants: bool,
     profile: &'static Profile,
     pattern: Option<Regex>,
+    /// The only words and phrases to give, in the order of their list, and as a set.
+    listed: Vec<String>,
     only: Option<HashSet<String>>,
     excluded: HashSet<String>,
 }
 
 impl<'a> Filter<'a> {
+    /// `unit` says whether the words that it is asked about are forms or lemmas.
     pub fn new(dictionary: &'a Dictionary, unit: Unit, options: &'a TopOptions) -> Result<Self> {
         let (lang, profile) = (dictionary.lang, Profile::of(Some(dictionary.lang)));
         if options.in_lexicon.is_some() || options.no_names {
@@ -41,14 +44,34 @@ impl<'a> Filter<'a> {
             built.map_err(|error| Failure::Usage(Message::about("match", format!("is no regular expression: {error}"))))
         });
         let read = |path: &Option<std::path::PathBuf>| path.as_deref().map(|path| read_phrases(path, lang)).transpose();
+        let listed = read(&options.only_words)?;
         Ok(Self {
             options,
             words: dictionary.words(unit)?,
             has_variants: unit != Unit::Lemma,
             profile,
             pattern: pattern.transpose()?,
-            only: read(&options.only_words)?,
-            excluded: read(&options.exclude_words)?.unwrap_or_default(),
+            only: listed.as_ref().map(|listed| listed.iter().cloned().collect()),
+            listed: listed.unwrap_or_default(),
+            excluded: read(&options.exclude_words)?.into_iter().flatten().collect(),
+        })
+    }
+
+    pub fn is_listed(&self, entry: &str) -> bool {
+        self.only.as_ref().is_some_and(|only| only.contains(entry))
+    }
+
+    /// The listed entries of so many words that the other filters let through even if they never occur.
+    pub fn wanted_if_absent(&self, length: usize) -> impl Iterator<Item = &String> {
+        let options = self.options;
+        let needs_occurrences = options.min_count > 0 || options.min_sources > 0 || options.in_lexicon.is_some();
+        let is_unwanted =
+            |word: &str| self.excluded.contains(word) || (options.no_stop_words && self.profile.is_stop_word(word));
+        self.listed.iter().filter(move |entry| {
+            !needs_occurrences
+                && entry.split(' ').count() == length
+                && self.passes_pattern(entry)
+                && !entry.split(' ').chain([entry.as_str()]).any(is_unwanted)
         })
     }
 

@@ -1,25 +1,31 @@
-//! Runs of two or three words, counted exactly, in time that is linear in the text.
+//! Runs of two to five words, counted exactly, in time that is linear in the text.
 //!
 //! One pass deals the occurrences into partitions, each of which is a stretch of the alphabet for their first word. The
-//! partitions wait in a temporary file, at twenty bytes for each occurrence, and are sorted one at a time.
+//! partitions wait in a temporary file, at four bytes for each word of an occurrence and eight more, and are sorted one at a time.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
-use super::Dictionary;
 use super::measures::{Figures, TextPosition, measure};
 use super::spill::{IN_MEMORY_BYTES, SpillWriter, Spilled};
-use super::table::{Table, Totals};
-use super::text::{BREAK, Part};
+use super::table::{LEFT_OUT, Table, Totals};
+use super::text::{BREAK, Part, Text};
 use crate::error::{At, Result};
 use crate::index::Segments;
 
-/// The numbers of the forms. A pair's third is 0.
-pub type Gram = [u32; 3];
+/// The text whose n-grams are counted.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub text: &'a Text,
+    pub parts: &'a [Part],
+    /// The form or lemma that each symbol stands for. [`LEFT_OUT`] breaks a run of words.
+    pub items: &'a [u32],
+    /// The figures of those forms or lemmas in the whole corpus.
+    pub figures: &'a [Figures],
+}
 
 /// How much is held in memory.
 pub struct Room {
@@ -35,92 +41,103 @@ pub const ROOM: Room = Room { partition: 2 << 20, buffered: 2 << 20, result_byte
 
 /// The n-grams that were counted, in alphabetical order.
 pub struct Grams {
-    pub grams: Spilled<Gram>,
+    pub length: usize,
+    /// The words of one after another.
+    pub words: Spilled<u32>,
     pub table: Table,
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Occurrence {
-    gram: Gram,
-    /// An index into the parts, and the words before it in that part.
-    document: u32,
-    offset: u32,
+impl Grams {
+    pub fn get(&self, item: u32) -> &[u32] {
+        &self.words[item as usize * self.length..][..self.length]
+    }
 }
 
+/// An n-gram's words, then the index of its document among the parts, and then the number of words before it there.
+type Occurrence<const N: usize> = [u32; N];
+
 #[derive(Default)]
-struct Partition {
-    buffer: Vec<Occurrence>,
+struct Partition<const N: usize> {
+    buffer: Vec<Occurrence<N>>,
     /// The bytes of the file that hold its other occurrences.
     stored: Vec<Range<u64>>,
 }
 
 /// The occurrences of the text, dealt out.
-struct Partitions<'a> {
+struct Partitions<'a, const N: usize> {
     segments: &'a Segments,
-    all: Vec<Partition>,
+    all: Vec<Partition<N>>,
     buffered: usize,
     file: Option<File>,
 }
 
-/// The n-grams that occur at least `floor` times in these documents.
-pub fn count(dictionary: &Dictionary, parts: &[Part], length: usize, floor: u64, room: &Room) -> Result<Grams> {
-    let (segments, whole) = (&*dictionary.text.running.segments, dictionary.text.whole(parts));
-    let mut partitions = deal(dictionary, parts, length, room)?;
+/// The n-grams that occur at least `floor` times.
+pub fn count(source: Source<'_>, length: usize, floor: u64, room: &Room) -> Result<Grams> {
+    match length {
+        2 => count_as::<4>(source, floor, room),
+        3 => count_as::<5>(source, floor, room),
+        4 => count_as::<6>(source, floor, room),
+        _ => count_as::<7>(source, floor, room),
+    }
+}
+
+fn count_as<const N: usize>(source: Source<'_>, floor: u64, room: &Room) -> Result<Grams> {
+    let (Source { text, parts, .. }, length) = (source, N - 2);
+    let (segments, whole, mut partitions) = (&*text.running.segments, text.whole(parts), deal::<N>(source, room)?);
     let starts = Vec::from_iter(
         parts.iter().scan(0, |end, part| Some(std::mem::replace(end, *end + u64::from(part.run.words)))),
     );
-    let place = |&Occurrence { document, offset, .. }: &Occurrence| TextPosition {
-        position: starts[document as usize] + u64::from(offset),
-        document,
-        source: parts[document as usize].source,
+    let place = |occurrence: &Occurrence<N>| {
+        let (document, offset) = (occurrence[length], occurrence[length + 1]);
+        TextPosition {
+            position: starts[document as usize] + u64::from(offset),
+            document,
+            source: parts[document as usize].source,
+        }
     };
-    let (mut grams, mut figures) =
+    let (mut words, mut figures) =
         (SpillWriter::new(segments, room.result_bytes), SpillWriter::new(segments, room.result_bytes));
     let (mut occurrences, mut found) = (0, Vec::new());
     for index in 0..partitions.all.len() {
         partitions.take(index, &mut found)?;
         occurrences += found.len() as u64;
-        found.par_sort_unstable_by_key(|&Occurrence { gram: [a, b, c], document, offset }| {
-            (u128::from(a) << 96 | u128::from(b) << 64 | u128::from(c) << 32 | u128::from(document), offset)
-        });
-        let measured = found.par_chunk_by(|a, b| a.gram == b.gram).filter(|same| same.len() as u64 >= floor);
-        for (gram, own) in measured
-            .map(|same| (same[0].gram, measure(same.iter().map(place), &whole)))
-            .collect_vec_list()
-            .into_iter()
-            .flatten()
-        {
-            grams.push(gram)?;
+        // Two wide numbers compare faster than an array does.
+        let packed = |numbers: &[u32]| numbers.iter().fold(0, |key, &number| key << 32 | u128::from(number));
+        found.par_sort_unstable_by_key(|occurrence| (packed(&occurrence[..4]), packed(&occurrence[4..])));
+        let runs = found.par_chunk_by(|a, b| a[..length] == b[..length]).filter(|same| same.len() as u64 >= floor);
+        let measured = runs.map(|same| (same[0], measure(same.iter().map(place), &whole))).collect_vec_list();
+        for (first, own) in measured.into_iter().flatten() {
+            first[..length].iter().try_for_each(|&word| words.push(word))?;
             figures.push(own)?;
         }
     }
     drop((partitions, found));
-    Ok(Grams {
-        grams: grams.finish()?,
-        table: Table::new(figures.finish()?, Totals { rate_base: whole.total, occurrences }),
-    })
+    let table = Table::new(figures.finish()?, Totals { rate_base: whole.total, occurrences });
+    Ok(Grams { length, words: words.finish()?, table })
 }
 
-fn deal<'a>(dictionary: &'a Dictionary, parts: &[Part], length: usize, room: &Room) -> Result<Partitions<'a>> {
-    let forms: Vec<u32> = dictionary.readings.iter().map(|reading| reading.form).collect();
-    let partition_of = partition_numbers(&dictionary.forms.table.figures, room.partition);
+fn deal<'a, const N: usize>(
+    Source { text, parts, items, figures }: Source<'a>,
+    room: &Room,
+) -> Result<Partitions<'a, N>> {
+    let partition_of = partition_numbers(figures, room.partition);
     let all = (0..=partition_of.last().copied().unwrap_or(0)).map(|_| Partition::default()).collect();
     let (mut partitions, mut written) =
-        (Partitions { segments: &dictionary.text.running.segments, all, buffered: 0, file: None }, Ok(()));
-    dictionary.text.each(parts, |start, symbols| {
-        let mut run_offset = 0;
-        for run in symbols.split(|&symbol| symbol == BREAK) {
-            for (offset, words) in (run_offset..).zip(run.windows(length)) {
-                let gram: Gram = std::array::from_fn(|at| words.get(at).map_or(0, |&word| forms[word as usize]));
-                partitions.all[partition_of[gram[0] as usize] as usize].buffer.push(Occurrence {
-                    gram,
-                    document: start.document,
-                    offset,
-                });
+        (Partitions { segments: &text.running.segments, all, buffered: 0, file: None }, Ok(()));
+    text.each(parts, |start, symbols| {
+        // The last words slide through the front of the occurrence.
+        let (mut occurrence, mut words, mut unbroken) = ([0; N], 0, 0);
+        for &symbol in symbols {
+            let item = items[symbol as usize];
+            words += u32::from(symbol != BREAK);
+            unbroken = if item == LEFT_OUT { 0 } else { unbroken + 1 };
+            occurrence.copy_within(1..N - 2, 0);
+            occurrence[N - 3] = item;
+            if unbroken >= N - 2 {
+                occurrence[N - 2..].copy_from_slice(&[start.document, words - (N - 2) as u32]);
+                partitions.all[partition_of[occurrence[0] as usize] as usize].buffer.push(occurrence);
+                partitions.buffered += 1;
             }
-            run_offset += run.len() as u32;
-            partitions.buffered += run.len();
             if partitions.buffered > room.buffered && written.is_ok() {
                 written = partitions.write_buffers();
             }
@@ -142,7 +159,7 @@ fn partition_numbers(forms: &[Figures], room: u64) -> Vec<u32> {
     forms.iter().map(number).collect()
 }
 
-impl Partitions<'_> {
+impl<const N: usize> Partitions<'_, N> {
     fn write_buffers(&mut self) -> Result<()> {
         let file = match &mut self.file {
             Some(file) => file,
@@ -150,7 +167,7 @@ impl Partitions<'_> {
         };
         let mut end = file.stream_position().at(self.segments.corpus_dir())?;
         for Partition { buffer, stored } in self.all.iter_mut().filter(|partition| !partition.buffer.is_empty()) {
-            let (bytes, start) = (bytemuck::cast_slice(buffer), end);
+            let (bytes, start) = (bytemuck::cast_slice(buffer.as_flattened()), end);
             file.write_all(bytes).at(self.segments.corpus_dir())?;
             end += bytes.len() as u64;
             stored.push(start..end);
@@ -161,15 +178,15 @@ impl Partitions<'_> {
     }
 
     /// Replaces `found` with one partition's occurrences.
-    fn take(&mut self, index: usize, found: &mut Vec<Occurrence>) -> Result<()> {
+    fn take(&mut self, index: usize, found: &mut Vec<Occurrence<N>>) -> Result<()> {
         let Partition { buffer, stored } = std::mem::take(&mut self.all[index]);
         found.clear();
         for (mut file, bytes) in self.file.iter().flat_map(|file| stored.iter().map(move |bytes| (file, bytes))) {
             let start = found.len();
-            found.resize(start + (bytes.end - bytes.start) as usize / size_of::<Occurrence>(), Occurrence::zeroed());
+            found.resize(start + (bytes.end - bytes.start) as usize / size_of::<Occurrence<N>>(), [0; N]);
             let read = file
                 .seek(SeekFrom::Start(bytes.start))
-                .and_then(|_| file.read_exact(bytemuck::cast_slice_mut(&mut found[start..])));
+                .and_then(|_| file.read_exact(bytemuck::cast_slice_mut(found[start..].as_flattened_mut())));
             read.at(self.segments.corpus_dir())?;
         }
         found.extend(buffer);
@@ -182,7 +199,7 @@ mod tests {
     use std::ops::ControlFlow;
 
     use super::*;
-    use crate::dictionary::Dictionaries;
+    use crate::dictionary::{Dictionaries, Listing, Unit};
     use crate::index::Snapshot;
 
     #[test]
@@ -191,11 +208,13 @@ mod tests {
             (tempfile::tempdir().unwrap(), crate::BuildOptions { demo: true, ..Default::default() });
         crate::build(folder.path(), &options, |_| ControlFlow::Continue(())).unwrap();
         let dictionary = Dictionaries::default().choose(&Snapshot::open(folder.path()).unwrap(), None).unwrap();
-        let counted = |room: &Room| count(&dictionary, &dictionary.text.parts, 3, 1, room).unwrap();
+        let listing = Listing::bare(&dictionary, Unit::Form);
+        let counted = |room: &Room| listing.count_grams(3, 1, room).unwrap();
         let [cramped, roomy] = [&Room { partition: 100, buffered: 300, result_bytes: 1000 }, &ROOM].map(counted);
-        assert!(matches!((&cramped.grams, &roomy.grams), (Spilled::InFile(_), Spilled::InMemory(_))));
-        let shown =
-            |Grams { grams, table }: &Grams| format!("{:?} {:?} {:?}", &grams[..], &table.figures[..], table.totals);
+        assert!(matches!((&cramped.words, &roomy.words), (Spilled::InFile(_), Spilled::InMemory(_))));
+        let shown = |Grams { words, table, .. }: &Grams| {
+            format!("{:?} {:?} {:?}", &words[..], &table.figures[..], table.totals)
+        };
         assert_eq!(shown(&cramped), shown(&roomy));
     }
 }

@@ -6,15 +6,16 @@ use super::Dictionary;
 use super::measures::{Meter, Whole};
 use super::table::{Table, Totals, words};
 use super::text::Part;
+use super::vocabulary::Reading;
 use crate::error::Result;
 use crate::text::{Alphabetical, Strings};
 
-/// The runs of `length` letters in the forms that pass. Rates are of all such runs.
+/// The runs of `length` letters in the readings that pass. Rates are of all such runs.
 pub fn count(
     dictionary: &Dictionary,
     parts: &[Part],
     length: usize,
-    passes: impl Fn(usize) -> bool,
+    passes: impl Fn(&Reading) -> bool,
 ) -> Result<(Strings, Table)> {
     let forms = &dictionary.forms.vocabulary.words;
     let mut numbers: HashMap<&str, u32> =
@@ -25,8 +26,7 @@ pub fn count(
 
     let (mut items, mut ends) = (Vec::new(), vec![0, 0]);
     for reading in &dictionary.readings[1..] {
-        let form =
-            if reading.count > 0 && passes(reading.form as usize) { forms.get(reading.form as usize) } else { "" };
+        let form = if passes(reading) { forms.get(reading.form as usize) } else { "" };
         items.extend(runs(form, length).map(|run| numbers[run]));
         ends.push(items.len());
     }

@@ -4,28 +4,39 @@ use std::borrow::Cow;
 
 use bytemuck::{Pod, Zeroable};
 
+use foldhash::HashSet;
+use itertools::Itertools;
+
 use super::entry::Entry;
 use super::filter::Filter;
-use super::grams::{self, Gram, Grams, ROOM};
+use super::grams::{self, Grams, ROOM, Room};
 use super::measures::zipf;
 use super::options::{Sort, TopOptions, Unit};
 use super::spill::{IN_MEMORY_BYTES, SpillWriter, Spilled};
-use super::table::Table;
+use super::table::{LEFT_OUT, Table, words};
 use super::text::Part;
-use super::{Dictionary, letters};
-use crate::error::Result;
+use super::vocabulary::Reading;
+use super::{Dictionary, Words, letters};
+use crate::corpus::DocumentId;
+use crate::error::{Advice, Failure, Message, Result};
 use crate::index::Subcorpus;
 use crate::text::Strings;
 
 pub struct Listing<'a> {
     pub dictionary: &'a Dictionary,
     pub unit: Unit,
+    /// Whether its entries are made of forms or of lemmas.
+    pub word_unit: Unit,
+    /// The parts of speech that were counted; with none, all.
+    pub parts_of_speech: Vec<String>,
     /// The documents that were counted, and those of them that have words in this language.
     pub subcorpus: Subcorpus,
     pub parts: Cow<'a, [Part]>,
     pub rows: Spilled<Row>,
-    items: Items,
-    /// `None` for the dictionary's own.
+    /// The words that were asked for by name, and do not occur.
+    pub(super) absent: Vec<String>,
+    items: Items<'a>,
+    /// `None` for the dictionary's own, and for that of n-grams.
     table: Option<Table>,
 }
 
@@ -35,38 +46,34 @@ pub struct Row {
     pub item: u32,
     pub rank: u32,
     /// The occurrences of this item and of those ranked above it.
-    covered: u64,
+    pub(super) covered: u64,
 }
 
-enum Items {
+/// What the numbers of the table's items stand for.
+enum Items<'a> {
     Words,
-    Grams(Spilled<Gram>),
-    Letters(Strings),
+    /// The number of a lemma, and a part of speech.
+    LemmasWithPos(Vec<(u32, &'a str)>),
+    Grams(Grams),
+    /// Letters or tags.
+    Names(Strings),
 }
 
 impl<'a> Listing<'a> {
     pub fn new(dictionary: &'a Dictionary, options: &TopOptions) -> Result<Self> {
         let unit = options.unit.unwrap_or_default();
-        let (filter, mut listing) = (Filter::new(dictionary, unit, options)?, Self::bare(dictionary, unit));
+        check(dictionary, unit, options)?;
+        let mut listing = Self { parts_of_speech: options.pos.clone(), ..Self::bare(dictionary, unit) };
+        listing.word_unit = if options.lemmas { Unit::Lemma } else { listing.word_unit };
+        let filter = Filter::new(dictionary, listing.word_unit, options)?;
         if !options.sources.is_empty() {
             listing.subcorpus = dictionary.subcorpus(&options.sources)?;
             listing.parts = dictionary.text.parts_in(&listing.subcorpus).into();
         }
-        match unit {
-            Unit::Bigram | Unit::Trigram => listing.choose_grams(options, &filter)?,
-            Unit::Letter | Unit::LetterPair => {
-                let forms = &dictionary.forms.vocabulary.words;
-                let passes = |form: usize| filter.passes_words(forms.get(form), &[form as u32]);
-                let length = if unit == Unit::Letter { 1 } else { 2 };
-                let (letters, table) = letters::count(dictionary, &listing.parts, length, passes)?;
-                (listing.items, listing.table) = (Items::Letters(letters), Some(table));
-                listing.choose(options, &filter)?;
-            }
-            Unit::Form | Unit::Lemma => {
-                if !options.sources.is_empty() {
-                    let (items, of) = (dictionary.words(unit)?.vocabulary.words.len(), dictionary.items(unit));
-                    listing.table = Some(Table::of_words(&dictionary.text, &listing.parts, &of, items)?);
-                }
+        match unit.gram_length() {
+            Some(length) => listing.choose_grams(length, options, &filter)?,
+            None => {
+                listing.count(options, &filter)?;
                 listing.choose(options, &filter)?;
             }
         }
@@ -81,17 +88,94 @@ impl<'a> Listing<'a> {
         Self {
             dictionary,
             unit,
+            word_unit: if matches!(unit, Unit::Lemma | Unit::LemmaPos) { Unit::Lemma } else { Unit::Form },
+            parts_of_speech: Vec::new(),
             subcorpus: Subcorpus::all(),
             parts: Cow::Borrowed(&dictionary.text.parts),
             rows: Spilled::default(),
+            absent: Vec::new(),
             items: Items::Words,
             table: None,
         }
     }
 
+    fn is_counted(&self, reading: &Reading) -> bool {
+        let is_wanted = |wanted: &String| wanted == self.dictionary.label(reading).part_of_speech;
+        reading.count > 0 && (self.parts_of_speech.is_empty() || self.parts_of_speech.iter().any(is_wanted))
+    }
+
+    /// The item that each symbol of the text stands for, or [`LEFT_OUT`].
+    fn items_by_symbol(&self, item: impl Fn(&Reading) -> Option<u32>) -> Vec<u32> {
+        let counted = |reading: &Reading| {
+            Some(reading).filter(|reading| self.is_counted(reading)).and_then(&item).unwrap_or(LEFT_OUT)
+        };
+        self.dictionary.readings.iter().map(counted).collect()
+    }
+
+    fn words_by_symbol(&self) -> Vec<u32> {
+        self.items_by_symbol(|reading| Some(reading.item(self.word_unit)))
+    }
+
+    /// Makes the table of any unit but n-grams, unless the dictionary's own will do.
+    fn count(&mut self, options: &TopOptions, filter: &Filter<'_>) -> Result<()> {
+        let (dictionary, forms) = (self.dictionary, &self.dictionary.forms.vocabulary.words);
+        let passes = |reading: &Reading| filter.passes_words(forms.get(reading.form as usize), &[reading.form]);
+        let measured = |items: Vec<u32>, so_many| Table::of_words(&dictionary.text, &self.parts, &items, so_many);
+        let (items, table) = match self.unit {
+            Unit::Letter | Unit::LetterPair => {
+                let length = if self.unit == Unit::Letter { 1 } else { 2 };
+                let (letters, table) = letters::count(dictionary, &self.parts, length, |reading| {
+                    self.is_counted(reading) && passes(reading)
+                })?;
+                (Items::Names(letters), table)
+            }
+            Unit::Tag => {
+                let tags: Strings = dictionary.labels.tags.iter().filter(|tag| !tag.is_empty()).dedup().collect();
+                let number = |reading: &Reading| {
+                    tags.search_by(|tag| tag.cmp(dictionary.label(reading).tag)).filter(|_| passes(reading))
+                };
+                let table =
+                    measured(self.items_by_symbol(|reading| number(reading).map(|number| number as u32)), tags.len())?;
+                (Items::Names(tags), table)
+            }
+            Unit::LemmaPos => {
+                let key = |reading: &Reading| (reading.lemma, dictionary.label(reading).part_of_speech);
+                let keys = Vec::from_iter(dictionary.readings[1..].iter().map(key).sorted_unstable().dedup());
+                let table = measured(
+                    self.items_by_symbol(|reading| keys.binary_search(&key(reading)).ok().map(|number| number as u32)),
+                    keys.len(),
+                )?;
+                (Items::LemmasWithPos(keys), table)
+            }
+            _ if !dictionary.has_text() || (options.sources.is_empty() && options.pos.is_empty()) => return Ok(()),
+            _ => (Items::Words, measured(self.words_by_symbol(), self.words().vocabulary.words.len())?),
+        };
+        (self.items, self.table) = (items, Some(table));
+        Ok(())
+    }
+
+    pub(super) fn count_grams(&self, length: usize, floor: u64, room: &Room) -> Result<Grams> {
+        let (text, items, figures) = (&self.dictionary.text, &self.words_by_symbol(), &self.words().table.figures);
+        grams::count(grams::Source { text, parts: &self.parts, items, figures }, length, floor, room)
+    }
+
     /// The table of the repeated pairs of forms in the same documents.
     pub fn repeated_pairs(&self) -> Result<Grams> {
-        grams::count(self.dictionary, &self.parts, 2, 2, &ROOM)
+        self.count_grams(2, 2, &ROOM)
+    }
+
+    /// Visits each of the documents with its counted forms or lemmas, in the order of the text.
+    pub fn each_document(&self, mut visit: impl FnMut(DocumentId, &[u32]) -> Result<()>) -> Result<()> {
+        let (items, mut visited) = (self.words_by_symbol(), Ok(()));
+        self.dictionary.text.each(&self.parts, |start, symbols| {
+            if visited.is_ok() {
+                let own = Vec::from_iter(
+                    words(symbols).map(|symbol| items[symbol as usize]).filter(|&item| item != LEFT_OUT),
+                );
+                visited = visit(self.parts[start.document as usize].run.id, &own);
+            }
+        })?;
+        visited
     }
 
     /// One form or lemma, with the rank that its count gives it.
@@ -107,13 +191,13 @@ impl<'a> Listing<'a> {
     }
 
     /// Most n-grams occur once. They come last in every order, so they are counted only if they are reached.
-    fn choose_grams(&mut self, options: &TopOptions, filter: &Filter<'_>) -> Result<()> {
+    fn choose_grams(&mut self, length: usize, options: &TopOptions, filter: &Filter<'_>) -> Result<()> {
         let least = options.min_count.max(options.min_sources).max(1);
         let is_cut = options.limit.is_some() || options.up_to_coverage.is_some();
         for &floor in if is_cut || least > 1 { [2, 1].as_slice() } else { &[1] } {
-            (self.items, self.table) = (Items::Words, None);
-            let Grams { grams, table } = grams::count(self.dictionary, &self.parts, self.length(), floor, &ROOM)?;
-            (self.items, self.table) = (Items::Grams(grams), Some(table));
+            // The last count is dropped first, to leave its memory to the next.
+            self.items = Items::Words;
+            self.items = Items::Grams(self.count_grams(length, floor, &ROOM)?);
             if self.choose(options, filter)? || floor <= least {
                 break;
             }
@@ -125,6 +209,10 @@ impl<'a> Listing<'a> {
     fn choose(&mut self, options: &TopOptions, filter: &Filter<'_>) -> Result<bool> {
         let mut rows = SpillWriter::new(&self.dictionary.text.running.segments, IN_MEMORY_BYTES);
         let (table, mut covered, mut word) = (self.table(), 0, String::new());
+        // A file has no occurrences to count anew, so each of its words goes by its likeliest part of speech.
+        let has_pos = (!self.dictionary.has_text() && !options.pos.is_empty())
+            .then(|| HashSet::from_iter(self.words_by_symbol()));
+        let mut present = HashSet::default();
         let is_cut = |rows: usize, covered: u64| {
             options.limit == Some(rows)
                 || options
@@ -139,49 +227,63 @@ impl<'a> Listing<'a> {
                 continue;
             }
             self.spell(item, &mut word);
-            let passes = match &self.items {
-                Items::Words => filter.passes_words(&word, &[item]),
-                Items::Grams(_) => filter.passes_words(&word, self.gram(item)),
-                Items::Letters(_) => true,
-            };
-            if passes && filter.passes_pattern(&word) {
+            if filter.is_listed(&word) {
+                present.insert(word.clone());
+            }
+            let passes = matches!(self.items, Items::Names(_)) || filter.passes_words(&word, self.words_of(&item));
+            if passes && filter.passes_pattern(&word) && has_pos.as_ref().is_none_or(|items| items.contains(&item)) {
                 covered += table.figures[item as usize].count;
                 rows.push(Row { item, rank: rows.len() as u32 + 1, covered })?;
             }
         }
-        let is_cut = is_cut(rows.len(), covered);
-        self.rows = rows.finish()?;
+        let (is_cut, room) = (is_cut(rows.len(), covered), options.limit.unwrap_or(usize::MAX) - rows.len());
+        let may_be_absent = !is_cut && !matches!(self.items, Items::Names(_));
+        let absent = filter
+            .wanted_if_absent(self.unit.gram_length().unwrap_or(1))
+            .filter(|&word| may_be_absent && !present.contains(word));
+        (self.absent, self.rows) = (absent.take(room).cloned().collect(), rows.finish()?);
         Ok(is_cut)
     }
 
-    fn length(&self) -> usize {
-        if self.unit == Unit::Trigram { 3 } else { 2 }
-    }
-
-    fn words(&self) -> &'a super::Words {
-        if self.unit == Unit::Lemma { &self.dictionary.lemmas } else { &self.dictionary.forms }
+    pub(super) fn words(&self) -> &'a Words {
+        if self.word_unit == Unit::Lemma { &self.dictionary.lemmas } else { &self.dictionary.forms }
     }
 
     pub fn table(&self) -> &Table {
-        self.table.as_ref().unwrap_or(&self.words().table)
-    }
-
-    /// The numbers of an n-gram's forms.
-    fn gram(&self, item: u32) -> &[u32] {
-        if let Items::Grams(grams) = &self.items { &grams[item as usize][..self.length()] } else { &[] }
-    }
-
-    fn spell(&self, item: u32, into: &mut String) {
-        let words = &self.words().vocabulary.words;
-        into.clear();
-        match &self.items {
-            Items::Words => into.push_str(words.get(item as usize)),
-            Items::Letters(letters) => into.push_str(letters.get(item as usize)),
-            Items::Grams(_) => {
-                self.gram(item).iter().for_each(|&form| into.extend([words.get(form as usize), " "]));
-                into.pop();
-            }
+        match (&self.items, &self.table) {
+            (Items::Grams(Grams { table, .. }), _) | (_, Some(table)) => table,
+            _ => &self.words().table,
         }
+    }
+
+    /// The numbers of the forms or lemmas that an item is made of. A letter or a tag has none.
+    pub fn words_of<'s>(&'s self, item: &'s u32) -> &'s [u32] {
+        match &self.items {
+            Items::Words => std::slice::from_ref(item),
+            Items::LemmasWithPos(keys) => std::slice::from_ref(&keys[*item as usize].0),
+            Items::Grams(grams) => grams.get(*item),
+            Items::Names(_) => &[],
+        }
+    }
+
+    /// The part of speech that a lemma is listed under.
+    pub fn part_of_speech(&self, item: u32) -> Option<&'a str> {
+        match &self.items {
+            Items::LemmasWithPos(keys) => Some(keys[item as usize].1).filter(|name| !name.is_empty()),
+            Items::Words if self.word_unit == Unit::Lemma => self.dictionary.lemmas.vocabulary.note(item as usize),
+            _ => None,
+        }
+    }
+
+    pub(super) fn spell(&self, item: u32, into: &mut String) {
+        into.clear();
+        if let Items::Names(names) = &self.items {
+            return into.push_str(names.get(item as usize));
+        }
+        self.words_of(&item)
+            .iter()
+            .for_each(|&word| into.extend([self.words().vocabulary.words.get(word as usize), " "]));
+        into.pop();
     }
 
     /// A form's or lemma's usual spelling with capitals.
@@ -197,10 +299,10 @@ impl<'a> Listing<'a> {
         let (table, item, mut word) = (self.table(), row.item as usize, String::new());
         let (figures, per_million) = (&table.figures[item], table.per_million(item));
         self.spell(row.item, &mut word);
-        let vocabulary = matches!(self.items, Items::Words).then(|| &self.words().vocabulary);
-        let traits = vocabulary.map(|vocabulary| &vocabulary.traits[item]);
+        let (vocabulary, single) =
+            (&self.words().vocabulary, self.words_of(&row.item).iter().exactly_one().ok().map(|&word| word as usize));
+        let traits = single.map(|word| &vocabulary.traits[word]);
         let known = traits.filter(|_| self.dictionary.has_lexicon());
-        let note = |unit| vocabulary.filter(|_| self.unit == unit)?.note(item).map(str::to_owned);
         let lemmas = &self.dictionary.lemmas.vocabulary.words;
         Entry {
             rank: row.rank.into(),
@@ -215,14 +317,40 @@ impl<'a> Listing<'a> {
             arf: figures.arf,
             dp: figures.dp,
             juilland_d: Some(figures.juilland_d).filter(|d| !d.is_nan()),
-            usual_case: vocabulary.map(|vocabulary| vocabulary.usual_case(item).to_owned()),
-            capital_share: traits.filter(|_| !self.dictionary.text.parts.is_empty()).map(|traits| traits.capital_share),
+            usual_case: single.map(|word| vocabulary.usual_case(word).to_owned()),
+            capital_share: traits.filter(|_| self.dictionary.has_text()).map(|traits| traits.capital_share),
             is_name: known.map(|traits| traits.is_name()),
             in_lexicon: known.map(|traits| traits.in_lexicon()),
             lemma: known.filter(|_| self.unit == Unit::Form).map(|traits| lemmas.get(traits.lemma as usize).to_owned()),
-            variant_of: note(Unit::Form),
-            pos: note(Unit::Lemma),
+            variant_of: single
+                .filter(|_| self.unit == Unit::Form)
+                .and_then(|form| vocabulary.note(form))
+                .map(str::to_owned),
+            pos: self.part_of_speech(row.item).map(str::to_owned),
+            balanced_rank: (!figures.support.is_nan()).then(|| u64::from(table.balanced_places[item]) + 1),
+            mean_per_million: figures.mean_share * 1e6,
+            example: None,
+            reflexive: None,
             unit: self.unit,
+            extras: Vec::new(),
         }
+    }
+}
+
+/// An option that would have no effect, or would leave nothing, is refused.
+fn check(dictionary: &Dictionary, unit: Unit, options: &TopOptions) -> Result<()> {
+    let lacks = |what: &str| {
+        let cause = format!("the corpus's words in {} have no {what}", dictionary.lang);
+        Err(Failure::Usage(Message::advising(cause, Advice::GiveAnnotatedText)))
+    };
+    match () {
+        () if options.lemmas && unit.gram_length().is_none() => {
+            Err(Failure::Usage(Message::about("lemmas", "is for the units 2gram to 5gram")))
+        }
+        () if unit == Unit::Tag && !dictionary.has_tags() => lacks("tags"),
+        () if (unit == Unit::LemmaPos || !options.pos.is_empty()) && !dictionary.has_parts_of_speech() => {
+            lacks("parts of speech")
+        }
+        () => dictionary.text.running.segments.check_parts_of_speech(&options.pos),
     }
 }

@@ -63,6 +63,8 @@ pub struct Figures {
     pub sources: u32,
     /// See [`Votes::support`].
     pub support: f64,
+    /// The mean of its shares of the sources' words.
+    pub mean_share: f64,
     pub arf: f64,
     pub dp: f64,
     /// NaN with one source.
@@ -163,6 +165,7 @@ impl Spread {
             documents: self.documents,
             sources: self.sources,
             support: self.votes.support(),
+            mean_share: self.rates / parts,
             arf: f64::from(gaps.long_count - 1) + gaps.short_length as f64 * self.count as f64 / whole.total as f64,
             // What some sources have in excess, the others lack, so this is half of all differences.
             dp: self.excess,
@@ -308,6 +311,11 @@ mod tests {
         assert_near(of(130.0, 3121.0, 143.0, 1.0).log_dice(), 10.349942, 1e-6);
         assert_near(of(8.0, 1105.0, 44.0, 15e6).mutual_information(), 11.3, 0.05);
         assert_near(of(8.0, 15828.0, 4675.0, 14_307_668.0).t_score(), 0.999932, 1e-6);
+    }
+
+    #[test]
+    fn a_source_that_lacks_a_word_counts_in_the_mean_of_its_shares() {
+        assert_near(by_source(&[1, 30, 0], &[10, 100, 5]).mean_share, (0.1 + 0.3) / 3.0, 1e-12);
     }
 
     #[test]

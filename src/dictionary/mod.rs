@@ -18,6 +18,9 @@ mod letters;
 mod listing;
 mod measures;
 mod options;
+mod paradigm;
+mod reflexives;
+mod shown;
 mod spelling;
 mod spill;
 mod suggest;
@@ -28,23 +31,24 @@ mod vocabulary;
 use std::sync::Arc;
 
 pub use article::{Article, SourceCount, WordCount, WordOptions, article};
-pub use collocations::{Collocation, reflexive_verbs};
+pub use collocations::Collocation;
 pub use commonest::{Commonest, commonest};
 pub use dictionaries::Dictionaries;
-pub use entry::{Entry, columns};
+pub use entry::{Entry, Extra, columns};
 pub use examples::{Example, examples};
 pub use listing::Listing;
 pub use options::{Sort, TopOptions, Unit};
+pub use paradigm::ParadigmCell;
+pub use reflexives::reflexive_verbs;
 pub use suggest::{SuggestOptions, Suggestion, correction, suggest};
 
-use crate::corpus::DocumentId;
 use crate::document::Lang;
 use crate::error::{Failure, Result};
-use crate::index::{Cache, CacheWriter, Census, Running, Segments, Subcorpus};
-use crate::text::{Alphabetical, Lexicons};
+use crate::index::{Cache, CacheWriter, Census, Labels, Running, Segments, Subcorpus};
+use crate::text::{Alphabetical, Label, Lexicons};
 use table::Table;
-use text::{Part, Text};
-use vocabulary::{FormAndLemma, Vocabularies, Vocabulary};
+use text::Text;
+use vocabulary::{Reading, Vocabularies, Vocabulary};
 
 /// With more terms than this, forms and lemmas are worked out in turn, which halves the peak of memory.
 const MAX_PARALLEL_TERMS: usize = 1 << 20;
@@ -54,8 +58,9 @@ pub struct Dictionary {
     pub forms: Words,
     /// Empty without a lexicon.
     pub lemmas: Words,
-    /// The form and the lemma that each symbol of the running text stands for.
-    readings: Vec<FormAndLemma>,
+    /// What each symbol of the running text stands for.
+    readings: Vec<Reading>,
+    labels: Labels,
     pub text: Text,
 }
 
@@ -81,14 +86,14 @@ impl Words {
 
 impl Dictionary {
     fn compute(segments: &Arc<Segments>, lang: Lang, lexicons: &Lexicons) -> Result<Self> {
-        let Census { terms, uses, symbols, running } = Census::of(segments, lang)?;
+        let Census { terms, uses, labels, tagged_terms, running } = Census::of(segments, lang)?;
         let (text, Vocabularies { readings, forms, lemmas }) = rayon::join(
             || Text::new(running),
-            || Vocabularies::of(&terms, &symbols, &uses, lang, lexicons.of(Some(lang))),
+            || Vocabularies::of(&terms, &uses, &tagged_terms, &labels, lang, lexicons.of(Some(lang))),
         );
-        drop((terms, uses, symbols));
+        drop((terms, uses, tagged_terms));
         let text = text?;
-        let measured = |vocabulary: Vocabulary, item: fn(&FormAndLemma) -> u32| {
+        let measured = |vocabulary: Vocabulary, item: fn(&Reading) -> u32| {
             if vocabulary.words.len() == 0 {
                 return Ok(Words { vocabulary, table: Table::default() });
             }
@@ -101,7 +106,7 @@ impl Dictionary {
             || measured(forms, |reading| reading.form),
             || measured(lemmas, |reading| reading.lemma),
         );
-        let dictionary = Self { lang, forms: forms?, lemmas: lemmas?, readings, text };
+        let dictionary = Self { lang, forms: forms?, lemmas: lemmas?, readings, labels, text };
         dictionary.store(segments);
         Ok(dictionary)
     }
@@ -112,6 +117,8 @@ impl Dictionary {
         cache.add("parts", &self.text.parts);
         cache.add_strings("sources", &self.text.sources);
         cache.add("readings", &self.readings);
+        cache.add_strings("tags", &self.labels.tags);
+        cache.add_strings("parts of speech", &self.labels.parts_of_speech);
         cache.add("symbols", &self.text.running.symbols);
         for (unit, words) in [("form", &self.forms), ("lemma", &self.lemmas)] {
             words.vocabulary.store(unit, &mut cache);
@@ -132,7 +139,8 @@ impl Dictionary {
         };
         let ((forms, lemmas), (text, readings)) =
             rayon::join(|| rayon::join(|| words("form"), || words("lemma")), || (text(), cache.array("readings")));
-        Some(Self { lang, forms: forms?, lemmas: lemmas?, readings: readings?, text: text? })
+        let labels = Labels { tags: cache.strings("tags")?, parts_of_speech: cache.strings("parts of speech")? };
+        Some(Self { lang, forms: forms?, lemmas: lemmas?, readings: readings?, labels, text: text? })
     }
 
     /// The number of forms in a cached dictionary, without loading it.
@@ -148,6 +156,24 @@ impl Dictionary {
         if self.has_lexicon() { Ok(()) } else { Err(self.lang.lacks_lexicon(for_what)) }
     }
 
+    /// Whether any word has a part of speech.
+    pub fn has_parts_of_speech(&self) -> bool {
+        self.readings[1..].iter().any(|reading| !self.label(reading).part_of_speech.is_empty())
+    }
+
+    pub fn has_tags(&self) -> bool {
+        self.readings[1..].iter().any(|reading| !self.label(reading).tag.is_empty())
+    }
+
+    fn label(&self, reading: &Reading) -> Label<'_> {
+        self.labels.get(reading.label)
+    }
+
+    /// Whether it has the text behind its figures, as one from a file has not.
+    fn has_text(&self) -> bool {
+        !self.text.parts.is_empty()
+    }
+
     /// The lemmas, or for any other unit the forms.
     pub fn words(&self, unit: Unit) -> Result<&Words> {
         if unit == Unit::Lemma { self.need_lexicon("lemmas").map(|()| &self.lemmas) } else { Ok(&self.forms) }
@@ -155,28 +181,6 @@ impl Dictionary {
 
     pub fn find(&self, unit: Unit, word: &str) -> Option<usize> {
         self.words(unit).ok()?.vocabulary.find(word, &Alphabetical::new(self.lang))
-    }
-
-    /// The lemma, or for any other unit the form, that each symbol of the text stands for.
-    pub fn items(&self, unit: Unit) -> Vec<u32> {
-        self.readings.iter().map(|reading| reading.item(unit)).collect()
-    }
-
-    /// Visits each of the documents with its forms or lemmas, in the order of the text.
-    pub fn each_document(
-        &self,
-        parts: &[Part],
-        unit: Unit,
-        mut visit: impl FnMut(DocumentId, &[u32]) -> Result<()>,
-    ) -> Result<()> {
-        let (items, mut visited) = (self.items(unit), Ok(()));
-        self.text.each(parts, |start, symbols| {
-            if visited.is_ok() {
-                let words: Vec<u32> = table::words(symbols).map(|symbol| items[symbol as usize]).collect();
-                visited = visit(parts[start.document as usize].run.id, &words);
-            }
-        })?;
-        visited
     }
 
     /// The documents of these sources; with none, all. Each source must have words in this language.

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::Extra;
+
 /// Which part of the dictionary to give.
 ///
 /// An n-gram passes a filter on words if all its words do. Letters are counted in the words that pass.
@@ -16,6 +18,12 @@ pub struct TopOptions {
     pub sort: Sort,
     /// What to count. By default forms, but lemmas for flash cards.
     pub unit: Option<Unit>,
+    /// Make n-grams of lemmas, and not of forms.
+    pub lemmas: bool,
+    /// Count only the occurrences that have one of these parts of speech, such as `noun`.
+    pub pos: Vec<String>,
+    /// The fields to fill in that need the text to be read.
+    pub extras: Vec<Extra>,
     /// Count in these sources alone.
     pub sources: Vec<String>,
     /// The least count.
@@ -32,7 +40,7 @@ pub struct TopOptions {
     pub no_names: bool,
     /// Leave out the language's commonest function words.
     pub no_stop_words: bool,
-    /// A list of the only words or phrases to give.
+    /// A list of the only words or phrases to give, or `-` for standard input. Those that do not occur come last.
     pub only_words: Option<PathBuf>,
     /// A list of words or phrases to leave out.
     pub exclude_words: Option<PathBuf>,
@@ -46,6 +54,8 @@ impl TopOptions {
         let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let flags = [
             self.limit.map(|limit| format!("-n {limit}")),
+            self.lemmas.then(|| "--lemmas".into()),
+            (!self.pos.is_empty()).then(|| format!("--pos {}", self.pos.join(","))),
             (self.min_count > 1).then(|| format!("--min-count {}", self.min_count)),
             (self.min_sources > 1).then(|| format!("--min-sources {}", self.min_sources)),
             self.pattern.as_ref().map(|pattern| format!("--match {pattern:?}")),
@@ -100,11 +110,27 @@ pub enum Unit {
     Letter,
     /// Two letters that stand together inside a word.
     LetterPair,
+    /// Lemmas, each apart for every part of speech that it has.
+    LemmaPos,
+    /// Tags, such as `subst:sg:gen:m3`.
+    Tag,
+    /// Four forms with only spaces between them.
+    Fourgram,
+    /// Five such forms.
+    Fivegram,
 }
 
 impl Unit {
     /// The fields of [`Entry`](crate::Entry) that it has, in the order of a table's columns.
     pub fn columns(self) -> Vec<&'static str> {
-        super::entry::columns(self).map(|column| column.name).collect()
+        super::entry::columns(self, &[]).map(|column| column.name).collect()
+    }
+
+    /// The number of words in an n-gram.
+    pub(crate) fn gram_length(self) -> Option<usize> {
+        (2..)
+            .zip([Self::Bigram, Self::Trigram, Self::Fourgram, Self::Fivegram])
+            .find(|&(_, unit)| unit == self)
+            .map(|(length, _)| length)
     }
 }

@@ -12,6 +12,9 @@ use super::text::{BREAK, Part, Text};
 use crate::error::Result;
 use crate::index::{Cache, CacheWriter};
 
+/// The item of a symbol that is not counted.
+pub const LEFT_OUT: u32 = u32::MAX;
+
 /// Items are numbered in alphabetical order, so that ties go by number.
 #[derive(Default)]
 pub struct Table {
@@ -67,15 +70,23 @@ impl Table {
         Self { figures, by_count, balanced_places, totals, is_support_a_rate: false }
     }
 
-    /// Measures these documents. `items` has the item, of so many, that each symbol stands for.
+    /// Measures these documents. `items` has the item, of so many, that each symbol stands for, or else [`LEFT_OUT`].
     pub fn of_words(text: &Text, parts: &[Part], items: &[u32], so_many: usize) -> Result<Self> {
-        let mut counts = vec![0; so_many];
+        // The words that are left out keep their places in the text, as one more item.
+        let (items, mut counts) =
+            (Vec::from_iter(items.iter().map(|&item| item.min(so_many as u32))), vec![0; so_many + 1]);
         text.each(parts, |_, symbols| words(symbols).for_each(|symbol| counts[items[symbol as usize] as usize] += 1))?;
-        Self::of_counts(text, parts, items, counts)
+        let mut figures = Self::measured(text, parts, &items, counts)?;
+        figures.pop();
+        Ok(Self::new(figures.into(), Totals::same(text.whole(parts).total)))
     }
 
-    /// Measures the items' spread over `parts`, when each item's count is already known.
+    /// The same when each item's count is already known, and none is left out.
     pub fn of_counts(text: &Text, parts: &[Part], items: &[u32], counts: Vec<u64>) -> Result<Self> {
+        Ok(Self::new(Self::measured(text, parts, items, counts)?.into(), Totals::same(text.whole(parts).total)))
+    }
+
+    fn measured(text: &Text, parts: &[Part], items: &[u32], counts: Vec<u64>) -> Result<Vec<Figures>> {
         // The meter has a slot for each repeated item, and one for all that occur once, which need none of their own.
         const SINGLES: u32 = 0;
         let (whole, mut slot_counts) =
@@ -109,7 +120,7 @@ impl Table {
             meter.add_document(start.source, &in_document[..length]);
         })?;
         meter.finish().skip(1).zip(slot_items).for_each(|(own, item)| figures[item as usize] = own);
-        Ok(Self::new(figures.into(), Totals::same(whole.total)))
+        Ok(figures)
     }
 
     /// The alphabet is no order of frequency, so it gives that of counts.

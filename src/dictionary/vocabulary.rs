@@ -2,11 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Unit, side_by_side};
 use crate::document::Lang;
-use crate::index::{Cache, CacheWriter, Term, Uses};
+use crate::index::{Cache, CacheWriter, Labels, TaggedTerm, Term, Uses};
 use crate::text::lemmas::Facts;
 use crate::text::{Alphabetical, Lexicon, Profile, Strings, without_diacritics};
 
@@ -15,14 +16,15 @@ const VARIANT: u64 = 10;
 
 /// What a symbol of the running text stands for.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C)]
-pub struct FormAndLemma {
+#[repr(C, packed(4))]
+pub struct Reading {
     pub form: u32,
     pub lemma: u32,
+    pub label: u32,
     pub count: u64,
 }
 
-impl FormAndLemma {
+impl Reading {
     /// Its lemma, or for any other unit its form.
     pub fn item(&self, unit: Unit) -> u32 {
         if unit == Unit::Lemma { self.lemma } else { self.form }
@@ -98,7 +100,7 @@ struct Used<'a> {
     form: &'a str,
     spelling: &'a str,
     uses: &'a Uses,
-    symbol: u32,
+    lemma: u32,
 }
 
 struct Described<'a> {
@@ -110,8 +112,8 @@ struct Described<'a> {
 
 /// The forms and the lemmas of some terms.
 pub struct Vocabularies {
-    /// The form and the lemma that each symbol of the running text stands for.
-    pub readings: Vec<FormAndLemma>,
+    /// What each symbol of the running text stands for.
+    pub readings: Vec<Reading>,
     pub forms: Vocabulary,
     /// Empty without a lexicon.
     pub lemmas: Vocabulary,
@@ -135,6 +137,14 @@ impl Groups {
 
     fn get(&self, group: usize) -> &[u32] {
         &self.terms[group.checked_sub(1).map_or(0, |before| self.ends[before]) as usize..self.ends[group] as usize]
+    }
+
+    /// The group of each of so many terms.
+    fn numbers(&self, terms: usize) -> Vec<u32> {
+        let mut numbers = vec![0; terms];
+        (0..self.ends.len())
+            .for_each(|group| self.get(group).iter().for_each(|&term| numbers[term as usize] = group as u32));
+        numbers
     }
 
     /// Describes a batch of groups at a time, since a description takes more memory than a vocabulary's entry.
@@ -164,8 +174,15 @@ impl Groups {
 }
 
 impl Vocabularies {
-    /// The `terms` are in byte order, and each occurs. `symbols` and `uses` go by term.
-    pub fn of(terms: &Strings, symbols: &[u32], uses: &[Uses], lang: Lang, lexicon: Lexicon<'_>) -> Self {
+    /// The `terms` are in byte order, and each occurs. `uses` goes by term, and `tagged_terms` by symbol.
+    pub fn of(
+        terms: &Strings,
+        uses: &[Uses],
+        tagged_terms: &[TaggedTerm],
+        labels: &Labels,
+        lang: Lang,
+        lexicon: Lexicon<'_>,
+    ) -> Self {
         let (alphabet, profile, term) =
             (Alphabetical::new(lang), Profile::of(Some(lang)), |index| Term::parse(terms.get(index)));
         let lemma_terms = if lexicon.has_lemmas() { terms.len() } else { 0 };
@@ -174,35 +191,51 @@ impl Vocabularies {
             || Groups::new(terms.len(), |index| term(index).form, &alphabet),
             || Groups::new(lemma_terms, |index| term(index).head, &alphabet),
         );
-        let (mut readings, mut form_counts) =
-            (vec![FormAndLemma::default(); terms.len() + 1], vec![0; by_form.ends.len()]);
-        for (form, total) in form_counts.iter_mut().enumerate() {
-            for &index in by_form.get(form) {
-                let count = uses[index as usize].count;
-                readings[symbols[index as usize] as usize] = FormAndLemma { form: form as u32, lemma: 0, count };
-                *total += count;
-            }
-        }
-        for lemma in 0..by_lemma.ends.len() {
-            by_lemma
-                .get(lemma)
-                .iter()
-                .for_each(|&index| readings[symbols[index as usize] as usize].lemma = lemma as u32);
-        }
+        let (form_of_term, lemma_of_term) = (by_form.numbers(terms.len()), by_lemma.numbers(terms.len()));
+        let reading = |&TaggedTerm { term, label, count }: &TaggedTerm| {
+            let of_term = |numbers: &[u32]| numbers.get(term as usize).copied().unwrap_or(0);
+            Reading { form: of_term(&form_of_term), lemma: of_term(&lemma_of_term), label, count }
+        };
+        let (readings, mut form_counts) =
+            (Vec::from_iter(tagged_terms.iter().map(reading)), vec![0; by_form.ends.len()]);
+        form_of_term.iter().zip(uses).for_each(|(&form, uses)| form_counts[form as usize] += uses.count);
+        drop(form_of_term);
         let used = |index: u32| {
             let Term { head, form, spelling } = term(index as usize);
-            Used { head, form, spelling, uses: &uses[index as usize], symbol: symbols[index as usize] }
+            Used { head, form, spelling, uses: &uses[index as usize], lemma: lemma_of_term[index as usize] }
         };
         let forms = || {
-            let mut forms = by_form.vocabulary(used, |group| describe_form(group, &readings, profile, lexicon));
+            let mut forms = by_form.vocabulary(used, |group| describe_form(group, profile, lexicon));
             forms.notes = variants(&forms, &form_counts);
             forms
         };
-        let (forms, lemmas) = side_by_side(terms.len(), forms, || {
-            by_lemma.vocabulary(used, |group| describe_lemma(group, profile, lexicon))
-        });
+        let lemmas = || {
+            let mut lemmas = by_lemma.vocabulary(used, |group| describe_lemma(group, profile, lexicon));
+            lemmas.notes = parts_of_speech(&lemmas, &readings, labels);
+            lemmas
+        };
+        let (forms, lemmas) = side_by_side(terms.len(), forms, lemmas);
         Self { readings, forms, lemmas }
     }
+}
+
+/// Each lemma's commonest part of speech in the corpus, or else the lexicon's. `rok` is a noun, however often it is `r.`
+fn parts_of_speech(lemmas: &Vocabulary, readings: &[Reading], labels: &Labels) -> Strings {
+    let mut best = Vec::from_iter(lemmas.notes.iter().map(|of_lexicon| (0, of_lexicon)));
+    let names =
+        labels.parts_of_speech.iter().filter(|name| !["", "abbreviation"].contains(name)).sorted_unstable().dedup();
+    for name in names.filter(|_| lemmas.words.len() > 0) {
+        let (is_such, mut counts) =
+            (Vec::from_iter(labels.parts_of_speech.iter().map(|own| own == name)), vec![0; best.len()]);
+        for reading in readings.iter().filter(|reading| is_such[reading.label as usize]) {
+            counts[reading.lemma as usize] += reading.count;
+        }
+        best.iter_mut()
+            .zip(counts)
+            .filter(|(best, count)| *count > best.0)
+            .for_each(|(best, count)| *best = (count, name));
+    }
+    best.into_iter().map(|(_, name)| name).collect()
 }
 
 fn count(group: &[Used<'_>]) -> u64 {
@@ -215,16 +248,11 @@ fn commonest<'a, 'b>(group: &'a [Used<'b>], is_wanted: impl Fn(&Used<'b>) -> boo
     runs.rev().max_by_key(|run| (is_wanted(&run[0]), count(run))).map_or(&group[0], |run| &run[0])
 }
 
-fn describe_form<'a>(
-    group: &[Used<'a>],
-    readings: &[FormAndLemma],
-    profile: &Profile,
-    lexicon: Lexicon<'_>,
-) -> Described<'a> {
-    let Used { head, form, symbol, .. } = commonest(group, |_| true);
+fn describe_form<'a>(group: &[Used<'a>], profile: &Profile, lexicon: Lexicon<'_>) -> Described<'a> {
+    let Used { head, form, lemma, .. } = commonest(group, |_| true);
     let facts = lexicon.facts(form, head);
     let (case, traits) = casing(form, group, &facts, profile);
-    let traits = Traits { lemma: readings[*symbol as usize].lemma, ..traits };
+    let traits = Traits { lemma: *lemma, ..traits };
     Described { word: form, case, note: facts.variant_of.unwrap_or_default(), traits }
 }
 
@@ -233,13 +261,21 @@ fn describe_lemma<'a>(group: &[Used<'a>], profile: &Profile, lexicon: Lexicon<'_
     let lemma = group[0].head;
     let form = commonest(group, |used| used.form.len() + 1 >= lemma.len()).form;
     let mut facts = lexicon.facts(form, lemma);
-    facts.is_listed = facts.is_listed || lexicon.facts(lemma, lemma).is_listed;
-    let (case, traits) = casing(lemma, group, &facts, profile);
-    Described { word: lemma, case, note: facts.part_of_speech.to_owned(), traits }
+    if form != lemma && (!facts.is_listed || facts.part_of_speech == "abbreviation") {
+        let own = lexicon.facts(lemma, lemma);
+        facts.is_listed |= own.is_listed;
+        facts.part_of_speech = if own.part_of_speech.is_empty() { facts.part_of_speech } else { own.part_of_speech };
+    }
+    let (mut case, traits) = casing(lemma, group, &facts, profile);
+    // A common Polish word has its capitals from the names that it is a part of, as in `Stany Zjednoczone`.
+    if matches!(lexicon, Lexicon::Polish(_)) && facts.is_name == Some(false) && traits.capital_share > 0.5 {
+        case = lemma.to_owned();
+    }
+    Described { word: lemma, case, note: facts.part_of_speech.into(), traits }
 }
 
 /// A word that only ever opens a sentence is written as the lexicon has it.
-fn casing(word: &str, group: &[Used<'_>], facts: &Facts<'_>, profile: &Profile) -> (String, Traits) {
+fn casing(word: &str, group: &[Used<'_>], facts: &Facts, profile: &Profile) -> (String, Traits) {
     let (telling, capitals) =
         group.iter().fold((0, 0), |sum, used| (sum.0 + used.uses.telling, sum.1 + used.uses.capitals));
     let mut spellings: Vec<(&str, u64)> = Vec::new();

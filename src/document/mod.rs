@@ -3,9 +3,11 @@
 //! A crawl or a file gives a [`RawDocument`]; extraction turns it into a [`Document`] of
 //! [`Paragraph`]s. Whatever is left out on the way is left out under a [`Reason`].
 
+mod annotation;
 mod lang;
 mod reason;
 
+pub use annotation::AnnotatedToken;
 pub use lang::Lang;
 pub use reason::{Reason, Skip};
 
@@ -118,6 +120,8 @@ pub struct Paragraph {
     pub lang: Option<Lang>,
     /// Why it can never count, whatever else the corpus holds.
     pub flaw: Option<Reason>,
+    /// All its tokens, if it comes from an annotated corpus.
+    pub annotation: Vec<AnnotatedToken>,
 }
 
 impl Paragraph {

@@ -32,6 +32,7 @@ pub enum Advice {
     NameEncoding,
     GiveStopWords,
     GiveLexicon(Lang),
+    GiveAnnotatedText,
     GiveInputs,
     BuildCorpus,
     BuildFromText,
@@ -99,6 +100,9 @@ impl fmt::Display for Advice {
             Self::GiveLexicon(lang) => return write!(f, "give one with `freqdict build --lang {lang} --lexicon FILE`"),
             Self::NameEncoding => "name its encoding with --encoding, or save it again as UTF-8",
             Self::GiveStopWords => "give yours with --exclude-words",
+            Self::GiveAnnotatedText => {
+                "only Polish is tagged here, so tag the text with UDPipe, Stanza or spaCy, and build from the CoNLL-U"
+            }
             Self::GiveInputs => "give addresses, files or --seeds FILE",
             Self::BuildCorpus => "make one with `freqdict build`, or name another folder with --corpus",
             Self::BuildFromText => "`freqdict build` makes a corpus of a text",

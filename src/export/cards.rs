@@ -10,9 +10,9 @@ use crate::index::Snapshot;
 
 pub fn write(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>) -> Result<u64> {
     let (dictionary, entries) = (listing.dictionary, listing.entries().collect::<Vec<_>>());
-    let words: Vec<&str> = entries.iter().map(|entry| entry.word.as_str()).collect();
-    let examples = examples(snapshot, listing, &words, 1)?;
-    let reflexive = if listing.unit == Unit::Lemma { reflexive_verbs(dictionary)? } else { Vec::new() };
+    let reflexive = if listing.word_unit == Unit::Lemma { reflexive_verbs(dictionary)? } else { Vec::new() };
+    let examples =
+        examples(snapshot, listing, &Vec::from_iter(listing.rows.iter().map(|row| row.item)), &reflexive, 1)?;
     write_whole(path, |out| {
         // Anki fills a note's fields from the columns of the same names. Its Basic note has only a front, which takes
         // the first column, and a back, whose name follows the program's language.
@@ -20,7 +20,7 @@ pub fn write(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>) -> Result<
         writeln!(out, "#separator:Tab\n#html:false\n#columns:{columns}").at(path)?;
         let mut cards = csv::WriterBuilder::new().delimiter(b'\t').from_writer(out);
         for ((row, entry), examples) in listing.rows.iter().zip(&entries).zip(&examples) {
-            let particle = if reflexive.get(row.item as usize) == Some(&true) { " się" } else { "" };
+            let particle = if listing.is_reflexive(row.item, &reflexive) { " się" } else { "" };
             let word = format!("{}{particle}", entry.usual_case.as_ref().unwrap_or(&entry.word));
             let of_lemma = || dictionary.lemmas.vocabulary.note(dictionary.find(Unit::Lemma, entry.lemma.as_ref()?)?);
             let part_of_speech = entry.pos.as_deref().or_else(of_lemma).unwrap_or_default();

@@ -48,7 +48,7 @@ pub fn followers(listing: &Listing<'_>, sort: Sort) -> Result<HashMap<u32, Vec<(
     let pairs = listing.repeated_pairs()?;
     let (profile, words) = (Profile::of(Some(listing.dictionary.lang)), &listing.dictionary.forms.vocabulary.words);
     for item in pairs.table.order(sort) {
-        let [first, second, _] = pairs.grams[item as usize];
+        let (first, second) = (pairs.get(item)[0], pairs.get(item)[1]);
         let is_listed = followers.contains_key(&second);
         if let Some(own) = followers.get_mut(&first).filter(|own| is_listed && own.len() < BIGRAMS_PER_WORD)
             && !profile.is_offensive(words.get(second as usize))

@@ -1,12 +1,13 @@
 //! The dictionary, and the corpus behind it, as files for other programs.
 
+mod annotated;
 mod cards;
 mod keyboards;
 mod table;
 mod tables;
-mod vertical;
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::Path;
 
 pub use table::{TableFile, TableFormat, guarded};
@@ -15,9 +16,10 @@ use crate::dictionary::{self, Dictionary, Listing, TopOptions, Unit};
 use crate::error::{At, Failure, Result};
 use crate::files::write_whole;
 use crate::index::Snapshot;
+use annotated::TextFormat;
 
 /// Each format's name, and the extension that stands for it.
-const FORMATS: [(&str, &str, Format); 12] = [
+const FORMATS: [(&str, &str, Format); 13] = [
     ("csv", "csv", Format::Table(TableFormat::Csv)),
     ("tsv", "tsv", Format::Table(TableFormat::Tsv)),
     ("jsonl", "ndjson", Format::Table(TableFormat::Jsonl)),
@@ -29,7 +31,8 @@ const FORMATS: [(&str, &str, Format); 12] = [
     ("keyman", "keyman", Format::Keyman),
     ("hunspell", "dic", Format::Hunspell),
     ("anki", "anki", Format::Anki),
-    ("vertical", "vert", Format::Vertical),
+    ("vertical", "vert", Format::Text(TextFormat::Vertical)),
+    ("conllu", "conllu", Format::Text(TextFormat::Conllu)),
 ];
 
 /// What to export, and how.
@@ -39,7 +42,7 @@ pub struct ExportOptions {
     /// The entries to write.
     pub top: TopOptions,
     /// `csv`, `tsv`, `jsonl`, `parquet`, `xlsx`, `excel-csv`, `aosp`, `symspell`, `keyman`, `hunspell`,
-    /// `anki` or `vertical`. By default, the file's extension tells.
+    /// `anki`, `vertical` or `conllu`. By default, the file's extension tells.
     pub format: Option<String>,
     /// `words`, which is the default, `documents`, `urls`, `links` or `postings`.
     pub table: Option<String>,
@@ -53,7 +56,7 @@ pub enum Format {
     Keyman,
     Hunspell,
     Anki,
-    Vertical,
+    Text(TextFormat),
 }
 
 impl Format {
@@ -93,13 +96,18 @@ pub fn export(
                 "urls" => tables::urls(&file, corpus()?),
                 "links" => tables::links(&file, &corpus()?.store),
                 "postings" => tables::postings(&file, &corpus()?.store, &listing),
-                _ => file.write(&Vec::from_iter(dictionary::columns(listing.unit)), |push| {
-                    listing.entries().try_for_each(push)
+                _ => file.write(&Vec::from_iter(dictionary::columns(listing.unit, &top.extras)), |push| {
+                    let mut pushed = Ok(());
+                    listing.each_shown(snapshot, &top, |entry| {
+                        pushed = push(entry);
+                        if pushed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                    })?;
+                    pushed
                 }),
             };
         }
         Format::Anki => return cards::write(path, corpus()?, &listing),
-        Format::Vertical => return vertical::write(path, corpus()?, &listing),
+        Format::Text(format) => return annotated::write(path, format, corpus()?, &listing),
         Format::Symspell => lines(path, &|out| keyboards::symspell(out, &listing))?,
         Format::Keyman => lines(path, &|out| keyboards::keyman(out, &keyboards::spellings(&listing)))?,
         Format::Aosp => {
@@ -124,20 +132,23 @@ fn check(format: Format, table: &str, top: &TopOptions) -> Result<()> {
     let unit = top.unit.unwrap_or_default();
     let chooses_words = !top.filters().is_empty() || unit != Unit::Form;
     let problem = match (format, table) {
-        (Format::Vertical, "words") | (Format::Table(_), "documents") if chooses_words => {
+        _ if !top.extras.is_empty() && !matches!((format, table), (Format::Table(_), "words")) => {
+            "only a table of words has further columns"
+        }
+        (Format::Text(_), "words") | (Format::Table(_), "documents") if chooses_words => {
             "that is written whole; only --lang and --source choose a part of it"
         }
         (Format::Table(_), "urls" | "links") if chooses_words || !top.sources.is_empty() => {
             "that table is written whole, with no filter"
         }
-        (Format::Table(_), "words" | "documents" | "urls" | "links" | "postings") | (Format::Vertical, "words") => {
+        (Format::Table(_), "words" | "documents" | "urls" | "links" | "postings") | (Format::Text(_), "words") => {
             return Ok(());
         }
         (Format::Table(_), _) => "there is no such table; there are words, documents, urls, links and postings",
         (_, "words") => match (format, unit) {
             (_, Unit::Form) | (Format::Symspell, Unit::Bigram) => return Ok(()),
             (Format::Aosp, _) => "aosp lists forms, and adds their bigrams itself",
-            (_, Unit::Lemma) => return Ok(()),
+            (_, Unit::Lemma) | (Format::Anki, Unit::LemmaPos) => return Ok(()),
             _ => "that format lists forms or lemmas",
         },
         _ => "that format holds only words; write other tables as csv, tsv, jsonl, parquet or xlsx",

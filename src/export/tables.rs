@@ -67,7 +67,7 @@ pub fn postings(file: &TableFile<'_>, store: &Store, listing: &Listing<'_>) -> R
     let places: HashMap<u32, usize> = listing.rows.iter().map(|row| row.item).zip(0..).collect();
     let words = &dictionary.words(listing.unit)?.vocabulary.words;
     file.write(&columns.each_ref(), |push| {
-        dictionary.each_document(&listing.parts, listing.unit, |document, items| {
+        listing.each_document(|document, items| {
             let (url, mut found) =
                 (store.heading(document)?.url, Vec::from_iter(items.iter().filter_map(|item| places.get(item))));
             found.sort_unstable();

@@ -67,6 +67,10 @@ pub fn notices(paragraphs: &[&str]) -> Vec<bool> {
 fn cut_at_marks(paragraph: Paragraph) -> Vec<Paragraph> {
     static LABEL: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\[(?:Illustration|Footnote|Sidenote)(?: \w+)?(?:\]|: ?)"));
+    // Changing its text would part it from its tokens.
+    if !paragraph.annotation.is_empty() {
+        return vec![paragraph];
+    }
     let text = LABEL.replace_all(&paragraph.text, "");
     let marks = GUTENBERG_MARK.find_iter(&text).flat_map(|mark| [mark.start(), mark.end()]);
     let cuts: Vec<usize> = [0].into_iter().chain(marks).chain([text.len()]).collect();

@@ -1,5 +1,6 @@
 //! The bytes of one document to its title, date, links and paragraphs of main text. No I/O.
 
+pub mod annotated;
 mod books;
 mod captures;
 pub mod chats;
@@ -60,11 +61,16 @@ pub struct Preferences {
     pub scope: TextScope,
     /// The one language that is wanted, if there is just one. It helps to tell an undeclared encoding.
     pub expected_lang: Option<Lang>,
+    /// Whether only the text of an annotated file is wanted.
+    pub retag: bool,
 }
 
 /// The paragraphs come without a language.
 pub fn extract(raw: &RawDocument, preferences: Preferences) -> Result<Document, Skip> {
     let mut document = read_body(&raw.body, &raw.origin.url, preferences)?;
+    if preferences.retag {
+        document.paragraphs.iter_mut().for_each(|paragraph| paragraph.annotation = Vec::new());
+    }
     if document.paragraphs.len() > MAX_PARAGRAPHS {
         return Err(Reason::TooLarge.because(format_args!("over {MAX_PARAGRAPHS} paragraphs; split it")));
     }

@@ -8,7 +8,7 @@ use crate::corpus::{Heading, Store};
 use crate::dictionary::Dictionaries;
 use crate::document::Paragraph;
 use crate::error::Failure;
-use crate::text::{Profile, Words};
+use crate::text::Words;
 use crate::{AddressRow, Error, KwicOptions, concordance, search};
 
 /// A document as the corpus holds it.
@@ -30,7 +30,7 @@ impl StoredText {
     pub fn locate(&self, mut position: usize) -> Option<TokenPlace> {
         let mut words = Words::default();
         for (number, paragraph) in self.paragraphs.iter().enumerate() {
-            words.cut(&paragraph.text, Profile::of(paragraph.lang));
+            words.cut_paragraph(paragraph);
             if let Some(token) = words.tokens().get(position) {
                 return Some(TokenPlace { paragraph: number, bytes: token.span() });
             }

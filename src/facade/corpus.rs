@@ -30,16 +30,18 @@ impl Corpus {
 
     /// The dictionary.
     pub fn top(&self, options: &TopOptions) -> Result<Vec<Entry>, Error> {
-        self.look_up(options.lang.as_deref(), |_, dictionary| {
-            Ok(Listing::new(dictionary, options)?.entries().collect())
-        })
+        let mut entries = Vec::new();
+        self.entries(options, |entry| {
+            entries.push(entry);
+            ControlFlow::Continue(())
+        })?;
+        Ok(entries)
     }
 
     /// Gives `visit` each entry of [`Corpus::top`] in turn, until it breaks. Millions of n-grams need far less memory so.
     pub fn entries(&self, options: &TopOptions, visit: impl FnMut(Entry) -> ControlFlow<()>) -> Result<(), Error> {
-        self.look_up(options.lang.as_deref(), |_, dictionary| {
-            let _ = Listing::new(dictionary, options)?.entries().try_for_each(visit);
-            Ok(())
+        self.look_up(options.lang.as_deref(), |snapshot, dictionary| {
+            Listing::new(dictionary, options)?.each_shown(Some(snapshot), options, visit)
         })
     }
 

@@ -9,14 +9,14 @@ use crate::dictionary::{self, Dictionary, Listing};
 use crate::error::Failure;
 use crate::{Entry, Error, ExportOptions, TopOptions, Unit, export};
 
-/// A dictionary in Parquet, as the Spark job or [`Corpus::export`] wrote it. It is held in memory.
+/// A dictionary in Parquet, as the Spark job or [`Corpus::export`] wrote it, or any list of words and counts. It is held in memory.
 pub struct DictionaryFile {
     dictionary: Dictionary,
     unit: Unit,
 }
 
 impl DictionaryFile {
-    /// Reads the file, or the one file in a folder.
+    /// Reads the file, the one file in a folder, or the built-in list of that name.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         dictionary::file::read(path.as_ref())
             .map(|(dictionary, unit)| Self { dictionary, unit })
@@ -30,9 +30,10 @@ impl DictionaryFile {
 
     /// As [`Corpus::entries`].
     pub fn entries(&self, options: &TopOptions, visit: impl FnMut(Entry) -> ControlFlow<()>) -> Result<(), Error> {
-        let listing = Listing::new(&self.dictionary, &self.options(options)?).map_err(Failure::public)?;
-        let _ = listing.entries().try_for_each(visit);
-        Ok(())
+        let options = &self.options(options)?;
+        Listing::new(&self.dictionary, options)
+            .and_then(|listing| listing.each_shown(None, options, visit))
+            .map_err(Failure::public)
     }
 
     /// As [`Corpus::export`], in the formats that need no text.

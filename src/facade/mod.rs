@@ -26,7 +26,7 @@ pub use crate::concordance::{Group, LocatedLine, Narrowing, Page};
 pub use crate::corpus::{AddressFilter, Site, SiteLink};
 pub use crate::document::{Lang, Reason};
 pub use crate::text::clean as printable;
-pub use crate::text::lemmas::format::PARTS_OF_SPEECH;
+pub use crate::text::tags::PARTS_OF_SPEECH;
 
 use crate::error::{self, Failure};
 use crate::index::Snapshot;

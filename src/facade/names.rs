@@ -1,6 +1,6 @@
 //! The names that users type for the values of options. Every front end takes them from here.
 
-use crate::{Dedup, Rank, Scope, Side, Sort, Unit};
+use crate::{Dedup, Extra, Rank, Scope, Side, Sort, Unit};
 
 /// An option whose values have names, such as `lemma` for [`Unit::Lemma`].
 pub trait Named: Copy + 'static {
@@ -12,8 +12,12 @@ impl Named for Unit {
     const NAMES: &'static [(&'static str, Self)] = &[
         ("form", Self::Form),
         ("lemma", Self::Lemma),
+        ("lemma-pos", Self::LemmaPos),
+        ("tag", Self::Tag),
         ("2gram", Self::Bigram),
         ("3gram", Self::Trigram),
+        ("4gram", Self::Fourgram),
+        ("5gram", Self::Fivegram),
         ("letters", Self::Letter),
         ("letter-pairs", Self::LetterPair),
     ];
@@ -27,6 +31,10 @@ impl Unit {
     pub fn name(self) -> &'static str {
         Self::NAMES.iter().find(|(_, unit)| *unit == self).map_or("", |(name, _)| name)
     }
+}
+
+impl Named for Extra {
+    const NAMES: &'static [(&'static str, Self)] = &[("example", Self::Example), ("reflexive", Self::Reflexive)];
 }
 
 impl Named for Sort {

@@ -15,6 +15,8 @@ pub struct Overview {
     pub documents: usize,
     pub sources: Vec<String>,
     pub has_lexicon: bool,
+    pub has_parts_of_speech: bool,
+    pub has_tags: bool,
 }
 
 /// Some neighbouring entries of a listing.
@@ -44,6 +46,8 @@ impl Corpus {
                 documents: dictionary.text.parts.len(),
                 sources: dictionary.text.sources.iter().map(|name| name.to_owned()).collect(),
                 has_lexicon: dictionary.has_lexicon(),
+                has_parts_of_speech: dictionary.has_parts_of_speech(),
+                has_tags: dictionary.has_tags(),
             }))
         })
     }

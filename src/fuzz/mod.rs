@@ -51,7 +51,8 @@ fn read(raw: &RawDocument, labeller: &mut Labeller, analyser: &mut Analyser) -> 
     for paragraph in &document.paragraphs {
         // The store and the index rely on it.
         assert_eq!(clean(&paragraph.text), paragraph.text);
-        analyser.analyse(&paragraph.text, paragraph.lang);
+        analyser.analyse_paragraph(paragraph);
+        analyser.each_token(paragraph, |token| assert!(paragraph.text.get(token.span).is_some()));
     }
     !document.paragraphs.is_empty()
 }

@@ -90,7 +90,21 @@ pub const SITE_FILES: [&str; 6] = [
     "User-agent: freqdict\nUser-agent: *\nDisallow: /a/*.php # x\nAllow: /a/%c5%bc$\nCrawl-delay: 1.5\nSitemap: http://a.example/s\n",
 ];
 
-pub const CONTAINERS: [(&str, &str); 16] = [
+pub const CONTAINERS: [(&str, &str); 19] = [
+    (
+        "a.conllu",
+        "# newdoc id = a\n# newpar\n1-2\tKupiłam\t_\t_\t_\t_\t_\t_\t_\t_\n1\tKupiła\tkupić\tVERB\tpraet:sg:f\t_\t0\troot\t_\t_\n\
+         2\tm\tbyć\tAUX\t_\tPerson=1\t1\taux\t_\t_\n3\tżółwia\t_\tNOUN\t_\t_\t1\tobj\t_\tSpaceAfter=No\n4\t.\t.\tPUNCT\t_\t_\t1\tpunct\t_\t_\n\n",
+    ),
+    (
+        "a.vert",
+        "<doc id=a date='2020'>\n<p>\n<s>\nBiało\tbiały\tadja\n<g/>\n-\t-\tinterp\n<g/>\nżółty\tżółty\tadj\n</s>\n\n&amp;\nże\n</p>\n</doc>\n",
+    ),
+    (
+        "a.ccl",
+        "<chunkList><chunk><sentence><tok><orth>Żółw</orth><lex disamb='1'><base>żółw:s</base><ctag>subst:sg</ctag></lex></tok><ns/>\
+         <tok><orth>...</orth></tok></sentence></chunk></chunkList>",
+    ),
     (
         "a.json",
         r#"[{"text": "Raz \ud83d", "meta": {"date": "1 II 2020 r., 10:15"}}, "Dwa", {"data": [{"text": "Trzy", "rok": 1887}]}]"#,

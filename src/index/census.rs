@@ -13,7 +13,7 @@ use super::types::Kind;
 use super::{BREAK, Running, Segment, Segments, Term, TypeId};
 use crate::document::Lang;
 use crate::error::Result;
-use crate::text::Strings;
+use crate::text::{Label, Strings};
 
 /// How a term is used.
 #[derive(Clone, Copy, Default)]
@@ -24,14 +24,59 @@ pub struct Uses {
     pub capitals: u64,
 }
 
+/// The words that have one term and one label.
+#[derive(Clone, Copy, Default)]
+pub struct TaggedTerm {
+    pub term: u32,
+    pub label: u32,
+    pub count: u64,
+}
+
+/// The labels of all segments, in the order of their tags.
+#[derive(Default)]
+pub struct Labels {
+    pub tags: Strings,
+    pub parts_of_speech: Strings,
+}
+
+impl Labels {
+    /// Also returns the number that each label of each segment has among them.
+    fn of(segments: &Segments) -> Result<(Self, Vec<Vec<u32>>)> {
+        let own =
+            segments.iter().map(|segment| (0..segment.label_count()).map(|number| segment.label(number)).collect());
+        let own: Vec<Vec<Label<'_>>> = own.collect::<Result<_>>()?;
+        let all = Vec::from_iter(own.iter().flatten().copied().sorted_unstable().dedup());
+        let numbers =
+            own.iter().map(|own| own.iter().map(|label| all.partition_point(|other| other < label) as u32).collect());
+        Ok((all.iter().copied().collect(), numbers.collect()))
+    }
+
+    pub fn get(&self, number: u32) -> Label<'_> {
+        Label { tag: self.tags.get(number as usize), part_of_speech: self.parts_of_speech.get(number as usize) }
+    }
+}
+
+impl<'a> FromIterator<Label<'a>> for Labels {
+    fn from_iter<I: IntoIterator<Item = Label<'a>>>(labels: I) -> Self {
+        let mut all = Self::default();
+        for Label { tag, part_of_speech } in labels {
+            all.tags.push(tag);
+            all.parts_of_speech.push(part_of_speech);
+        }
+        all
+    }
+}
+
 /// Every term that counts in one language. Making it merges the segments' sorted types.
 pub struct Census {
     /// The terms, in byte order.
     pub terms: Strings,
     /// How each term is used, in the order of `terms`.
     pub uses: Vec<Uses>,
-    /// By term. The commonest have the lowest, so that tables by symbol stay in the processor's cache.
-    pub symbols: Vec<u32>,
+    pub labels: Labels,
+    /// What each symbol stands for. The commonest have the lowest, so that tables by symbol stay in the processor's
+    /// cache. That of [`BREAK`] has no count.
+    pub tagged_terms: Vec<TaggedTerm>,
     pub running: Running,
 }
 
@@ -74,28 +119,41 @@ impl Census {
         });
         let merged = streams.kmerge_by(|a, b| a.as_ref().ok().map(|a| a.term) < b.as_ref().ok().map(|b| b.term));
 
-        // Until the terms are ranked, a term's symbol is its index plus one.
+        // Until the tagged terms are ranked, the symbol of each is its index.
         let (mut terms, mut uses, mut running) =
             (Strings::default(), Vec::<Uses>::new(), Running::blank(segments, lang));
+        let ((labels, label_numbers), mut tagged_terms, mut first_of_term) =
+            (Labels::of(segments)?, vec![TaggedTerm::default()], 0);
         for counted in merged {
             let CountedType { id, term, kind, count } = counted?;
             if uses.is_empty() || terms.get(terms.len() - 1) != term {
                 terms.push(term);
                 uses.push(Uses::default());
+                first_of_term = tagged_terms.len();
             }
-            *running.symbol_mut(id) = uses.len() as u32;
-            let (own, count) = (&mut uses[terms.len() - 1], u64::from(count));
+            let (label, count) = (label_numbers[id.segment as usize][kind.label as usize], u64::from(count));
+            let symbol = (first_of_term..tagged_terms.len())
+                .find(|&index| tagged_terms[index].label == label)
+                .unwrap_or_else(|| {
+                    tagged_terms.push(TaggedTerm { term: terms.len() as u32 - 1, label, count: 0 });
+                    tagged_terms.len() - 1
+                });
+            *running.symbol_mut(id) = symbol as u32;
+            tagged_terms[symbol].count += count;
+            let own = &mut uses[terms.len() - 1];
             own.count += count;
             own.telling += count * u64::from(kind.has(Kind::TELLS_CASE));
             own.capitals += count * u64::from(kind.has(Kind::TELLS_CASE) && kind.has(Kind::HAS_CAPITAL));
         }
         drop(counts);
-        let mut by_count = Vec::from_iter(uses.iter().zip(1_u32..).map(|(uses, term)| (Reverse(uses.count), term)));
-        by_count.par_sort_unstable();
-        let mut symbols = vec![BREAK; terms.len() + 1];
-        by_count.into_iter().zip(BREAK + 1..).for_each(|((_, term), symbol)| symbols[term as usize] = symbol);
+        let mut by_count =
+            Vec::from_iter(tagged_terms.iter().zip(0_u32..).map(|(tagged, index)| (Reverse(tagged.count), index)));
+        by_count[1..].par_sort_unstable();
+        let mut symbols = vec![BREAK; tagged_terms.len()];
+        (0..).zip(&by_count).for_each(|(symbol, &(_, index))| symbols[index as usize] = symbol);
         running.symbols.par_iter_mut().for_each(|symbol| *symbol = symbols[*symbol as usize]);
-        Ok(Self { terms, uses, symbols: symbols.split_off(1), running })
+        let tagged_terms = by_count.into_iter().map(|(_, index)| tagged_terms[index as usize]).collect();
+        Ok(Self { terms, uses, labels, tagged_terms, running })
     }
 }
 

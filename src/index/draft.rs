@@ -2,6 +2,7 @@
 //!
 //! It takes four bytes for each token, and about forty for each type. `write` sorts the types and packs it all.
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 use url::Url;
 
@@ -10,10 +11,10 @@ use super::documents::{address_words, day_number, file_type};
 use super::layout::{BOUNDARY, DocumentRecord, ParagraphRecord, Zone};
 use super::types::{Kind, Term};
 use crate::corpus::Indexable;
-use crate::document::Lang;
+use crate::document::{Lang, Paragraph};
 use crate::error::Result;
 use crate::text::setting::Shape;
-use crate::text::{Analyser, Strings, prefetch};
+use crate::text::{AnalysedToken, Analyser, Label, Strings, prefetch};
 
 /// The types by their provisional numbers. One type may have several numbers.
 pub struct DraftTypes {
@@ -30,27 +31,45 @@ impl DraftTypes {
 
 pub struct Draft {
     pub types: DraftTypes,
+    /// Each label's tag, and then its part of speech. The first label is empty.
+    pub labels: Strings,
     /// The type at each position.
     pub tokens: Vec<u32>,
+    pub sentence_starts: Vec<u32>,
     pub paragraphs: Vec<ParagraphRecord>,
     pub documents: Vec<DocumentRecord>,
     pub addresses: String,
     pub names: Strings,
     pub languages: Vec<Option<Lang>>,
     name_indexes: HashMap<String, u32>,
+    label_indexes: HashMap<[CompactString; 2], u32>,
     known: KnownTypes,
 }
 
-/// The types that have been met, kept so that a token costs no string. [`BOUNDARY`] stands for one that has not.
+/// The types that have been met, by the analyser's numbers, so that a token costs no string.
 #[derive(Default)]
 struct KnownTypes {
-    /// By the analyser's number, and then by the two flags for capitals.
-    plain: Vec<[u32; 4]>,
-    /// Those with a spelling of their own: by the analyser's number, the flags and that spelling.
-    spelled: HashMap<(usize, u16, String), u32>,
-    /// The analyser's numbers hold within one of its rounds.
+    /// The last few for each head, by the low half of their [`type_key`]. Unlike a map, it can be asked for ahead.
+    recent: Vec<RecentTypes>,
+    /// Those that have dropped out of it, by their whole keys.
+    plain: HashMap<u64, u32>,
+    /// The same for those with a spelling of their own.
+    spelled: HashMap<(u64, CompactString), u32>,
+    /// By the mark and its label.
+    marks: HashMap<(CompactString, u32), u32>,
+    /// The index in [`Draft::labels`] of each of the analyser's labels.
+    labels: HashMap<u32, u32>,
+    /// The analyser's numbers of heads hold within one of its rounds.
     round: u32,
-    punctuation: HashMap<char, u32>,
+}
+
+/// Pairs of a key and a type. [`BOUNDARY`] stands for no type.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+struct RecentTypes([(u32, u32); 4]);
+
+fn type_key(head: u32, label: u32, capitals: u16) -> u64 {
+    u64::from(head) << 32 | u64::from(label) << 2 | u64::from(capitals)
 }
 
 impl Draft {
@@ -60,13 +79,16 @@ impl Draft {
         tokens.push(BOUNDARY);
         Self {
             types: DraftTypes { terms: [""].into_iter().collect(), kinds: vec![Kind::default()] },
+            labels: ["", ""].into_iter().collect(),
             tokens,
+            sentence_starts: Vec::new(),
             paragraphs: Vec::new(),
             documents: Vec::new(),
             addresses: String::new(),
             names: Strings::default(),
             languages: vec![None],
             name_indexes: HashMap::default(),
+            label_indexes: HashMap::from_iter([(Default::default(), 0)]),
             known: KnownTypes::default(),
         }
     }
@@ -83,6 +105,13 @@ impl Draft {
             self.languages.push(lang);
             self.languages.len() - 1
         }) as u16
+    }
+
+    fn label(&mut self, Label { tag, part_of_speech }: Label<'_>) -> u32 {
+        *self.label_indexes.entry([tag.into(), part_of_speech.into()]).or_insert_with(|| {
+            self.labels.push(tag);
+            self.labels.push(part_of_speech) / 2
+        })
     }
 
     /// Analyses a stored document's text.
@@ -103,14 +132,15 @@ impl Draft {
         };
         for (paragraph, &counts) in document.paragraphs.iter().zip(&document.counts) {
             let zone = if paragraph.is_heading { Zone::Headings } else { Zone::Text };
-            let length = self.add_paragraph(&paragraph.text, paragraph.lang, zone, counts, analyser);
+            let length = self.add_paragraph(paragraph, zone, counts, analyser);
             record.lengths[Zone::Text as usize] += length;
             record.lengths[Zone::Headings as usize] += if paragraph.is_heading { length } else { 0 };
         }
         let address = url.as_ref().map(address_words).unwrap_or_default();
         for (zone, text) in [(Zone::Title, document.title.as_deref().unwrap_or_default()), (Zone::Address, &address)] {
             if !text.is_empty() {
-                record.lengths[zone as usize] = self.add_paragraph(text, document.lang, zone, false, analyser);
+                let paragraph = Paragraph { lang: document.lang, ..Paragraph::new(text.to_owned()) };
+                record.lengths[zone as usize] = self.add_paragraph(&paragraph, zone, false, analyser);
             }
         }
         self.addresses.push_str(&document.url);
@@ -118,34 +148,29 @@ impl Draft {
     }
 
     /// Returns the number of its tokens, without punctuation.
-    fn add_paragraph(
-        &mut self,
-        text: &str,
-        lang: Option<Lang>,
-        zone: Zone,
-        counts: bool,
-        analyser: &mut Analyser,
-    ) -> u32 {
-        analyser.analyse(text, lang);
+    fn add_paragraph(&mut self, paragraph: &Paragraph, zone: Zone, counts: bool, analyser: &mut Analyser) -> u32 {
+        analyser.analyse_paragraph(paragraph);
         if std::mem::replace(&mut self.known.round, analyser.round()) != analyser.round() {
             self.known.plain.clear();
+            self.known.recent.clear();
             self.known.spelled.clear();
         }
-        let (start, lang) = (self.tokens.len() as u32, self.language(lang));
-        let (tokens, mut words, mut end) = (analyser.words.tokens(), 0, 0);
-        (0..tokens.len()).filter_map(|index| self.known.plain.get(analyser.number(index))).for_each(prefetch);
-        for (index, token) in tokens.iter().enumerate() {
-            if &text.as_bytes()[end..token.span().start] != b" " {
-                self.add_punctuation(&text[end..token.span().start]);
+        self.known.recent.resize(analyser.head_count(), RecentTypes::default());
+        analyser.analyses.iter().for_each(|analysis| prefetch(&self.known.recent[analysis.head as usize]));
+        let (start, lang) = (self.tokens.len() as u32, self.language(paragraph.lang));
+        analyser.each_token(paragraph, |AnalysedToken { span, index, label, opens_sentence }| {
+            if opens_sentence {
+                self.sentence_starts.push(self.tokens.len() as u32);
             }
-            let type_number = self.type_of(analyser, text, index, lang);
+            let type_number = match index {
+                Some(index) => self.type_of(analyser, paragraph, index, lang),
+                None => self.type_of_mark(analyser, &paragraph.text[span], label),
+            };
             self.tokens.push(type_number);
-            words += u32::from(token.is_word);
-            end = token.span().end;
-        }
-        self.add_punctuation(&text[end..]);
+        });
         self.tokens.push(BOUNDARY);
-        let document = self.documents.len() as u32;
+        let (tokens, document) = (analyser.words.tokens(), self.documents.len() as u32);
+        let words = tokens.iter().filter(|token| token.is_word).count() as u32;
         self.paragraphs.push(ParagraphRecord {
             start,
             document,
@@ -157,45 +182,61 @@ impl Draft {
         tokens.len() as u32
     }
 
-    /// Each character between two words is a token, unless it is a space.
-    fn add_punctuation(&mut self, gap: &str) {
-        for mark in gap.chars().filter(|&mark| mark != ' ') {
-            let add = || {
-                let text = &*mark.encode_utf8(&mut [0; 4]).to_owned();
-                self.types
-                    .add(Term { head: text, form: text, spelling: "" }, Kind { lang: 0, flags: Kind::PUNCTUATION })
-            };
-            self.tokens.push(*self.known.punctuation.entry(mark).or_insert_with(add));
-        }
+    /// The index of one of the analyser's labels.
+    fn analysed_label(&mut self, analyser: &Analyser, number: u32) -> u32 {
+        self.known.labels.get(&number).copied().unwrap_or_else(|| {
+            let index = self.label(analyser.label(number));
+            *self.known.labels.entry(number).or_insert(index)
+        })
     }
 
-    /// The type of the analysed token with this index.
+    fn type_of_mark(&mut self, analyser: &Analyser, mark: &str, label: u32) -> u32 {
+        let key = (mark.into(), label);
+        self.known.marks.get(&key).copied().unwrap_or_else(|| {
+            // A mark that its file gave may be `. . .`, and a term's head has no space.
+            let (text, label) = (&mark.replace(' ', "_"), self.analysed_label(analyser, label));
+            let number = self
+                .types
+                .add(Term { head: text, form: text, spelling: "" }, Kind { lang: 0, flags: Kind::PUNCTUATION, label });
+            *self.known.marks.entry(key).or_insert(number)
+        })
+    }
+
+    /// The type of the analysed word or number with this index.
     #[inline]
-    fn type_of(&mut self, analyser: &Analyser, text: &str, index: usize, lang: u16) -> u32 {
-        let (token, setting, number) =
-            (&analyser.words.tokens()[index], analyser.settings[index], analyser.number(index));
+    fn type_of(&mut self, analyser: &Analyser, paragraph: &Paragraph, index: usize, lang: u16) -> u32 {
+        let (token, setting, analysis) =
+            (&analyser.words.tokens()[index], analyser.settings[index], analyser.analyses[index]);
         let capitals = (Kind::HAS_CAPITAL * u16::from(setting.shape != Shape::Lower))
             | (Kind::TELLS_CASE * u16::from(setting.tells_case & token.is_word));
-        let mut add = |spelling| {
-            let kind = if token.is_word {
-                Kind { lang, flags: capitals | Kind::WORD }
-            } else {
-                Kind { lang: 0, flags: capitals }
-            };
-            self.types.add(Term { head: analyser.head(index), form: analyser.words.form(token), spelling }, kind)
+        let add = |draft: &mut Self, spelling| {
+            let (lang, flags) = if token.is_word { (lang, capitals | Kind::WORD) } else { (0, capitals) };
+            let kind = Kind { lang, flags, label: draft.analysed_label(analyser, analysis.label) };
+            draft.types.add(Term { head: analyser.head(index), form: analyser.words.form(token), spelling }, kind)
         };
-        if matches!(setting.shape, Shape::Upper | Shape::Mixed) {
-            let spelling = &text[token.span()];
-            return *self.known.spelled.entry((number, capitals, spelling.to_owned())).or_insert_with(|| add(spelling));
+        let key = type_key(analysis.head, analysis.label, capitals);
+        let has_more_letters =
+            !paragraph.annotation.is_empty() && token.span().len() != analyser.words.form(token).len();
+        if matches!(setting.shape, Shape::Upper | Shape::Mixed) || has_more_letters {
+            let spelling = &paragraph.text[token.span()];
+            let key = (key, spelling.into());
+            return self.known.spelled.get(&key).copied().unwrap_or_else(|| {
+                let number = add(self, spelling);
+                *self.known.spelled.entry(key).or_insert(number)
+            });
         }
-        if number >= self.known.plain.len() {
-            self.known.plain.resize(number + 1024, [BOUNDARY; 4]);
+        let RecentTypes(recent) = self.known.recent[analysis.head as usize];
+        if let Some(&(_, number)) = recent.iter().find(|&&(own, number)| own == key as u32 && number != BOUNDARY) {
+            return number;
         }
-        let known = &mut self.known.plain[number][usize::from(capitals)];
-        if *known == BOUNDARY {
-            *known = add("");
+        let is_full = recent[3].1 != BOUNDARY;
+        let number = is_full.then(|| self.known.plain.get(&key).copied()).flatten().unwrap_or_else(|| add(self, ""));
+        if is_full {
+            self.known.plain.insert(key & !u64::from(u32::MAX) | u64::from(recent[3].0), recent[3].1);
         }
-        *known
+        self.known.recent[analysis.head as usize] =
+            RecentTypes([(key as u32, number), recent[0], recent[1], recent[2]]);
+        number
     }
 
     /// Copies a document from a segment, with no analysis. `numbers` has what each of that segment's types has become in
@@ -219,12 +260,16 @@ impl Draft {
             let (lang, counted) =
                 (self.language(segment.languages[usize::from(old.lang)]), segment.counts(number, &old).into());
             self.paragraphs.push(ParagraphRecord { start, document, lang, counted, ..old });
+            for position in segment.paragraph_positions(number)? {
+                self.sentence_starts.extend(segment.opens_sentence(position)?.then(|| start + position - old.start));
+            }
             tokens.each(segment.paragraph_positions(number)?, |types| {
                 for &old in types {
                     if numbers[old as usize] == BOUNDARY && old != BOUNDARY {
                         let (term, kind) = segment.stored_type(old)?;
                         let lang = self.language(segment.languages[usize::from(kind.lang)]);
-                        numbers[old as usize] = self.types.add(Term::parse(term), Kind { lang, ..kind });
+                        let label = self.label(segment.label(kind.label)?);
+                        numbers[old as usize] = self.types.add(Term::parse(term), Kind { lang, label, ..kind });
                     }
                     self.tokens.push(numbers[old as usize]);
                 }
@@ -236,9 +281,10 @@ impl Draft {
         Ok(())
     }
 
-    /// Empties it of all but its types, names and languages.
+    /// Empties it of all but its types, labels, names and languages.
     pub fn forget_documents(&mut self) {
         self.tokens.truncate(1);
+        self.sentence_starts.clear();
         self.paragraphs.clear();
         self.documents.clear();
         self.addresses.clear();

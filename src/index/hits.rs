@@ -11,35 +11,35 @@ use std::ops::{ControlFlow, Range};
 use super::layout::{BOUNDARY, Zone};
 use super::packed::PackedReader;
 use super::subcorpus::in_corpus_order;
-use super::{IndexedDocument, Segment, Subcorpus, TypeId};
+use super::{IndexedDocument, Segment, Subcorpus, TokenType, TypeId};
 use crate::document::Lang;
 use crate::error::Result;
 
-/// The tokens that have a head, and perhaps one form of it.
-#[derive(Debug, Clone)]
-pub struct Condition {
-    pub head: String,
-    pub form: Option<String>,
-    /// The words of this language, or with `None`, the tokens that are no words.
-    pub lang: Option<Lang>,
+/// The words of one language that have a head or a form, or else the tokens that are no words and have that form.
+#[derive(Debug, Clone, Copy)]
+pub enum Condition<'a> {
+    Head(&'a str, Lang),
+    Form(&'a str, Lang),
+    /// A number, an address or a punctuation mark.
+    Literal(&'a str),
 }
 
-impl Condition {
-    /// A number, an address or a punctuation mark.
-    pub fn literal(text: &str) -> Self {
-        Self { head: text.to_owned(), form: Some(text.to_owned()), lang: None }
-    }
-
+impl Condition<'_> {
     /// The types that meet it. Some may occur only in documents that are gone.
-    pub fn types(&self, segments: &[Segment]) -> Result<Vec<TypeId>> {
-        let (prefix, mut found) = (format!("{} ", self.head), Vec::new());
+    pub fn types(self, segments: &[Segment]) -> Result<Vec<TypeId>> {
+        let mut found = Vec::new();
         for (index, segment) in (0..).zip(segments) {
-            segment.each_type(&prefix, |number, token| {
-                let fits = token.lang == self.lang
-                    && token.is_word == self.lang.is_some()
-                    && self.form.as_ref().is_none_or(|form| form == token.term.form);
+            let visit = |number, token: TokenType<'_>| {
+                let fits = match self {
+                    Self::Head(_, lang) | Self::Form(_, lang) => token.lang == Some(lang),
+                    Self::Literal(_) => !token.is_word,
+                };
                 found.extend(fits.then_some(TypeId { segment: index, number }));
-            })?;
+            };
+            match self {
+                Self::Head(head, _) => segment.each_type(&format!("{head} "), visit)?,
+                Self::Form(form, _) | Self::Literal(form) => segment.each_type_of_form(form, visit)?,
+            }
         }
         Ok(found)
     }

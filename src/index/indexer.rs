@@ -17,7 +17,7 @@ use super::layout::BOUNDARY;
 use super::manifest::{self, Manifest, SegmentEntry};
 use super::write::write;
 use super::{Segment, Subcorpus};
-use crate::corpus::{CACHE, Change, DocumentId, INDEX, Store, Writer};
+use crate::corpus::{CACHE, Change, DocumentId, INDEX, Store, Version, Writer};
 use crate::error::{At, Result};
 use crate::text::Analyser;
 
@@ -116,7 +116,10 @@ impl Indexer {
 
     /// Takes in all of `store`, which must be committed and stand still. Returns its last change.
     pub fn follow(&mut self, store: &Store, observer: &mut dyn FnMut(Derivation)) -> Result<i64> {
-        let last = store.version()?.change;
+        let Version { epoch, change: last, .. } = store.version()?;
+        if epoch != self.epoch {
+            *self = Self::open(store, &self.dir, self.analysers.len())?;
+        }
         if self.change == Some(last) {
             return Ok(last);
         }

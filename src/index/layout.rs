@@ -22,6 +22,11 @@ pub enum Section {
     Types,
     /// Those terms, one after another.
     Terms,
+    /// A [`form_key`] for the first type of each run that has one head and one form, rising.
+    FormKeys,
+    /// Each label's tag and then its part of speech, one after another, and the end of each.
+    Labels,
+    LabelEnds,
     /// The numbers of the types that have a bitmap of their documents, rising.
     CommonTypes,
     /// Those bitmaps, one after another. Each has [`bitmap_words`] words.
@@ -37,6 +42,11 @@ pub enum Section {
     /// The distinct names of sources, hosts, languages and file types, one after another, and the end of each.
     Names,
     NameEnds,
+}
+
+/// A hash of a form, with a type's number in its low half, so that keys sort by the hash.
+pub fn form_key(form: &[u8], type_number: u32) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(form) << 32 | u64::from(type_number)
 }
 
 /// The machine words in a bitmap of this many documents.
@@ -115,11 +125,12 @@ pub struct DocumentRecord {
     pub lengths: [u32; 4],
 }
 
-/// Two bitmaps of 64 positions, each with its count of earlier bits, so that a position is placed with no search.
+/// Bitmaps of 64 positions. Two have their counts of earlier bits, so that a position is placed with no search.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Landmarks {
     pub paragraph_starts: u64,
+    pub sentence_starts: u64,
     pub punctuation: u64,
     pub paragraphs_before: u32,
     pub punctuation_before: u32,

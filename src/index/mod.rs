@@ -4,7 +4,7 @@
 //! never change, and lists them in a manifest. A [`Snapshot`] reads the segments of one manifest.
 //!
 //! A *token* is a word, a number or a punctuation mark at one *position* of a segment. Tokens that agree in form, lemma,
-//! language and capitals share a *type*, and the store holds only each token's type number. A query is worked out once
+//! tag, language and capitals share a *type*, and the store holds only each token's type number. A query is worked out once
 //! for each type, and then compares integers.
 //!
 //! Readers go through two things. A [`Subcorpus`] is a set of documents, and [`Hits`] is the lazy stream of a
@@ -31,7 +31,7 @@ mod watch;
 mod write;
 
 pub use cache::{Cache, CacheWriter};
-pub use census::{Census, FormCounts, Uses};
+pub use census::{Census, FormCounts, Labels, TaggedTerm, Uses};
 pub use documents::{IndexedDocument, day_number};
 pub use hits::{Condition, DocumentHits, Hits, Pattern, Within};
 pub use indexer::{Derivation, DerivationCause, Indexer, SEGMENT_WORDS};

@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::layout::{Landmarks, ParagraphRecord, Section, TypeRecord};
+use super::layout::{Landmarks, ParagraphRecord, Section, TypeRecord, form_key};
 use super::manifest::SegmentEntry;
 use super::packed::PackedReader;
 use super::sealed::{Column, Sealed};
 use super::types::{Kind, Term, TokenType};
 use crate::document::Lang;
 use crate::error::Result;
+use crate::text::Label;
 
 pub struct Segment {
     pub(super) entry: SegmentEntry,
@@ -64,7 +65,43 @@ impl Segment {
             term: Term::parse(term),
             lang: self.languages[usize::from(kind.lang)],
             is_word: kind.has(Kind::WORD),
+            is_punctuation: kind.has(Kind::PUNCTUATION),
+            has_capital: kind.has(Kind::HAS_CAPITAL),
+            label: kind.label,
         })
+    }
+
+    pub fn label_count(&self) -> u32 {
+        self.column::<u32>(Section::LabelEnds).len() as u32 / 2
+    }
+
+    pub fn label(&self, number: u32) -> Result<Label<'_>> {
+        let (ends, text, index) =
+            (self.column::<u32>(Section::LabelEnds), self.column::<u8>(Section::Labels), 2 * number as usize);
+        let (start, middle, end) =
+            (if index == 0 { 0 } else { ends.get(index - 1)? }, ends.get(index)?, ends.get(index + 1)?);
+        Ok(Label { tag: text.text(start..middle)?, part_of_speech: text.text(middle..end)? })
+    }
+
+    /// Visits the types that have this form, whatever their heads, with their numbers.
+    pub fn each_type_of_form(&self, form: &str, mut visit: impl FnMut(u32, TokenType<'_>)) -> Result<()> {
+        let (keys, wanted) = (self.column::<u64>(Section::FormKeys), form_key(form.as_bytes(), 0));
+        let mut candidates = 0..keys.len();
+        while !candidates.is_empty() {
+            let middle = candidates.start.midpoint(candidates.end);
+            if keys.get(middle)? < wanted { candidates.start = middle + 1 } else { candidates.end = middle }
+        }
+        for index in candidates.start..keys.len() {
+            let Ok(first) = u32::try_from(keys.get(index)? - wanted) else { break };
+            let head = self.token_type(first)?.term.head;
+            for number in first..self.types().len() as u32 {
+                match self.token_type(number)? {
+                    token if (token.term.head, token.term.form) == (head, form) => visit(number, token),
+                    _ => break,
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Visits the types whose terms start with `prefix`, with their numbers.
@@ -110,6 +147,24 @@ impl Segment {
     pub fn paragraph_at(&self, position: u32) -> Result<(u32, ParagraphRecord)> {
         let number = self.landmarks(position)?.paragraph_number(position);
         Ok((number, self.paragraphs().get(number as usize)?))
+    }
+
+    #[inline]
+    pub fn opens_sentence(&self, position: u32) -> Result<bool> {
+        Ok(self.landmarks(position)?.sentence_starts >> (position % 64) & 1 == 1)
+    }
+
+    /// The positions of the sentence that holds a token, as far as they lie within `reach` of it.
+    pub fn sentence_at(&self, position: u32, reach: u32) -> Result<Range<u32>> {
+        let (mut sentence, boundary) =
+            (position..position + 1, self.paragraph_positions(self.paragraph_at(position)?.0)?.end - 1);
+        while position - sentence.start < reach && !self.opens_sentence(sentence.start)? {
+            sentence.start -= 1;
+        }
+        while sentence.end - position <= reach && sentence.end < boundary && !self.opens_sentence(sentence.end)? {
+            sentence.end += 1;
+        }
+        Ok(sentence)
     }
 
     pub(super) fn paragraphs(&self) -> Column<'_, ParagraphRecord> {

@@ -1,5 +1,6 @@
 //! A corpus and its index at one instant, for reading. Opening one reads only the manifest.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::ops::Deref;
@@ -8,13 +9,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
+use itertools::Itertools;
 
 use super::manifest::Manifest;
-use super::{Derivation, Indexer, Segment, TokenType};
+use super::{Condition, Derivation, Indexer, Segment, TokenType};
 use crate::corpus::{CACHE, DocumentId, INDEX, RULES, Store, Writer};
 use crate::document::Lang;
-use crate::error::{At, Failure, Result};
-use crate::text::Lexicons;
+use crate::error::{At, Failure, Message, Result};
+use crate::text::tags::PARTS_OF_SPEECH;
+use crate::text::{Label, Lexicons};
 
 /// How long to wait for another process that is making the index.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -66,12 +69,33 @@ impl Segments {
         self[id.segment as usize].token_type(id.number)
     }
 
+    pub fn label(&self, id: TypeId) -> Result<Label<'_>> {
+        self[id.segment as usize].label(self.token_type(id)?.label)
+    }
+
     /// Visits the types whose terms start with `prefix`, in every segment.
     pub fn each_type(&self, prefix: &str, mut visit: impl FnMut(TypeId, TokenType<'_>)) -> Result<()> {
         let mut segments = (0..).zip(self.iter());
         segments.try_for_each(|(segment, own)| {
             own.each_type(prefix, |number, token| visit(TypeId { segment, number }, token))
         })
+    }
+
+    /// Refuses a name that is neither a plain part of speech nor one that a user's lexicon has brought.
+    pub fn check_parts_of_speech(&self, names: &[String]) -> Result<()> {
+        let is_given = |name: &str| {
+            let mut labels =
+                self.iter().flat_map(|segment| (0..segment.label_count()).map(|number| segment.label(number)));
+            labels.any(|label| label.is_ok_and(|label| label.part_of_speech == name))
+        };
+        match names.iter().find(|name| name.is_empty() || !(PARTS_OF_SPEECH.contains(&name.as_str()) || is_given(name)))
+        {
+            Some(name) => Err(Failure::Usage(Message::about(
+                "pos",
+                format!("takes {}; {name:?} is none of them", PARTS_OF_SPEECH.join(", ")),
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// The words that count in each language that has any.
@@ -179,6 +203,20 @@ impl Snapshot {
     /// Whether the database has changes that these segments lack.
     pub fn is_behind(&self) -> bool {
         self.is_behind
+    }
+
+    /// Every head that a form has or may have, the commonest first. Annotated text gives heads that no lexicon foresees.
+    pub fn heads(&self, form: &str, lang: Lang) -> Result<Vec<String>> {
+        let mut occurrences = BTreeMap::<&str, usize>::new();
+        if self.lexicons.annotated.contains(&lang) {
+            for id in Condition::Form(form, lang).types(&self.segments)? {
+                let postings = self.segments[id.segment as usize].postings_of(id.number)?;
+                *occurrences.entry(self.segments.token_type(id)?.term.head).or_default() += postings.len();
+            }
+        }
+        let given =
+            occurrences.into_iter().sorted_by_key(|&(_, count)| Reverse(count)).map(|(head, _)| head.to_owned());
+        Ok(given.chain(self.lexicons.of(Some(lang)).heads(form)).unique().collect())
     }
 
     /// The languages that have counted words.

@@ -1,8 +1,11 @@
 //! What tokens of one type have in common.
 
+use std::borrow::Cow;
+
 use bytemuck::{Pod, Zeroable};
 
 use crate::document::Lang;
+use crate::text::Profile;
 
 /// The strings of a type, stored as `head form spelling`: `pies psami`, or `pis  PiS`.
 ///
@@ -13,7 +16,7 @@ pub struct Term<'a> {
     pub head: &'a str,
     /// The form in lower case. It is not stored if it equals the head.
     pub form: &'a str,
-    /// The token as written, if it has capitals beyond a first one, and else empty.
+    /// The token as written, if it has capitals beyond a first one, or if its file gave it letters that the form lacks.
     pub spelling: &'a str,
 }
 
@@ -44,13 +47,15 @@ impl<'a> Term<'a> {
     }
 }
 
-/// The rest of a type, which fits into four bytes.
+/// The rest of a type.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub struct Kind {
     /// A word's language, as an index into its segment's languages. It is 0 for every other token.
     pub lang: u16,
     pub flags: u16,
+    /// Its tag and part of speech, as an index into its segment's labels.
+    pub label: u32,
 }
 
 impl Kind {
@@ -72,6 +77,21 @@ pub struct TokenType<'a> {
     /// `None` for a token that is no word, and for a word whose language is unknown.
     pub lang: Option<Lang>,
     pub is_word: bool,
+    pub is_punctuation: bool,
+    pub has_capital: bool,
+    /// The number of its [label](super::Segment::label) in its segment.
+    pub label: u32,
+}
+
+impl<'a> TokenType<'a> {
+    /// The token as it stands in the text, but for plain hyphens and apostrophes.
+    pub fn written(&self) -> Cow<'a, str> {
+        match self.term {
+            Term { spelling: "", form, .. } if self.has_capital => Profile::of(self.lang).capitalised(form).into(),
+            Term { spelling: "", form, .. } => form.into(),
+            Term { spelling, .. } => spelling.into(),
+        }
+    }
 }
 
 #[cfg(test)]

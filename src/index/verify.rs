@@ -45,8 +45,9 @@ pub fn misindexed_documents(snapshot: &Snapshot, passed_over: &HashSet<DocumentI
 fn hold_the_same(a: &Draft, b: &Draft) -> bool {
     fn tokens(draft: &Draft) -> impl Iterator<Item = impl PartialEq> {
         draft.tokens.iter().map(|&number| {
-            let Kind { lang, flags } = draft.types.kinds[number as usize];
-            (draft.types.terms.get(number as usize), draft.languages[usize::from(lang)], flags)
+            let Kind { lang, flags, label } = draft.types.kinds[number as usize];
+            let label = [0, 1].map(|part| draft.labels.get(2 * label as usize + part));
+            (draft.types.terms.get(number as usize), draft.languages[usize::from(lang)], flags, label)
         })
     }
     fn paragraphs(draft: &Draft) -> impl Iterator<Item = impl PartialEq> {
@@ -62,6 +63,7 @@ fn hold_the_same(a: &Draft, b: &Draft) -> bool {
         })
     }
     a.addresses == b.addresses
+        && a.sentence_starts == b.sentence_starts
         && documents(a).eq(documents(b))
         && paragraphs(a).eq(paragraphs(b))
         && tokens(a).eq(tokens(b))

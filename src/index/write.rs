@@ -8,11 +8,11 @@ use std::path::Path;
 use bytemuck::Pod;
 
 use super::draft::{Draft, DraftTypes};
-use super::layout::{BOUNDARY, DocumentRecord, Landmarks, ParagraphRecord, TypeRecord, bitmap_words};
+use super::layout::{BOUNDARY, DocumentRecord, Landmarks, ParagraphRecord, TypeRecord, bitmap_words, form_key};
 use super::manifest::{LanguageEntry, SegmentEntry};
 use super::packed::pack;
 use super::sealed::checksums;
-use super::types::Kind;
+use super::types::{Kind, Term};
 use crate::error::Result;
 use crate::files::write_derived;
 use crate::text::{byte_order, prefetch};
@@ -45,7 +45,18 @@ impl Sections {
 
 pub fn write(mut draft: Draft, dir: &Path) -> Result<SegmentEntry> {
     draft.close();
-    let Draft { types, mut tokens, mut paragraphs, mut documents, addresses, names, languages, .. } = draft;
+    let Draft {
+        types,
+        labels,
+        mut tokens,
+        sentence_starts,
+        mut paragraphs,
+        mut documents,
+        addresses,
+        names,
+        languages,
+        ..
+    } = draft;
     let (positions, ids) = (tokens.len() as u32, documents.iter().map(|document| document.id));
     let document_ids = ids.clone().min().unwrap_or(0)..=ids.max().unwrap_or(0);
     let mut languages = Vec::from_iter(
@@ -65,19 +76,24 @@ pub fn write(mut draft: Draft, dir: &Path) -> Result<SegmentEntry> {
     });
     paragraphs.push(ParagraphRecord { start: positions, ..ParagraphRecord::default() });
 
-    let SortedTypes { mut records, terms, final_numbers } = sort_types(types);
-    let (postings, landmarks) = invert(&mut tokens, &final_numbers, &paragraphs, &mut records);
+    let SortedTypes { mut records, terms, mut form_keys, final_numbers } = sort_types(types);
+    form_keys.sort_unstable();
+    let (postings, mut landmarks) = invert(&mut tokens, &final_numbers, &paragraphs, &mut records);
+    sentence_starts.iter().for_each(|&start| landmarks[start as usize / 64].sentence_starts |= 1 << (start % 64));
     let (common_types, bitmaps) = document_bitmaps(&tokens, &records, &documents);
     let mut sections = Sections::default();
     sections
         .bytes
-        .reserve(6 * tokens.len() + 20 * records.len() + terms.len() + 20 * paragraphs.len() + 128 * documents.len());
+        .reserve(6 * tokens.len() + 32 * records.len() + terms.len() + 20 * paragraphs.len() + 128 * documents.len());
     sections.add_packed(&postings);
     drop(postings);
     sections.add_packed(&tokens);
     drop(tokens);
     sections.add(&records);
     sections.add(terms.as_bytes());
+    sections.add(&form_keys);
+    sections.add(labels.text.as_bytes());
+    sections.add(&labels.ends);
     sections.add(&common_types);
     sections.add(&bitmaps);
     sections.add(&landmarks);
@@ -99,6 +115,7 @@ struct SortedTypes {
     /// The types' records, whose counts are not yet filled in.
     records: Vec<TypeRecord>,
     terms: String,
+    form_keys: Vec<u64>,
     /// Each type's final number, at the index of its provisional one.
     final_numbers: Vec<u32>,
 }
@@ -107,14 +124,22 @@ struct SortedTypes {
 fn sort_types(DraftTypes { terms, kinds }: DraftTypes) -> SortedTypes {
     let order = byte_order(terms.len(), |number| terms.get(number).as_bytes());
     let in_order = terms.picked(&order);
-    let mut sorted =
-        SortedTypes { records: Vec::new(), terms: String::new(), final_numbers: vec![BOUNDARY; order.len()] };
-    let mut same_term: Vec<(Kind, u32)> = Vec::new();
+    let mut sorted = SortedTypes {
+        records: Vec::new(),
+        terms: String::new(),
+        form_keys: Vec::new(),
+        final_numbers: vec![BOUNDARY; order.len()],
+    };
+    let (mut same_term, mut last_reading): (Vec<(Kind, u32)>, _) = (Vec::new(), ("", ""));
     for (index, &number) in order.iter().enumerate() {
         let term = in_order.get(index);
         same_term.push((kinds[number as usize], number));
         if index + 1 < order.len() && in_order.get(index + 1) == term {
             continue;
+        }
+        let Term { head, form, .. } = Term::parse(term);
+        if std::mem::replace(&mut last_reading, (head, form)) != (head, form) {
+            sorted.form_keys.push(form_key(form.as_bytes(), sorted.records.len() as u32));
         }
         same_term.sort_unstable();
         for same_type in same_term.chunk_by(|a, b| a.0 == b.0) {

@@ -15,7 +15,7 @@ use super::rows::Names;
 use super::streams::{Gauge, peek};
 use super::walk::{Place, Root, Step, Stop, Walk};
 use super::{csv, json, parquet};
-use crate::document::{Reason, Skip};
+use crate::document::{Format, Reason, Skip};
 use crate::extract::{self, MAX_TEXT_BYTES, too_large, xml};
 
 /// The bytes that are read ahead, to tell a file's kind.
@@ -86,6 +86,7 @@ impl Walk<'_> {
                 self.table(place, |table| csv::read(table, text))
             }
             Kind::Xml => self.xml(place, self.text(stream, extract::declared_in_xml(&head))?),
+            Kind::Annotated(layout) => self.annotated(place, layout, self.text(stream, None)?),
             Kind::Warc => self.warc(place, &mut stream),
             Kind::Parquet => self.table(place, |table| parquet::read(table, bytes::Bytes::from(whole(&mut stream)?))),
             Kind::Workbook => self.workbook(place, whole(&mut stream)?),
@@ -121,14 +122,17 @@ impl Walk<'_> {
     }
 }
 
-/// The commonest kinds are not opened here, on the one thread that walks.
+/// Pages and office documents are not opened here, on the one thread that walks.
 fn kind_of_file(path: &Path, name: &str) -> Result<Kind, Skip> {
-    if let Some(kind @ Kind::Document(_)) = Kind::by_name(name) {
-        return Ok(kind);
+    let head = || {
+        let mut head = Vec::new();
+        File::open(path)?.take(HEAD).read_to_end(&mut head).map(|_| head)
+    };
+    match Kind::by_name(name) {
+        Some(text @ Kind::Document(Format::Text)) => Ok(Kind::annotated(&head()?).unwrap_or(text)),
+        Some(kind @ Kind::Document(_)) => Ok(kind),
+        _ => Kind::of(name, &head()?),
     }
-    let mut head = Vec::new();
-    File::open(path)?.take(HEAD).read_to_end(&mut head)?;
-    Kind::of(name, &head)
 }
 
 /// Zip and Parquet are read from their ends, so inside another file they are held in memory.

@@ -60,9 +60,11 @@ impl Item {
         match &self.content {
             Ok(Content::Read(Body::File(_, file) | Body::Capture(Capture { page: file, .. }))) => file.bytes.len(),
             Ok(Content::Read(Body::Row { text, .. } | Body::Wikitext { text, .. })) => text.len(),
-            Ok(Content::Read(Body::Parsed(document))) => {
-                document.paragraphs.iter().map(|paragraph| paragraph.text.len()).sum()
-            }
+            Ok(Content::Read(Body::Parsed(document))) => document
+                .paragraphs
+                .iter()
+                .map(|paragraph| paragraph.text.len() + size_of_val(&paragraph.annotation[..]))
+                .sum(),
             Ok(Content::Response(response)) => response.body.len(),
             Ok(Content::File(..)) | Err(_) => 0,
         }

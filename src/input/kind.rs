@@ -1,6 +1,7 @@
 //! What a file is, by its name and its first bytes.
 
 use crate::document::{Format, Reason, Skip};
+use crate::extract::annotated::Layout;
 use crate::extract::{decode, extension, looks_like_html};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -11,6 +12,7 @@ pub enum Kind {
     Workbook,
     Csv,
     Xml,
+    Annotated(Layout),
     Warc,
     Parquet,
     Zip,
@@ -33,7 +35,9 @@ impl Kind {
             "json" => Self::Json,
             "xlsx" | "xlsm" | "ods" => Self::Workbook,
             "csv" | "tsv" => Self::Csv,
-            "xml" | "tei" | "fb2" => Self::Xml,
+            "xml" | "tei" | "fb2" | "ccl" | "xces" => Self::Xml,
+            "conllu" | "conll" | "conllup" => Self::Annotated(Layout::Conllu),
+            "vert" | "vrt" | "vertical" => Self::Annotated(Layout::Vertical),
             "warc" | "wet" => Self::Warc,
             "parquet" => Self::Parquet,
             "zip" | "wacz" => Self::Zip,
@@ -57,8 +61,13 @@ impl Kind {
             [0xd0, 0xcf, 0x11, 0xe0, ..] => Self::Document(Format::Package),
             _ if head.starts_with(b"WARC/1.") || head.starts_with(b"WARC/0.") => Self::Warc,
             _ if infer::archive::is_tar(head) => Self::Tar,
-            _ => Self::Document(Format::by_signature(head)?),
+            _ => Self::annotated(head).or_else(|| Format::by_signature(head).map(Self::Document))?,
         })
+    }
+
+    /// Taggers' output is saved under any name, and as text its tags would be counted as words.
+    pub fn annotated(head: &[u8]) -> Option<Self> {
+        Layout::by_signature(&decode(head, Some("utf-8"))).map(Self::Annotated)
     }
 
     pub fn of(name: &str, head: &[u8]) -> Result<Self, Skip> {
@@ -77,7 +86,9 @@ impl Kind {
             (None, None) if is_json && extension.is_empty() => Ok(Self::Json),
             // Wikipedia's dumps are called `….xml-p1p187037`.
             (None, None)
-                if ["<mediawiki", "<TEI", "<teiCorpus"].iter().any(|root| text.contains(root))
+                if ["<mediawiki", "<TEI", "<teiCorpus", "<chunkList", "<cesAna"]
+                    .iter()
+                    .any(|root| text.contains(root))
                     && text.starts_with('<') =>
             {
                 Ok(Self::Xml)

@@ -3,6 +3,7 @@
 //! [`Files::each`] walks on one thread, in the order of names, and streams whatever holds several
 //! documents. It leaves the reading of a plain file to whoever takes the [`Item`].
 
+mod annotated;
 mod archives;
 mod columns;
 mod csv;

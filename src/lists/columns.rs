@@ -6,6 +6,7 @@ use super::headings::{Heading, Measure};
 use super::numbers::{is_number, parse};
 use super::sheet::{Row, SAMPLE};
 use crate::error::{Advice, Message, OptionName};
+use crate::text::tags::{given_part_of_speech, polish_part_of_speech};
 
 pub const WORD_NAMES: &str = "word words form wordform token type term lemma entry słowo słowa slowo wyraz wyrazy forma lemat hasło hasła lemmas lematy wort kelime söz";
 pub const RANK_NAMES: &str = "rank id no nr lp l.p index ranga pozycja miejsce rang #";
@@ -132,6 +133,19 @@ pub fn shown(column: usize, name: &str) -> String {
 
 fn listed(columns: &[usize], name: Names<'_>) -> String {
     Vec::from_iter(columns.iter().map(|&column| shown(column, name(column)))).join(", ")
+}
+
+/// The one among these columns in which nearly every row has a tag that names a part of speech.
+pub fn tag_column(rows: &[&Row], mut columns: impl Iterator<Item = usize>) -> Option<usize> {
+    let sample = &rows[..rows.len().min(SAMPLE)];
+    columns.find(|&column| {
+        10 * sample.iter().filter(|row| part_of_speech(row.cell(column), "").is_some()).count() > 9 * sample.len()
+    })
+}
+
+/// The plain part of speech of a list's row.
+pub fn part_of_speech(tag: &str, lemma: &str) -> Option<&'static str> {
+    polish_part_of_speech(tag, lemma).or_else(|| given_part_of_speech(tag))
 }
 
 fn variety(rows: &[Row], column: usize) -> usize {

@@ -48,10 +48,11 @@ pub fn read_lexicon(path: &Path, lang: Lang) -> Result<(Given, String)> {
             "its lemmas seem to come first; head its columns `lemma` and `form`, in their true order",
         ));
     }
+    let what = if lang == Lang::PL { "The list of corrections" } else { "The lexicon" };
     let note = format!(
-        "The lexicon for {lang} has {} forms of {} lemmas; {left_out} lines that are not single words were left out.",
+        "{what} for {lang} has {} forms of {} lemmas; {left_out} lines that are not single words were left out.",
         variety(0),
         variety(1)
     );
-    Ok((Given::new(entries), note))
+    Ok((if lang == Lang::PL { Given::corrections(entries) } else { Given::new(entries) }, note))
 }

@@ -15,7 +15,9 @@ mod table;
 
 use std::path::Path;
 
-use foldhash::{HashMap, HashSet};
+use compact_str::CompactString;
+use foldhash::HashMap;
+use itertools::Itertools;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
@@ -49,8 +51,14 @@ pub struct List {
     pub holds_lemmas: bool,
     /// Whether each entry is several words.
     pub holds_phrases: bool,
+    /// Whether its figures are the means of the words' rates over the sources.
+    pub has_mean_rates: bool,
     /// Whether its lemmas were made by summing forms.
     pub is_summed: bool,
+    /// If the list counts each part of speech apart: all its rows, with those, less the endings.
+    pub tagged: Vec<Entry>,
+    /// Each word's part of speech, if one word may stand several times. Else it is empty.
+    pub parts_of_speech: Vec<CompactString>,
     /// In a list with NKJP's tags, the part of each word's figure that is no written word.
     pub endings: Option<HashMap<String, f64>>,
     /// How it was read, for the user to check.
@@ -58,6 +66,20 @@ pub struct List {
     /// SHA-256 of its file.
     pub checksum: Option<String>,
     pub credit: Option<&'static str>,
+}
+
+/// A word and its figure. The part of speech is empty where the word stands for all of them.
+#[derive(Clone)]
+pub struct Entry {
+    pub word: String,
+    pub part_of_speech: CompactString,
+    pub value: f64,
+}
+
+impl Entry {
+    pub fn untagged(word: String, value: f64) -> Self {
+        Self { word, part_of_speech: CompactString::default(), value }
+    }
 }
 
 pub struct ListReader<'a> {
@@ -86,7 +108,9 @@ impl ListReader<'_> {
         let built_in = BUILT_IN.iter().find(|list| path == Path::new(list.name)).filter(|_| !path.exists());
         let (bytes, encoding, columns) = match built_in {
             Some(list) => (list.csv.as_bytes().to_vec(), None, None),
-            None if path.exists() => (sheet::bytes(&parquet_part(path)?)?, self.encoding, self.columns),
+            None if path.exists() || path == Path::new(sheet::STANDARD_INPUT) => {
+                (sheet::bytes(&parquet_part(path)?)?, self.encoding, self.columns)
+            }
             None => {
                 return Err(bad(
                     path,
@@ -106,7 +130,7 @@ impl ListReader<'_> {
     /// Each row passes through the corpus's tokeniser, and rows that then coincide are summed.
     fn normalised(&self, table: Table) -> List {
         let (mut words, mut entries, mut left_out) = (Words::default(), Vec::new(), Vec::new());
-        let mut endings: HashMap<String, f64> = HashMap::default();
+        let (mut endings, mut tagged) = (HashMap::<String, f64>::default(), Vec::new());
         let holds_phrases = table.holds_phrases();
         for row in &table.rows {
             words.cut(&clean(&row.word), Profile::of(Some(self.lang)));
@@ -114,15 +138,18 @@ impl ListReader<'_> {
                 .then(|| words.joined().trim_end());
             match if holds_phrases { phrase } else { words.only_word() } {
                 Some(word) if row.value > 0.0 || table.figure == Figure::Ranks => {
-                    entries.push((word.to_owned(), row.value));
-                    if row.is_ending {
+                    entries.push(Entry::untagged(word.to_owned(), row.value));
+                    if row.tag == "aglt" {
                         *endings.entry(word.to_owned()).or_default() += row.value;
+                    } else if table.has_parts_of_speech {
+                        let part_of_speech = columns::part_of_speech(&row.tag, word).unwrap_or("other").into();
+                        tagged.push(Entry { word: word.to_owned(), part_of_speech, value: row.value });
                     }
                 }
                 _ => left_out.push(row),
             }
         }
-        let mut list = List { figure: table.figure, holds_phrases, note: table.columns, ..List::default() };
+        let mut list = List { figure: table.figure, holds_phrases, tagged, note: table.columns, ..List::default() };
         list.set_entries(entries, self.lang);
         if let Some(first) = left_out.first() {
             list.note += &format!(
@@ -144,7 +171,7 @@ impl ListReader<'_> {
 
     /// Any list of forms has `jest` or `tego` near its top, and any list of lemmas a few infinitives.
     fn holds_lemmas(&self, words: &[String]) -> Option<bool> {
-        let (top, lexicon) = (&words[..words.len().min(TOP)], Lexicon::Polish);
+        let (top, lexicon) = (&words[..words.len().min(TOP)], Lexicon::Polish(None));
         let facts = || top.iter().map(|word| (word, lexicon.facts(word, word))).filter(|(_, facts)| facts.is_listed);
         let inflected =
             facts().filter(|(word, facts)| facts.part_of_speech.is_empty() && !lexicon.is_abbreviation(word)).count();
@@ -163,28 +190,33 @@ impl List {
     }
 
     /// Sums the entries that coincide, and orders them by their figures. Ranks keep their order.
-    pub fn set_entries(&mut self, entries: Vec<(String, f64)>, lang: Lang) {
-        let (mut places, mut merged) = (HashMap::<&str, usize>::default(), Vec::<(&str, f64)>::new());
-        for (word, value) in &entries {
-            let place = *places.entry(word).or_insert(merged.len());
+    pub fn set_entries(&mut self, entries: Vec<Entry>, lang: Lang) {
+        let (mut places, mut merged) = (HashMap::<(&str, &str), usize>::default(), Vec::<(&Entry, f64)>::new());
+        for entry in &entries {
+            let place = *places.entry((&entry.word, &entry.part_of_speech)).or_insert(merged.len());
             if place == merged.len() {
-                merged.push((word, 0.0));
+                merged.push((entry, 0.0));
             }
-            merged[place].1 += value;
+            merged[place].1 += entry.value;
         }
         if self.figure != Figure::Ranks {
             let alphabet = Alphabetical::new(lang);
             // The bits of positive floats sort as their values do.
-            merged.par_sort_by_cached_key(|(word, value)| (std::cmp::Reverse(value.to_bits()), alphabet.key(word)));
+            merged.par_sort_by_cached_key(|(entry, value)| {
+                (std::cmp::Reverse(value.to_bits()), alphabet.key(&entry.word))
+            });
         }
-        (self.words, self.values) = merged.into_iter().map(|(word, value)| (word.to_owned(), value)).unzip();
+        let is_tagged = entries.iter().any(|entry| !entry.part_of_speech.is_empty());
+        self.parts_of_speech =
+            merged.iter().filter(|_| is_tagged).map(|(entry, _)| entry.part_of_speech.clone()).collect();
+        (self.words, self.values) = merged.into_iter().map(|(entry, value)| (entry.word.clone(), value)).unzip();
     }
 }
 
-/// The words and phrases of any list, as the dictionary spells them.
-pub fn read_phrases(path: &Path, lang: Lang) -> Result<HashSet<String>> {
+/// The words and phrases of any list, as the dictionary spells them, in the list's order.
+pub fn read_phrases(path: &Path, lang: Lang) -> Result<Vec<String>> {
     let (table, ..) = ListReader::new(lang).table(path)?;
     let spelled =
         |row: &table::Listed| Words::of(&clean(&row.word), Profile::of(Some(lang))).joined().trim_end().to_owned();
-    Ok(table.rows.iter().map(spelled).collect())
+    Ok(table.rows.iter().map(spelled).filter(|phrase| !phrase.is_empty()).unique().collect())
 }

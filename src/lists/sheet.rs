@@ -19,6 +19,7 @@ const MAX_BYTES: usize = 1 << 30;
 pub const SAMPLE: usize = 2000;
 /// Opens a cell that a spreadsheet holds as a truth value, a date or an error.
 pub const NOT_TEXT: char = '\0';
+pub const STANDARD_INPUT: &str = "-";
 
 pub enum Sheet {
     /// Text whose line ends have all been made line feeds.
@@ -62,6 +63,9 @@ pub fn parquet_part(path: &Path) -> Result<PathBuf> {
 }
 
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {
+    if path == Path::new(STANDARD_INPUT) {
+        return limited(std::io::stdin(), 0, path);
+    }
     let file = File::open(path).at(path)?;
     let size = file.metadata().at(path)?.len();
     limited(file, size, path)

@@ -2,8 +2,12 @@
 
 use std::ops::Range;
 
+use compact_str::CompactString;
+use itertools::Itertools;
+
 use super::columns::{
-    Chosen, SEE_COLUMNS, find_columns, find_header, given_columns, has_word_and_number, is_named, shown, usual_width,
+    Chosen, SEE_COLUMNS, find_columns, find_header, given_columns, has_word_and_number, is_named, shown, tag_column,
+    usual_width,
 };
 use super::headings::{Heading, Measure};
 use super::numbers::{decimal_mark, is_number, parse};
@@ -32,6 +36,8 @@ pub struct Table {
     pub total: Option<f64>,
     /// Whether its header says that it holds lemmas.
     pub names_lemmas: bool,
+    /// Whether each row counts a word in one part of speech alone.
+    pub has_parts_of_speech: bool,
     /// Which columns were taken, for the user to check.
     pub columns: String,
 }
@@ -46,13 +52,13 @@ pub struct Listed {
     /// The word as the list writes it, before it is tokenised.
     pub word: String,
     pub value: f64,
-    /// Whether it is tagged as a person's ending that was split off another word.
-    pub is_ending: bool,
+    /// Its tag or part of speech, if the list has a column of those.
+    pub tag: CompactString,
 }
 
 impl Listed {
     pub fn unmeasured(word: String) -> Self {
-        Self { word, value: 0.0, is_ending: false }
+        Self { word, value: 0.0, tag: CompactString::default() }
     }
 }
 
@@ -97,7 +103,18 @@ pub fn read(sheet: Sheet, columns: Option<&str>) -> Result<Table, Message> {
             cells[0]
         )
     })?;
-    table.rows = body.iter().map(|row| listed(row, &words, count, width, mark)).collect::<Result<_, _>>()?;
+    let tags = tag_column(&body, (0..width).filter(|column| !words.contains(column)));
+    let tagged = |row: &&Row| {
+        Ok(Listed {
+            tag: tags.map_or("", |column| row.cell(column)).into(),
+            ..listed(row, &words, count, width, mark)?
+        })
+    };
+    table.rows = body.iter().map(tagged).collect::<Result<_, Message>>()?;
+    // Our own list of lemmas gives only the commonest part of speech of each, and counts them all.
+    let is_our_lemma_list =
+        names.iter().any(|name| name == "in_lexicon") && table.rows.iter().map(|row| &row.word).all_unique();
+    table.has_parts_of_speech = tags.is_some() && !is_our_lemma_list;
     let is_rate = matches!(measure, Measure::Rate(_)) || table.rows.iter().any(|row| row.value.fract() != 0.0);
     table.figure = if is_rate { Figure::Rates } else { Figure::Counts };
     table.columns += &format!(", {} from {}", if is_rate { "rates" } else { "counts" }, shown(count));
@@ -128,10 +145,7 @@ fn listed(row: &Row, words: &Range<usize>, count: usize, width: usize, mark: cha
             Err(format!("line {} has more cells than the others; quote a cell that holds the separator", row.line)
                 .into())
         }
-        Some(value) if value >= 0.0 => {
-            let is_ending = (0..width).any(|column| !words.contains(&column) && row.cell(column) == "aglt");
-            Ok(Listed { word: phrase_of(row, words)?, value, is_ending })
-        }
+        Some(value) if value >= 0.0 => Ok(Listed { value, ..Listed::unmeasured(phrase_of(row, words)?) }),
         _ => Err(Message::advising(
             format!(
                 "line {}: {:?} in column {} is not a count, so the line or the choice of columns is wrong",

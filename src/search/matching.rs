@@ -63,7 +63,8 @@ impl Matcher<'_> {
     pub fn find_all(&self, words: &[Word]) -> Result<Vec<Matches>> {
         let mut analyser = Analyser::new(self.snapshot.lexicons.clone());
         analyser.analyse(&Vec::from_iter(words.iter().map(|word| word.written.as_str())).join(" "), Some(self.lang));
-        let has_context = words.len() > 1 && analyser.settings.len() == words.len();
+        let is_tagged = matches!(self.snapshot.lexicons.of(Some(self.lang)), Lexicon::Polish(_));
+        let has_context = is_tagged && words.len() > 1 && analyser.settings.len() == words.len();
         words.iter().enumerate().map(|(at, word)| self.find(word, has_context.then(|| analyser.head(at)))).collect()
     }
 
@@ -74,8 +75,10 @@ impl Matcher<'_> {
         if matches!(word.way, Way::Prefix | Way::Suffix | Way::Inside) {
             return self.by_pattern(word, matches);
         }
-        let head = meant
-            .map_or_else(|| self.snapshot.lexicons.of(Some(self.lang)).commonest_head(&matches.form), str::to_owned);
+        let head = match meant {
+            Some(head) => head.to_owned(),
+            None => self.snapshot.heads(&matches.form, self.lang)?.swap_remove(0),
+        };
         matches.is_stop_word =
             [&matches.form, &head].iter().any(|word| Profile::of(Some(self.lang)).is_stop_word(word));
         let (mut forms, mut by_language, mut in_any) = (Vec::new(), BTreeMap::new(), Heads::new());
@@ -121,7 +124,7 @@ impl Matcher<'_> {
         let (lexicon, mut heads) = (self.snapshot.lexicons.of(Some(lang)), Heads::from([(form.to_owned(), 0.0)]));
         // `nie` must not find every `on`.
         let is_stop_word = Profile::of(Some(lang)).is_stop_word(form);
-        let mut own = lexicon.heads(form);
+        let mut own = self.snapshot.heads(form, lang)?;
         own.sort_by_key(|head| Some(head.as_str()) != meant);
         for (at, head) in own.iter().enumerate() {
             add(

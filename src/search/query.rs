@@ -326,7 +326,7 @@ mod tests {
     fn queries_are_read_as_people_mean_them() {
         for (text, tree) in [
             ("a b OR c AND d -e", "((a b)|(+c +d -e))"),
-            ("+(a OR b) „c, d” m.in.", "(+(a|b) (c_d) (m_in))"),
+            ("+(a OR b) „c, d” m.in.", "(+(a|b) (c_d) m.in)"),
             ("Opcje - Widok (tekst)-y e-mail", "(Opcje Widok tekst y e-mail)"),
             ("funkcja AND", "(funkcja AND)"),
             ("a) (b \"c d", "(a (b (c_d)))"),

@@ -88,7 +88,7 @@ fn find(snapshot: &Snapshot, catalogue: &Catalogue, written: &str) -> Result<Doc
 fn commonest_heads(snapshot: &Snapshot, document: DocumentId, lang: Option<Lang>) -> Result<Vec<(String, u64)>> {
     let (mut analyser, mut counts) = (Analyser::new(snapshot.lexicons.clone()), BTreeMap::<String, u64>::new());
     for paragraph in snapshot.store.paragraphs(document)?.iter().filter(|paragraph| paragraph.lang == lang) {
-        analyser.analyse(&paragraph.text, lang);
+        analyser.analyse_paragraph(paragraph);
         for (at, token) in analyser.words.tokens().iter().enumerate() {
             if token.is_word && !Profile::of(lang).is_stop_word(analyser.words.form(token)) {
                 *counts.entry(analyser.head(at).to_owned()).or_default() += 1;

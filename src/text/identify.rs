@@ -40,7 +40,7 @@ impl Labeller {
         };
         let (mut unclear, first_profile) = (Vec::new(), Profile::of(assumed));
         for (index, paragraph) in paragraphs.iter_mut().enumerate() {
-            self.words.cut(&paragraph.text, first_profile);
+            self.words.cut_as(&paragraph.text, first_profile, &paragraph.annotation);
             note(index, &self.words);
             paragraph.lang = assumed;
             if assumed.is_none() {
@@ -53,7 +53,7 @@ impl Labeller {
             }
             let profile = Profile::of(paragraph.lang);
             if profile.has_own_tokens() && assumed.is_none() {
-                self.words.cut(&paragraph.text, profile);
+                self.words.cut_paragraph(paragraph);
                 note(index, &self.words);
             }
             paragraph.flaw = flaw(&paragraph.text, &self.words, profile);
@@ -62,7 +62,7 @@ impl Labeller {
         for (index, _, tokens) in unclear {
             let (paragraph, profile) = (&paragraphs[index], Profile::of(paragraphs[index].lang));
             if profile.has_own_tokens() || tokens >= LIST_WORDS {
-                self.words.cut(&paragraph.text, profile);
+                self.words.cut_paragraph(paragraph);
                 paragraphs[index].flaw = flaw(&paragraph.text, &self.words, profile);
             }
             if profile.has_own_tokens() {
@@ -87,6 +87,8 @@ impl Labeller {
             let profile = Profile::of(paragraph.lang);
             match damage.judge(&paragraph.text, profile, is_misread) {
                 Some(Verdict::Garbled) => paragraph.flaw = Some(Reason::Garbled),
+                // Marking would move the tokens that its file gave it.
+                Some(Verdict::Marked { .. }) if !paragraph.annotation.is_empty() => {}
                 Some(Verdict::Marked { text, damaged_words }) => {
                     self.words.cut(&text, profile);
                     note(index, &self.words);

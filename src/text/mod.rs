@@ -1,8 +1,9 @@
-//! The language of a paragraph, its words and their lemmas. No I/O.
+//! The language of a paragraph, its words, and their lemmas and tags. No I/O.
 //!
 //! Text is first made uniform by [`clean`]. [`Words`] then cuts it into tokens by the rules of a
 //! language's [`Profile`]; counting, the index, queries and reference lists all use that one
-//! tokeniser. An [`Analyser`] adds the lemmas. [`Labeller`] gives each paragraph of a document its language and finds its flaws.
+//! tokeniser. An [`Analyser`] adds the sentences, lemmas and tags.
+//! [`Labeller`] gives each paragraph of a document its language and finds its flaws.
 
 mod addresses;
 mod alphabetical;
@@ -15,16 +16,20 @@ mod keyword_lists;
 pub mod lemmas;
 mod letters;
 mod order;
+pub mod paradigm;
 mod prefetch;
 mod profile;
+pub mod sentences;
 pub mod setting;
 mod strings;
+pub mod tagger;
+pub mod tags;
 mod words;
 
 pub use alphabetical::Alphabetical;
 pub use clean::clean;
 pub use identify::{Labeller, main_language};
-pub use lemmas::{Analyser, Given, Lexicon, Lexicons};
+pub use lemmas::{AnalysedToken, Analyser, Given, Label, Lexicon, Lexicons};
 pub use letters::{plain_letters, without_diacritics};
 pub use order::byte_order;
 pub use prefetch::prefetch;

@@ -4,6 +4,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
+use compact_str::CompactString;
 use foldhash::HashSet;
 use frostem::Stemmer;
 
@@ -44,6 +45,9 @@ pub struct Profile {
     pub(super) cues: Vec<&'static str>,
     /// How words that may offend begin; `_` is the end of a word.
     offensive: Vec<&'static str>,
+    /// Abbreviations whose dot ends no sentence, beside those that a lexicon knows; and those whose dot may.
+    abbreviations: Vec<&'static str>,
+    closing_abbreviations: Vec<&'static str>,
     /// What is split off before an apostrophe; `*` is anything.
     elisions: Vec<&'static str>,
 }
@@ -93,6 +97,25 @@ impl Profile {
         }
     }
 
+    /// A given lemma or token as forms are spelled: in lower case, with plain hyphens and apostrophes, and with no space.
+    pub fn lowered(&self, written: &str) -> CompactString {
+        let letter = |letter: char| match letter {
+            'I' if self.has_dotless_i => 'ı',
+            ' ' => '_',
+            _ => super::letters::classify(letter).1,
+        };
+        written.chars().map(letter).collect()
+    }
+
+    pub(super) fn is_abbreviation(&self, form: &str) -> bool {
+        self.abbreviations.contains(&form) || self.may_close_sentence(form)
+    }
+
+    /// Whether an abbreviation is one that often stands last in a sentence.
+    pub(super) fn may_close_sentence(&self, abbreviation: &str) -> bool {
+        self.closing_abbreviations.contains(&abbreviation)
+    }
+
     pub(super) fn elides(&self, form: &str) -> bool {
         self.elisions.iter().any(|&elided| elided == "*" || elided == form)
     }
@@ -121,6 +144,8 @@ impl Profile {
             common_words: values("common").collect(),
             cues: values("cues").collect(),
             offensive: values("offensive").collect(),
+            abbreviations: values("abbreviations").collect(),
+            closing_abbreviations: values("closing-abbreviations").collect(),
             elisions: values("elisions").collect(),
         }
     }

@@ -5,9 +5,12 @@ use std::ops::Range;
 use super::addresses::{self, Found};
 use super::letters::{Class, classify, mark_small_letters};
 use super::profile::Profile;
+use crate::document::{AnnotatedToken, Paragraph};
 
 /// A longer run of letters is no word in any language.
 const MAX_LETTERS: usize = 64;
+/// Abbreviations that are one word, though they have a dot inside. Like any other, they leave out their last dot.
+const DOTTED: [&str; 10] = ["m.in", "m.st", "p.n.e", "n.e", "o.o", "p.o", "e.g", "i.e", "z.b", "d.h"];
 /// After the last form, so that sixteen bytes can be read at any.
 const PADDING: &str = "                ";
 
@@ -102,7 +105,13 @@ impl Words {
             }
             let form_start = self.forms.len();
             let (mut end, mut is_word) = self.read_run(text, start, profile);
-            if opens && start >= no_address_before && addresses::may_begin(bytes, start, end) {
+            if end == start + 1
+                && let Some(dotted) = dotted_abbreviation(&text[start..])
+            {
+                self.forms.truncate(form_start);
+                self.forms.push_str(dotted);
+                end = start + dotted.len();
+            } else if opens && start >= no_address_before && addresses::may_begin(bytes, start, end) {
                 match addresses::find(text, start) {
                     Found::Address(address_end) => {
                         (end, is_word) = (address_end.max(end), false);
@@ -123,6 +132,64 @@ impl Words {
             start = end;
         }
         self.forms.push_str(PADDING);
+    }
+
+    /// Replaces the tokens with those of a paragraph, which are its file's own if it is annotated.
+    pub fn cut_paragraph(&mut self, paragraph: &Paragraph) {
+        self.cut_as(&paragraph.text, Profile::of(paragraph.lang), &paragraph.annotation);
+    }
+
+    /// A given token is a word if it holds words and nothing else that we would call a token. `Mr.` has the form `mr`, as
+    /// it would have in plain text.
+    pub(super) fn cut_as(&mut self, text: &str, profile: &Profile, annotation: &[AnnotatedToken]) {
+        if annotation.is_empty() {
+            return self.cut(text, profile);
+        }
+        self.tokens.clear();
+        self.forms.clear();
+        let mut parts = Self::default();
+        for given in annotation {
+            let (written, form_start) = (&text[given.span.clone()], self.forms.len());
+            parts.cut(written, profile);
+            match parts.tokens() {
+                [] => continue,
+                [only] => self.forms.push_str(parts.form(only)),
+                _ => self.forms.extend(profile.lowered(written).chars().take(MAX_LETTERS)),
+            }
+            let is_word = parts.tokens.iter().all(|part| part.is_word);
+            self.tokens.push(Token::new(given.span.clone(), form_start..self.forms.len(), is_word, false));
+            self.forms.push(' ');
+        }
+        self.forms.push_str(PADDING);
+    }
+
+    /// Visits the bytes of every token of the paragraph that was last cut, with its index unless it is a mark. Without an
+    /// annotation, each character between two words is a mark, unless it is a space.
+    #[inline]
+    pub fn each_span(&self, paragraph: &Paragraph, mut visit: impl FnMut(Range<usize>, Option<usize>)) {
+        let (text, mut tokens) = (paragraph.text.as_str(), self.tokens.iter().enumerate().peekable());
+        if !paragraph.annotation.is_empty() {
+            for AnnotatedToken { span, .. } in &paragraph.annotation {
+                visit(
+                    span.clone(),
+                    tokens.next_if(|(_, token)| token.span().start == span.start).map(|(index, _)| index),
+                );
+            }
+            return;
+        }
+        let mut end = 0;
+        loop {
+            let next = tokens.next();
+            let gap = &text[end..next.map_or(text.len(), |(_, token)| token.span().start)];
+            if gap != " " {
+                for (at, mark) in gap.char_indices().filter(|&(_, mark)| mark != ' ') {
+                    visit(end + at..end + at + mark.len_utf8(), None);
+                }
+            }
+            let Some((index, token)) = next else { return };
+            visit(token.span(), Some(index));
+            end = token.span().end;
+        }
     }
 
     /// Most of a text is plain words with a space after each, which is nearly their forms. Returns the end of that.
@@ -202,6 +269,20 @@ impl Words {
     }
 }
 
+/// The one of [`DOTTED`] with which `text` begins.
+fn dotted_abbreviation(text: &str) -> Option<&'static str> {
+    let are_initials = |own: &str| !own.contains(char::is_lowercase) && own.split('.').all(|part| part.len() == 1);
+    let is_there = |dotted: &&str| {
+        let parts = text.split_at_checked(dotted.len());
+        parts.is_some_and(|(own, rest)| {
+            own.eq_ignore_ascii_case(dotted)
+                && !are_initials(own)
+                && !rest.trim_start_matches('.').starts_with(char::is_alphanumeric)
+        })
+    };
+    DOTTED.into_iter().filter(|_| text.as_bytes().get(1) == Some(&b'.')).find(is_there)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -265,7 +346,7 @@ mod tests {
     fn a_missing_space_makes_no_address() {
         assert_eq!(
             words("pl", "koniec.Potem dobrze.to m.in. m.st. i/lub tak...pl"),
-            "koniec potem dobrze to m in m st i lub tak pl"
+            "koniec potem dobrze to m.in m.st i lub tak pl"
         );
     }
 

@@ -52,6 +52,10 @@ pub fn word_unit(params: &RequestParams) -> Result<Option<Unit>, Problem> {
     params.choice("unit", Unit::WORD_NAMES)
 }
 
+fn parts_of_speech(params: &RequestParams) -> Vec<String> {
+    params.all("pos").flat_map(|names| names.split(',')).map(str::to_owned).collect()
+}
+
 pub fn addresses(params: &RequestParams) -> AddressFilter<'_> {
     AddressFilter { state: params.text("state"), reason: params.text("reason"), site: params.text("site") }
 }
@@ -65,6 +69,8 @@ pub fn top(params: &RequestParams) -> Result<TopOptions, Problem> {
         lang: params.owned("lang"),
         sort: params.choice("sort", Sort::NAMES)?.unwrap_or_default(),
         unit: params.choice("unit", Unit::NAMES)?,
+        lemmas: params.flag("lemmas")?,
+        pos: parts_of_speech(params),
         sources: params.all("source").map(str::to_owned).collect(),
         min_count: params.number("min_count")?.unwrap_or(0),
         min_sources: params.number("min_sources")?.unwrap_or(0),
@@ -98,6 +104,8 @@ pub fn lines(
         sources: params.all("source").map(str::to_owned).collect(),
         sample: params.number("sample")?,
         sort: params.choice("sort", Side::NAMES)?,
+        pos: parts_of_speech(params),
+        cell: params.owned("cell"),
     };
     let narrowing = Narrowing {
         lemma: params.text("lemma"),

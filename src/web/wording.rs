@@ -10,6 +10,7 @@ pub fn label(setting: &'static str, t: UiLanguage) -> &'static str {
         "match" => t.pick("Regular expression", "Wyrażenie regularne"),
         "up_to_coverage" => t.pick("Up to coverage, %", "Do pokrycia, %"),
         "columns" => t.pick("Columns, if unclear", "Kolumny, gdy niejasne"),
+        "pos" => t.pick("Part of speech", "Część mowy"),
         "source" => t.pick("Source", "Źródło"),
         "delay" => t.pick("Seconds between requests", "Sekundy między żądaniami"),
         "demo" => t.pick("Crawl the demo", "Pobierz przykład"),

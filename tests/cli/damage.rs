@@ -80,6 +80,8 @@ fn a_corpus_of_each_format_opens_whole_and_can_be_changed() {
         assert_eq!([&status["documents"], &status["sources"], &status["skipped"]["near-copy"]], [30, 4, 1]);
         assert_eq!([desk.count("się"), desk.count("klepsydr")], [155, 1]);
 
+        assert_eq!(desk.words("top --unit lemma --pos verb -n 1"), "być");
+
         // The first writer migrates it.
         desk.ok("remove --source forum.example");
         desk.ok("check");

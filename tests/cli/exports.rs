@@ -84,10 +84,13 @@ fn the_text_its_postings_and_its_links_are_exported() {
     let desk = Desk::with_texts(&["Psy <i> 2 koty."]);
     desk.ok("export a.vert");
     let vertical = desk.read("a.vert");
-    assert!(
-        vertical.ends_with("<p>\nPsy\tpies\n&lt;\t&lt;\ni\ti\n&gt;\t&gt;\n2\t2\nkoty\tkot\n.\t.\n</p>\n</doc>\n"),
-        "{vertical}"
+    let without_tags =
+        Vec::from_iter(vertical.lines().skip(1).map(|line| line.rsplit_once('\t').map_or(line, |(rest, _)| rest)));
+    assert_eq!(
+        without_tags.join(" "),
+        "<p> <s> Psy\tpies &lt;\t&lt; <g/> i\ti <g/> &gt;\t&gt; 2\t2 koty\tkot <g/> .\t. </s> </p> </doc>"
     );
+    assert!(vertical.contains("Psy\tpies\tsubst:pl:nom:m2\n"), "{vertical}");
 
     let desk = Desk::new();
     desk.ok("build --demo");

@@ -1,5 +1,6 @@
 //! The binary, as users run it. One test program, so that Polars is linked once.
 
+mod annotated;
 mod books;
 mod client;
 mod compare;
@@ -25,6 +26,7 @@ mod search;
 mod selection;
 mod server;
 mod support;
+mod tags;
 mod upkeep;
 mod web;
 mod web_archives;

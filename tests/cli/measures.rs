@@ -134,7 +134,11 @@ fn compare(rows: &[Value], tokens: &[&Token], unit: &str) {
             let told = Vec::from_iter(places.iter().filter_map(|place| place.1.has_capital));
             let share = told.iter().filter(|&&has| has).count() as f64 / told.len().max(1) as f64;
             figures["capital_share"] = json!(share);
-            assert_eq!(text(&row["usual_case"]) != **item, share > 0.5, "{row}");
+            assert_eq!(
+                text(&row["usual_case"]) != **item,
+                share > 0.5 && (unit == "form" || row["is_name"] == true),
+                "{row}"
+            );
         }
         for (name, value) in figures.as_object().unwrap() {
             let is_near = value.as_f64().zip(row[name].as_f64()).map(|(a, b)| (a - b).abs() < 1e-7);

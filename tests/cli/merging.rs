@@ -38,5 +38,5 @@ fn an_exported_dictionary_reads_back_as_a_subject() {
     assert!(figures("").len() > 20);
     assert_eq!(figures(" --subject words.parquet"), figures(""));
     assert!(desk.fails(2, "top --subject words.parquet --unit 2gram").contains("only the unit form"));
-    assert!(desk.fails(1, "top --subject in/0.txt").contains("no Parquet dictionary"));
+    assert!(desk.fails(1, "top --subject in/0.txt").contains("0.txt"));
 }

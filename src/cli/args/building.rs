@@ -110,7 +110,13 @@ pub struct Read {
     /// The field of a row that holds its text [default: text]
     #[arg(long, value_name = "F", help_heading = "Reading")]
     text_field: Option<String>,
-    /// Lines of a form and its lemma, for a language other than Polish
+    /// The columns of a vertical file, such as word,tag,lemma [default: by its header, or word,lemma,tag]
+    #[arg(long, value_name = "NAMES", help_heading = "Reading")]
+    columns: Option<String>,
+    /// Take only the text of annotated files, and tag it anew
+    #[arg(long, help_heading = "Reading")]
+    retag: bool,
+    /// Lines of a form, its lemma and perhaps its tag; for Polish, corrections to the built-in lexicon
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
     lexicon: Option<PathBuf>,
     /// Workers [default: one for each core]
@@ -177,6 +183,7 @@ impl Read {
             self.all_text.then_some(TextScope::All).or(self.comments.then_some(TextScope::WithComments));
         (options.source, options.encoding, options.text_field) = (self.source, self.encoding, self.text_field);
         (options.include, options.exclude, options.lexicon) = (self.include, self.exclude, self.lexicon);
+        (options.columns, options.retag) = (self.columns, self.retag);
         (options.delay, options.timeout) = (self.delay, self.timeout);
         (options.proxy, options.contact, options.threads) = (self.proxy, self.contact, self.threads);
         options

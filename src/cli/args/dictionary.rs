@@ -12,6 +12,9 @@ pub struct Entries {
     /// What to count [default: form]
     #[arg(long, value_parser = choice(Unit::NAMES))]
     unit: Option<Unit>,
+    /// Make n-grams of lemmas, and not of forms
+    #[arg(long)]
+    lemmas: bool,
     /// The order; balanced gives every source one vote, and arf discounts bursts
     #[arg(long, default_value = "count", value_parser = choice(Sort::NAMES))]
     sort: Sort,
@@ -20,6 +23,9 @@ pub struct Entries {
     /// Count in this source alone; it may be repeated
     #[arg(long, value_name = "NAME", help_heading = "Filters")]
     source: Vec<String>,
+    /// Count only the occurrences that are these parts of speech, such as noun,verb
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Filters")]
+    pos: Vec<String>,
     /// Only what occurs at least N times
     #[arg(long, value_name = "N", help_heading = "Filters")]
     min_count: Option<u64>,
@@ -44,7 +50,7 @@ pub struct Entries {
     /// No common function words
     #[arg(long, help_heading = "Filters")]
     no_stop_words: bool,
-    /// Only the words or phrases of a list
+    /// All the words or phrases of a list and no others, also those that do not occur; - reads standard input
     #[arg(long, value_name = "FILE", help_heading = "Filters")]
     only_words: Option<PathBuf>,
     /// None of the words or phrases of a list
@@ -56,6 +62,13 @@ pub struct Entries {
 }
 
 #[derive(Args)]
+pub struct Show {
+    /// Further columns: example, reflexive (się), any field that a table leaves out, or all
+    #[arg(long = "show", value_name = "COLUMNS", value_delimiter = ',', value_parser = column)]
+    pub columns: Vec<String>,
+}
+
+#[derive(Args)]
 pub struct Top {
     /// How many entries, after the filters [default: 60]
     #[arg(short)]
@@ -63,9 +76,11 @@ pub struct Top {
     /// Every entry
     #[arg(long, conflicts_with = "n")]
     pub all: bool,
-    /// A Parquet dictionary that stands in for the corpus, as the Spark job or `export` wrote it
-    #[arg(long, value_name = "FILE")]
+    /// What stands in for the corpus: a built-in list, a list of counts, or a dictionary in Parquet
+    #[arg(long, value_name = "LIST")]
     pub subject: Option<PathBuf>,
+    #[command(flatten)]
+    pub show: Show,
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
@@ -99,9 +114,15 @@ pub struct Kwic {
     /// Every line
     #[arg(long, conflicts_with = "n")]
     pub all: bool,
-    /// With lemma, each word stands for all its forms
-    #[arg(long, default_value = "form", value_parser = choice(Unit::WORD_NAMES))]
-    pub unit: Unit,
+    /// With lemma, each word stands for all its forms [default: form, but lemma with --cell]
+    #[arg(long, value_parser = choice(Unit::WORD_NAMES))]
+    pub unit: Option<Unit>,
+    /// Only where the words are these parts of speech, such as noun,verb
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    pub pos: Vec<String>,
+    /// Only one cell of the paradigm that `word` shows, such as gen:sg, 3pl:past or infinitive
+    #[arg(long)]
+    pub cell: Option<String>,
     /// Order the lines by the words on this side
     #[arg(long, value_parser = choice(Side::NAMES))]
     pub sort: Option<Side>,
@@ -147,7 +168,7 @@ pub struct Coverage {
 pub struct Export {
     /// The file to write
     pub file: PathBuf,
-    /// csv, tsv, jsonl, parquet, xlsx, excel-csv, aosp, symspell, keyman, hunspell, anki or vertical
+    /// csv, tsv, jsonl, parquet, xlsx, excel-csv, aosp, symspell, keyman, hunspell, anki, vertical or conllu
     /// [default: by the file's extension]
     #[arg(long)]
     pub format: Option<String>,
@@ -157,9 +178,11 @@ pub struct Export {
     /// How many entries, after the filters [default: all]
     #[arg(short)]
     pub n: Option<usize>,
-    /// A Parquet dictionary that stands in for the corpus, as the Spark job or `export` wrote it
-    #[arg(long, value_name = "FILE")]
+    /// What stands in for the corpus: a built-in list, a list of counts, or a dictionary in Parquet
+    #[arg(long, value_name = "LIST")]
     pub subject: Option<PathBuf>,
+    #[command(flatten)]
+    pub show: Show,
     #[command(flatten)]
     pub entries: Entries,
 }
@@ -168,7 +191,15 @@ fn percent(written: &str) -> Result<f64, String> {
     written.trim_end_matches('%').replace(',', ".").parse().map_err(|_| "write a percentage, as in 95".into())
 }
 
+fn column(name: &str) -> Result<String, std::convert::Infallible> {
+    Ok(if ["się", "sie"].contains(&name) { "reflexive".into() } else { name.replace('-', "_") })
+}
+
 impl Entries {
+    pub fn names_words(&self) -> bool {
+        self.only_words.is_some()
+    }
+
     /// The `usual` number of entries gives way to a cut by coverage.
     pub fn options(self, limit: Option<usize>, usual: Option<usize>) -> TopOptions {
         let mut options = TopOptions::default();
@@ -180,6 +211,7 @@ impl Entries {
         (options.no_variants, options.no_names, options.no_stop_words) =
             (self.no_variants, self.no_names, self.no_stop_words);
         (options.only_words, options.exclude_words) = (self.only_words, self.exclude_words);
+        (options.lemmas, options.pos) = (self.lemmas, self.pos);
         (options.pattern, options.up_to_coverage) = (self.pattern, self.up_to_coverage);
         options
     }

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
 use clap::{Args, Parser, Subcommand};
-use freqdict::Unit;
+use freqdict::{Named, Unit};
 
 pub use building::{Build, Extract, Remove};
 pub use dictionary::{Coverage, Export, Kwic, Top, Word};
@@ -131,10 +131,10 @@ pub struct Compare {
     /// The encoding of the lists [default: detected]
     #[arg(long, value_name = "E")]
     pub encoding: Option<String>,
-    /// Compare forms or lemmas [default: chosen for each reference]
-    #[arg(long, value_parser = choice(Unit::WORD_NAMES))]
+    /// Compare forms, lemmas, or lemmas by part of speech [default: chosen for each reference]
+    #[arg(long, value_parser = choice(&Unit::NAMES[..3]))]
     pub unit: Option<Unit>,
-    /// Compare the balanced frequencies, in which every source has one vote
+    /// Give every source one vote: on both sides, compare the mean of a word's rates over the sources
     #[arg(long)]
     pub balanced: bool,
     /// The size of the reference's text, if its list is cut

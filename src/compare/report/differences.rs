@@ -90,7 +90,7 @@ pub fn cautions(pair: &Pair, ui_language: UiLanguage) -> Vec<String> {
             cautions.push(say!(ui_language, "The total of {name} is unknown, so the sides are measured within the words whose figures both tell, and its rates are estimates.", "Suma listy {name} jest nieznana, więc obie strony zmierzono w obrębie słów o znanych liczbach, a jej częstości są szacunkowe."));
         }
         if list.endings.is_some() {
-            cautions.push(say!(ui_language, "{name} splits endings off words and spells abbreviations out: its rows tagged aglt are left out, and by, abbreviations, hyphenated words and disputed lemmas are no keywords.", "Lista {name} oddziela końcówki od słów i rozwija skróty: pominięto wiersze ze znacznikiem aglt, a by, skróty, wyrazy z łącznikiem i sporne lematy nie mogą być kluczowe."));
+            cautions.push(say!(ui_language, "{name} splits endings off words and spells abbreviations out: its rows tagged aglt are left out, and by, abbreviations, hyphenated words, and disputed lemmas and parts of speech are no keywords.", "Lista {name} oddziela końcówki od słów i rozwija skróty: pominięto wiersze ze znacznikiem aglt, a by, skróty, wyrazy z łącznikiem oraz sporne lematy i części mowy nie mogą być kluczowe."));
         }
     }
     cautions
@@ -198,7 +198,7 @@ fn words_table(name: String, caption: String, rows: &[WordRow], ui_language: UiL
     ];
     let columns: Vec<_> = columns.into_iter().filter(|column| rows.iter().any(|row| column.1(row).is_some())).collect();
     let cells = |row: &WordRow| {
-        [Value::Text(row.word.clone())]
+        [Value::Text(row.label.clone())]
             .into_iter()
             .chain(columns.iter().map(|column| Value::Number(column.1(row), column.2)))
             .collect()
@@ -213,7 +213,7 @@ fn scatter(number: usize, pair: &Pair, [subject, reference]: Names<'_>, ui_langu
     shared.sort_by_key(|(_, ranks)| ranks[0].min(ranks[1]));
     let point = |word: &Joined| Some([pair.rate(word, 1)?, pair.rate(word, 0)?]);
     let mut words: Vec<(&str, [f64; 2])> =
-        shared.iter().take(SCATTERED).filter_map(|(word, _)| Some((word.word.as_str(), point(word)?))).collect();
+        shared.iter().take(SCATTERED).filter_map(|(word, _)| Some((word.label.as_str(), point(word)?))).collect();
     let points: Vec<[f64; 2]> = words.iter().map(|word| word.1).collect();
     // Far from the diagonal, and frequent.
     let distance = |[x, y]: [f64; 2]| (y / x).ln().abs() * x.max(y).powf(0.25);

@@ -41,7 +41,7 @@ pub fn read(bytes: &[u8]) -> Result<Document, Skip> {
 }
 
 fn is_polish_word(word: &str) -> bool {
-    crate::text::Lexicon::Polish.facts(word, word).is_listed
+    crate::text::Lexicon::Polish(None).facts(word, word).is_listed
 }
 
 /// The word in lower case, without the punctuation around it.

@@ -4,6 +4,7 @@ use std::io::BufRead;
 
 use super::reader::{Element, Piece, Reader};
 use crate::document::Skip;
+use crate::extract::annotated::tei;
 use crate::extract::prose::Prose;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +20,10 @@ pub enum Role {
     Spaced,
     /// The element stands for this text.
     Is(&'static str),
+    /// The annotated token with this number.
+    Token(usize),
+    /// An annotated sentence.
+    Sentence,
     /// A line's end inside a word.
     Joint,
     /// A note or a text box, which is put after the rest so that it does not cut a sentence.
@@ -145,6 +150,7 @@ impl<'a> Flow<'a> {
         prose.is_heading |= matches!(role, Role::Heading | Role::HeadingMark);
         match role {
             Role::Is(text) => prose.push(text),
+            Role::Token(number) => prose.push(&tei::token_start(number)),
             Role::Joint => {
                 prose.text.truncate(prose.text.trim_end().trim_end_matches(['-', '¬']).len());
                 self.is_joined = true;
@@ -158,6 +164,9 @@ impl<'a> Flow<'a> {
         if open.has_text {
             self.breaks.truncate(open.breaks_before);
         }
+        if let Role::Token(_) = open.role {
+            self.current().push(tei::TOKEN_END);
+        }
         self.edge(open.role);
         self.open_asides -= usize::from(open.role == Role::Aside);
     }
@@ -165,6 +174,7 @@ impl<'a> Flow<'a> {
     fn edge(&mut self, role: Role) {
         match role {
             Role::Block | Role::Heading | Role::Aside => self.end_paragraph(),
+            Role::Sentence => self.current().push(tei::SENTENCE_EDGE),
             Role::Spaced | Role::Unknown => self.current().push(" "),
             _ => {}
         }

@@ -1,4 +1,4 @@
-//! The documents of an XML file: TEI, FictionBook, a MediaWiki dump, or any other.
+//! The documents of an XML file: TEI, FictionBook, CCL or XCES, a MediaWiki dump, or any other.
 
 mod flow;
 mod reader;
@@ -12,6 +12,7 @@ use regex::{NoExpand, Regex};
 pub use flow::{Flow, Role, Vocabulary};
 pub use reader::{Element, MAX_DEPTH, Reader, too_deep};
 
+use super::annotated::{self, ccl};
 use super::html::Syntax;
 use super::prose::Prose;
 use crate::document::{Body, Document, Reason, Skip};
@@ -41,6 +42,7 @@ pub fn each_document(text: impl BufRead, visit: Visit<'_>) -> Result<ControlFlow
         "mediawiki" => dump(&mut reader, visit),
         "TEI" | "TEI.2" => parsed(None, tei(&mut reader)),
         "FictionBook" => parsed(None, fiction_book(&mut reader)),
+        "chunkList" | "cesAna" => parsed(None, ccl::read(&mut reader)),
         "teiCorpus" => {
             let mut number = 0;
             while let Some(element) = reader.next_inside(1)? {
@@ -68,18 +70,41 @@ pub fn read_tei(text: &str) -> Result<Document, Skip> {
 
 fn tei(reader: &mut Reader<impl BufRead>) -> (Document, Result<(), Skip>) {
     let (depth, mut prose, mut title) = (reader.depth, Prose::default(), String::new());
+    let mut vocabulary = Tei::default();
     let mut read = || {
         while let Some(element) = reader.next_inside(depth)? {
             match element.name() {
                 "title" if title.is_empty() => title = reader.text()?,
-                "text" => Flow::read(reader, &mut prose, &mut tei_role)?,
+                "text" => Flow::read(reader, &mut prose, &mut vocabulary)?,
                 _ => {}
             }
         }
         Ok(())
     };
     let read = read();
-    (prose.finish(&title, ""), read)
+    match vocabulary.tokens.annotate(std::mem::take(&mut prose.paragraphs)) {
+        Ok(paragraphs) => (Prose { paragraphs, ..prose }.finish(&title, ""), read),
+        Err(skip) => (Document::default(), Err(skip)),
+    }
+}
+
+#[derive(Default)]
+struct Tei {
+    tokens: annotated::tei::Tokens,
+}
+
+impl Vocabulary for Tei {
+    fn role(&mut self, element: &Element, parent: &str) -> Role {
+        match element.name() {
+            "w" | "pc" if parent == "w" => {
+                self.tokens.add_part(element);
+                Role::Inline
+            }
+            "w" | "pc" => Role::Token(self.tokens.add(element)),
+            "s" => Role::Sentence,
+            _ => tei_role(element, parent),
+        }
+    }
 }
 
 fn tei_role(element: &Element, parent: &str) -> Role {
@@ -92,10 +117,7 @@ fn tei_role(element: &Element, parent: &str) -> Role {
         "note" => Role::Aside,
         "hi" if element.attribute("rend").contains("sup") => Role::Raised,
         "lb" | "pb" | "cb" if element.attribute("break") == "no" => Role::Joint,
-        // A word's `join` says that it is a part of the written word before it, as `-by` is in Polish.
-        "w" if matches!(element.attribute("join").as_str(), "left" | "both") => Role::Joint,
-        "w" => Role::Is(" "),
-        "lb" | "pb" | "cb" | "s" | "stage" | "gap" | "space" | "bibl" => Role::Spaced,
+        "lb" | "pb" | "cb" | "stage" | "gap" | "space" | "bibl" => Role::Spaced,
         "sic" | "orig" | "expan" if parent == "choice" => Role::Hidden,
         "fw" | "del" | "rdg" | "desc" | "figDesc" | "fs" | "formula" | "index" | "binaryObject" | "linkGrp" => {
             Role::Hidden

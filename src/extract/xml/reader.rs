@@ -16,6 +16,19 @@ pub fn too_deep() -> Skip {
 pub struct Element(BytesStart<'static>);
 
 impl Element {
+    /// `inside` is what stands between the angle brackets of its tag.
+    pub fn from_tag(inside: &str) -> Self {
+        Self(BytesStart::from_content(inside.to_owned(), inside.find(char::is_whitespace).unwrap_or(inside.len())))
+    }
+
+    /// The name and the value of each attribute. Values need no quotes.
+    pub fn attributes(&self) -> impl Iterator<Item = (String, String)> {
+        self.0
+            .html_attributes()
+            .flatten()
+            .map(|own| (own.key.local_name().as_ref().to_owned(), htmlize::unescape_attribute(own.value).into_owned()))
+    }
+
     /// The element's name, without its namespace prefix.
     pub fn name(&self) -> &str {
         self.0.local_name().into_inner()

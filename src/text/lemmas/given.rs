@@ -6,10 +6,15 @@
 pub struct Given(pub String);
 
 impl Given {
-    /// Makes a lexicon of rows. If a form has several, the first is taken. Each lemma is also made a form of itself.
+    /// Makes a whole lexicon of rows. If a form has several, the first is taken. Each lemma is also made a form of itself.
     pub fn new(mut rows: Vec<[String; 3]>) -> Self {
         let lemmas: Vec<_> = rows.iter().map(|[_, lemma, pos]| [lemma.clone(), lemma.clone(), pos.clone()]).collect();
         rows.extend(lemmas);
+        Self::corrections(rows)
+    }
+
+    /// The same for rows that are laid over another lexicon. They say nothing of any form that they do not list.
+    pub fn corrections(mut rows: Vec<[String; 3]>) -> Self {
         rows.sort_by(|a, b| a[0].cmp(&b[0]));
         rows.dedup_by(|a, b| a[0] == b[0]);
         Self(rows.iter().map(|row| row.join("\t") + "\n").collect())

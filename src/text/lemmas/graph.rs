@@ -16,25 +16,25 @@ pub const TARGET_SHIFT: u32 = 9;
 pub struct Graph(pub &'static [Arc]);
 
 #[derive(Clone, Copy)]
-pub struct State(u32);
+pub struct Node(u32);
 
 impl Graph {
-    pub fn start(self) -> State {
-        State(u32::from_le_bytes(self.0[0]) >> TARGET_SHIFT)
+    pub fn start(self) -> Node {
+        Node(u32::from_le_bytes(self.0[0]) >> TARGET_SHIFT)
     }
 
-    fn follow(self, state: State, label: u8) -> Option<u32> {
-        let mut arcs = self.0[state.0 as usize..].iter().map(|&arc| u32::from_le_bytes(arc));
+    fn follow(self, node: Node, label: u8) -> Option<u32> {
+        let mut arcs = self.0[node.0 as usize..].iter().map(|&arc| u32::from_le_bytes(arc));
         let arc = arcs.find(|&arc| arc as u8 == label || arc & IS_LAST != 0)?;
         (arc as u8 == label).then_some(arc >> TARGET_SHIFT)
     }
 
-    pub fn walk(self, from: State, letters: &[u8]) -> Option<State> {
-        letters.iter().try_fold(from, |state, &byte| self.follow(state, byte).filter(|_| byte != END).map(State))
+    pub fn walk(self, from: Node, letters: &[u8]) -> Option<Node> {
+        letters.iter().try_fold(from, |state, &byte| self.follow(state, byte).filter(|_| byte != END).map(Node))
     }
 
     /// For each pair of bytes, the first the higher.
-    pub fn after_two_bytes(self) -> Vec<Option<State>> {
+    pub fn after_two_bytes(self) -> Vec<Option<Node>> {
         let mut states = vec![None; 1 << 16];
         for (first, row) in (0..=u8::MAX).zip(states.chunks_mut(256)) {
             if let Some(from) = self.walk(self.start(), &[first]) {
@@ -44,9 +44,9 @@ impl Graph {
         states
     }
 
-    /// The number of the word that has led to `state`.
-    pub fn number(self, state: State) -> Option<usize> {
-        self.follow(state, END).map(|number| number as usize)
+    /// The number of the word that has led to `node`.
+    pub fn number(self, node: Node) -> Option<usize> {
+        self.follow(node, END).map(|number| number as usize)
     }
 
     pub fn get(self, word: &str) -> Option<usize> {

@@ -1,17 +1,16 @@
-//! The built-in Polish lexicon: a form's readings, and the choice between them.
+//! The built-in Polish lexicon: a form goes in, and all its lemmas and tags come out. The tagger chooses among them.
+//!
+//! A lookup walks an automaton, and takes about a microsecond. A form that is not listed is tried in other spellings, and
+//! at last guessed from its ending.
 
 use std::sync::LazyLock;
 
 use compact_str::CompactString;
 
-use super::Facts;
-use super::context::{Line, fit};
-use super::format::{
-    CLASSES, Entry, Interpretation, LONGEST_ENDING, PARTS_OF_SPEECH, PER_NAT, RARITY_PER_NAT, SECTIONS, Section,
-};
-use super::graph::{Graph, State};
-use crate::text::prefetch;
-use crate::text::setting::Setting;
+use super::format::{Entry, Interpretation, LONGEST_ENDING, State, TagRecord, sections};
+use super::graph::{Graph, Node};
+use super::{Facts, unknown};
+use crate::text::tags::PARTS_OF_SPEECH;
 
 pub static POLISH: LazyLock<Polish> = LazyLock::new(|| {
     Polish::read(include_bytes!("../../../dictionaries/pl/lexicon.bin")).expect("the tests read the same file")
@@ -21,63 +20,81 @@ pub static POLISH: LazyLock<Polish> = LazyLock::new(|| {
 const DIACRITICS: [(char, &str); 8] =
     [('a', "ą"), ('c', "ć"), ('e', "ę"), ('l', "ł"), ('n', "ń"), ('o', "ó"), ('s', "ś"), ('z', "żź")];
 
+/// The sections of the file are these fields, in this order.
 pub struct Polish {
+    /// From each form to the number of its entry.
     forms: Graph,
-    /// Where its first two bytes lead each form. Those states have by far the most arcs.
-    openings: Vec<Option<State>>,
+    /// The same from endings, spelled backwards. The empty ending has the entry of a noun that does not inflect.
     endings: Graph,
     entries: &'static [Entry],
     readings: &'static [Interpretation],
+    /// The letters that readings append, and the texts of the tags, in UTF-8.
     letters: &'static [u8],
-    verbs: &'static [u8],
-    odds: &'static [i8],
+    /// The readings' lists of tags, as numbers in little-endian order.
+    tag_lists: &'static [[u8; 2]],
+    pub tags: &'static [TagRecord],
+    pub states: &'static [State],
+    /// Where its first two bytes lead each form. Those nodes have by far the most arcs. It is not stored.
+    openings: Vec<Option<Node>>,
 }
 
-/// A form's entry, and the spelling that the entry's readings apply to.
-struct Found {
-    entry: Entry,
+/// How the entry for a form was found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Evidence {
+    /// The form is in the lexicon.
+    Own,
+    /// The form lacks its diacritics, or is spelled as before 1936.
+    Respelled,
+    /// Its last part is in the lexicon, or all of it but a clitic.
+    Part,
+    /// Only its ending is.
+    Guess,
+}
+
+/// A form's entry.
+pub struct Found {
+    pub entry: Entry,
+    pub evidence: Evidence,
+    /// The spelling that the entry's readings apply to.
     spelling: CompactString,
-    /// Whether the entry is the form's own, and no guess.
-    is_own: bool,
 }
 
 impl Polish {
-    pub fn read(mut file: &'static [u8]) -> Option<Self> {
-        let mut sections = [&file[..0]; SECTIONS];
-        for section in &mut sections {
-            let (length, rest) = file.split_first_chunk()?;
-            (*section, file) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
-        }
-        let section = |section: Section| sections[section as usize];
-        let forms = Graph(section(Section::Forms).as_chunks().0);
+    pub fn read(file: &'static [u8]) -> Option<Self> {
+        let [forms, endings, entries, readings, letters, tag_lists, tags, states] = sections(file)?;
+        let forms = Graph(forms.as_chunks().0);
         Some(Self {
             forms,
+            endings: Graph(endings.as_chunks().0),
+            entries: bytemuck::try_cast_slice(entries).ok()?,
+            readings: bytemuck::try_cast_slice(readings).ok()?,
+            letters,
+            tag_lists: tag_lists.as_chunks().0,
+            tags: bytemuck::try_cast_slice(tags).ok()?,
+            states: bytemuck::try_cast_slice(states).ok()?,
             openings: forms.after_two_bytes(),
-            endings: Graph(section(Section::Endings).as_chunks().0),
-            entries: bytemuck::try_cast_slice(section(Section::Entries)).ok()?,
-            readings: bytemuck::try_cast_slice(section(Section::Readings)).ok()?,
-            letters: section(Section::Letters),
-            verbs: section(Section::Verbs),
-            odds: bytemuck::cast_slice(section(Section::Odds)),
         })
     }
 
-    /// The form's own entry; or that of the form with diacritics; or that of its last part, as in
-    /// `biało-zielonego`; or that of its ending.
-    fn find(&self, form: &str) -> Found {
+    pub fn find(&self, form: &str) -> Found {
+        let found = |entry, evidence, spelling: &str| Found { entry, evidence, spelling: spelling.into() };
         if let Some(entry) = self.own(form) {
-            return Found { entry, spelling: form.into(), is_own: true };
+            return found(entry, Evidence::Own, form);
         }
-        if let Some((spelling, entry)) = self.with_diacritics(form).into_iter().next() {
-            return Found { entry, spelling, is_own: false };
+        let modern = unknown::modernised(form);
+        let respelled = || self.with_diacritics(form).into_iter().next();
+        if let Some((spelling, entry)) = respelled().or_else(|| Some((modern.as_str().into(), self.own(&modern)?))) {
+            return found(entry, Evidence::Respelled, &spelling);
+        }
+        let is_common = |entry: &Entry| entry.has(Entry::IS_LISTED) && self.readings(entry)[0].flags == 0;
+        let host = unknown::before_clitic(form).find_map(|host| Some((host, self.own(host).filter(is_common)?)));
+        if let Some((host, entry)) = host {
+            return found(entry, Evidence::Part, host);
         }
         let last_part = form.rsplit_once('-').filter(|(_, last)| last.len() > 3).and_then(|(_, last)| self.own(last));
-        let keeps_front = |entry: &Entry| self.readings(entry).iter().all(|reading| reading.front == 0);
-        let entry = last_part.filter(keeps_front).unwrap_or_else(|| self.by_ending(form));
-        Found {
-            entry: Entry { flags: entry.flags & Entry::IS_AMBIGUOUS, ..entry },
-            spelling: form.into(),
-            is_own: false,
+        match last_part.filter(|entry| self.readings(entry).iter().all(|reading| reading.front == 0)) {
+            Some(entry) if unknown::before_case_ending(form).is_none() => found(entry, Evidence::Part, form),
+            _ => found(self.by_ending(form), Evidence::Guess, form),
         }
     }
 
@@ -91,16 +108,22 @@ impl Polish {
         Some(self.entries[number?])
     }
 
-    /// The longest listed ending that leaves two letters before it. The empty ending changes nothing.
+    /// The entry of the longest listed ending that leaves two letters before it.
     fn by_ending(&self, form: &str) -> Entry {
         let longest = form.chars().count().saturating_sub(2).min(LONGEST_ENDING);
-        let mut backwards: String = form.chars().rev().take(longest).collect();
+        let mut backwards: String =
+            form.chars().rev().filter(|letter| !matches!(letter, '-' | '\'')).take(longest).collect();
         loop {
             if let Some(number) = self.endings.get(&backwards) {
                 return self.entries[number];
             }
             backwards.pop().expect("the empty ending is listed");
         }
+    }
+
+    /// The entry of a noun that does not inflect, and is its own lemma.
+    pub fn uninflected(&self) -> Entry {
+        self.by_ending("")
     }
 
     /// The words in use that differ from `form` by added diacritics alone, those with fewest first.
@@ -116,16 +139,16 @@ impl Polish {
     fn add_diacritics(
         &self,
         rest: &str,
-        state: State,
+        node: Node,
         spelling: &mut CompactString,
         found: &mut Vec<(CompactString, Entry)>,
     ) {
         let Some(typed) = rest.chars().next() else {
-            return found.extend(self.forms.number(state).map(|number| (spelling.clone(), self.entries[number])));
+            return found.extend(self.forms.number(node).map(|number| (spelling.clone(), self.entries[number])));
         };
         let marked = DIACRITICS.iter().find(|letter| letter.0 == typed).map_or("", |letter| letter.1);
         for letter in [typed].into_iter().chain(marked.chars()) {
-            if let Some(next) = self.forms.walk(state, letter.encode_utf8(&mut [0; 4]).as_bytes()) {
+            if let Some(next) = self.forms.walk(node, letter.encode_utf8(&mut [0; 4]).as_bytes()) {
                 spelling.push(letter);
                 self.add_diacritics(&rest[typed.len_utf8()..], next, spelling, found);
                 spelling.pop();
@@ -133,71 +156,84 @@ impl Polish {
         }
     }
 
-    /// The commonest first, and those of one lemma together.
-    fn readings(&self, entry: &Entry) -> &'static [Interpretation] {
-        &self.readings[u32::from_le_bytes(entry.first_reading) as usize..][..entry.readings.into()]
+    pub fn readings(&self, entry: &Entry) -> &'static [Interpretation] {
+        entry.readings.of(self.readings)
     }
 
-    /// The two parts of the lemma.
+    /// The numbers of a reading's tags.
+    pub fn tags_of(&self, reading: &Interpretation) -> impl Iterator<Item = u16> + use<> {
+        reading.tags.of(self.tag_lists).iter().map(|&number| u16::from_le_bytes(number))
+    }
+
+    pub fn tag_text(&self, tag: u16) -> &'static str {
+        str::from_utf8(self.tags[usize::from(tag)].text.of(self.letters)).unwrap_or_default()
+    }
+
+    pub fn part_of_speech(&self, tag: u16) -> &'static str {
+        PARTS_OF_SPEECH[usize::from(self.tags[usize::from(tag)].part_of_speech)]
+    }
+
+    /// The two parts of the word that a reading makes of a spelling.
     fn edited<'a>(&self, spelling: &'a str, reading: &Interpretation) -> [&'a str; 2] {
         let kept = spelling.get(reading.front.into()..spelling.len().saturating_sub(reading.back.into()));
-        let letters = &self.letters[u32::from_le_bytes(reading.letters_start) as usize..][..reading.letters.into()];
-        [kept.unwrap_or_default(), str::from_utf8(letters).unwrap_or_default()]
+        [kept.unwrap_or_default(), str::from_utf8(reading.letters.of(self.letters)).unwrap_or_default()]
     }
 
-    #[inline]
-    pub fn prefetch_readings(&self, entry: &Entry) {
-        self.readings(entry).first().inspect(|&first| prefetch(first));
-    }
-
-    /// Which of the entry's lemmas is the likeliest for a line's token.
-    pub fn choose(&self, entry: &Entry, line: &Line, token: usize, setting: Setting, plain: f32) -> u32 {
-        let (cues, is_beside_number) = (line.cues(token, self.verbs), line.is_beside_number(token));
-        let chance = |reading: &Interpretation| {
-            let odds: i32 = cues.iter().map(|cue| i32::from(self.odds[cue * CLASSES + reading.class as usize])).sum();
-            // The dot after an abbreviation ends no sentence, which the odds do not know.
-            let odds = if reading.has(Interpretation::IS_ABBREVIATION) { 0.0 } else { odds as f32 / PER_NAT };
-            (odds - f32::from(reading.rarity) / RARITY_PER_NAT).exp()
-                * fit(reading.flags, setting, is_beside_number, plain)
-        };
-        let lemmas = self.readings(entry).chunk_by(have_one_lemma).map(|same| same.iter().map(chance).sum::<f32>());
-        lemmas.zip(0..).reduce(|best, other| if other.0 > best.0 { other } else { best }).map_or(0, |best| best.1)
-    }
-
-    /// Visits the two parts of each of a form's lemmas, the commonest first. Returns its entry.
-    pub fn each_lemma(&self, form: &str, mut visit: impl FnMut([&str; 2])) -> Entry {
-        let Found { entry, spelling, .. } = self.find(form);
-        self.readings(&entry).chunk_by(have_one_lemma).for_each(|same| visit(self.edited(&spelling, &same[0])));
-        entry
-    }
-
-    pub fn facts(&self, form: &str, lemma: &str) -> Facts<'static> {
-        let Found { entry, spelling, is_own } = self.find(form);
-        let has_lemma = |reading: &&Interpretation| {
-            let [kept, letters] = self.edited(&spelling, reading);
-            lemma.strip_prefix(kept) == Some(letters)
-        };
-        let reading = self.readings(&entry).iter().find(has_lemma);
-        let known = reading.filter(|_| is_own || spelling != form);
-        let after = u32::from_le_bytes(entry.first_reading) as usize + usize::from(entry.readings);
-        Facts {
-            is_listed: is_own && entry.has(Entry::IS_LISTED),
-            variant_of: match () {
-                () if spelling != form => Some(spelling.to_string()),
-                () => entry.has(Entry::IS_VARIANT).then(|| self.edited(form, &self.readings[after]).concat()),
-            },
-            is_name: known.map(|reading| reading.has(Interpretation::IS_NAME | Interpretation::IS_ACRONYM)),
-            is_acronym: known.is_some_and(|reading| reading.has(Interpretation::IS_ACRONYM)),
-            part_of_speech: reading.map_or("", |reading| PARTS_OF_SPEECH[usize::from(reading.part_of_speech)]),
+    /// The two parts of a reading's lemma. A guess must not invent one by changing the letters of a foreign name.
+    fn lemma<'a>(&self, found: &'a Found, reading: &Interpretation) -> [&'a str; 2] {
+        let form = found.spelling.as_str();
+        if found.evidence != Evidence::Guess {
+            return self.edited(form, reading);
+        }
+        match unknown::before_case_ending(form) {
+            Some(word) => [word, ""],
+            None if reading.letters.length > 1
+                && reading.has(Interpretation::IS_NAME)
+                && unknown::looks_foreign(form) =>
+            {
+                [form, ""]
+            }
+            None => self.edited(form, reading),
         }
     }
 
+    /// The two parts of each of the entry's lemmas, the commonest first.
+    pub fn lemmas<'a>(&self, found: &'a Found) -> impl Iterator<Item = [&'a str; 2]> {
+        self.readings(&found.entry).chunk_by(Interpretation::has_same_lemma).map(|same| self.lemma(found, &same[0]))
+    }
+
     pub fn is_abbreviation(&self, form: &str) -> bool {
-        let is_one = |reading: &Interpretation| PARTS_OF_SPEECH[usize::from(reading.part_of_speech)] == "abbreviation";
+        let is_one = |reading| self.tags_of(reading).any(|tag| self.part_of_speech(tag) == "abbreviation");
         self.own(form).is_some_and(|entry| self.readings(&entry).iter().any(is_one))
     }
-}
 
-fn have_one_lemma(a: &Interpretation, b: &Interpretation) -> bool {
-    (a.front, a.back, a.letters_start) == (b.front, b.back, b.letters_start)
+    pub fn facts(&self, form: &str, lemma: &str) -> Facts {
+        let found @ Found { entry, evidence, spelling } = &self.find(form);
+        let has_lemma = |reading: &&Interpretation| {
+            let [kept, letters] = self.lemma(found, reading);
+            lemma.strip_prefix(kept) == Some(letters)
+        };
+        let known = self
+            .readings(entry)
+            .iter()
+            .find(has_lemma)
+            .filter(|_| matches!(evidence, Evidence::Own | Evidence::Respelled));
+        let after = entry.readings.start() + usize::from(entry.readings.length);
+        Facts {
+            is_listed: *evidence == Evidence::Own && entry.has(Entry::IS_LISTED),
+            variant_of: match evidence {
+                Evidence::Respelled => Some(spelling.to_string()),
+                Evidence::Own => {
+                    entry.has(Entry::IS_VARIANT).then(|| self.edited(form, &self.readings[after]).concat())
+                }
+                Evidence::Part | Evidence::Guess => None,
+            },
+            part_of_speech: known
+                .and_then(|reading| self.tags_of(reading).next())
+                .map_or("", |tag| self.part_of_speech(tag))
+                .into(),
+            is_name: known.map(|reading| reading.has(Interpretation::IS_NAME | Interpretation::IS_ACRONYM)),
+            is_acronym: known.is_some_and(|reading| reading.has(Interpretation::IS_ACRONYM)),
+        }
+    }
 }

@@ -3,20 +3,23 @@
 use maud::{Markup, html};
 
 use super::frame::{Frame, Section};
-use super::parts::{bar, checkbox, evidence, field, hidden, pager, query_box, select, tabs, whole, word_page};
-use crate::facade::{Overview, Ranking};
+use super::parts::{
+    bar, checkbox, evidence, field, hidden, pager, part_of_speech, query_box, select, tabs, whole, word_page,
+};
+use crate::facade::{Overview, PARTS_OF_SPEECH, Ranking};
 use crate::figures::{Axis, Line, Plot, UiLanguage, say};
 use crate::web::options::{self, Window};
 use crate::web::params::RequestParams;
 use crate::web::reply::{Outcome, Problem, Reply};
 use crate::web::wording::label;
 use crate::web::{App, lock};
-use crate::{Entry, ErrorKind, Named, Sort, TopOptions, Unit};
+use crate::{Entry, ErrorKind, Sort, TopOptions, Unit};
 
 const PAGE: usize = 300;
 /// More sources are offered as no list, but may be typed.
 const MAX_LISTED_SOURCES: usize = 500;
-const FILTERS: [&str; 11] = [
+const FILTERS: [&str; 12] = [
+    "pos",
     "match",
     "source",
     "min_count",
@@ -39,19 +42,17 @@ pub fn dictionary(app: &App, params: &RequestParams) -> Outcome {
     let t = params.ui_language;
     let title = t.pick("Frequency dictionary", "Słownik frekwencyjny");
     let languages = Vec::from_iter(overview.languages.iter().map(|lang| (lang.as_str(), lang.as_str())));
-    let names = [
-        t.pick("Forms", "Formy"),
-        t.pick("Lemmas", "Lematy"),
-        t.pick("Word pairs", "Pary słów"),
-        t.pick("Word triples", "Trójki słów"),
-        t.pick("Letters", "Litery"),
-        t.pick("Letter pairs", "Pary liter"),
+    let units = [
+        (Unit::Form, t.pick("Forms", "Formy"), true),
+        (Unit::Lemma, t.pick("Lemmas", "Lematy"), overview.has_lexicon),
+        (Unit::LemmaPos, t.pick("Lemmas by part of speech", "Lematy i części mowy"), overview.has_parts_of_speech),
+        (Unit::Tag, t.pick("Tags", "Znaczniki"), overview.has_tags),
+        (Unit::Bigram, t.pick("Word pairs", "Pary słów"), true),
+        (Unit::Trigram, t.pick("Word triples", "Trójki słów"), true),
+        (Unit::Letter, t.pick("Letters", "Litery"), true),
+        (Unit::LetterPair, t.pick("Letter pairs", "Pary liter"), true),
     ];
-    let units = Unit::NAMES
-        .iter()
-        .map(|&(_, unit)| unit)
-        .zip(names)
-        .filter(|(unit, _)| *unit != Unit::Lemma || overview.has_lexicon);
+    let units = units.into_iter().filter(|&(.., is_offered)| is_offered).map(|(unit, name, _)| (unit, name));
     let form = html! {
         div.top {
             div {
@@ -87,6 +88,9 @@ fn filters(params: &RequestParams, overview: &Overview) -> Markup {
                     @if sources.len() > MAX_LISTED_SOURCES { (field(params, source, "source", "text", "")) } @else {
                         (select(params, source, "source", [("", t.pick("all", "wszystkie"))].into_iter().chain(sources.iter().map(|name| (name.as_str(), name.as_str())))))
                     }
+                    @if overview.has_parts_of_speech {
+                        (select(params, label("pos", t), "pos", [("", t.pick("all", "wszystkie"))].into_iter().chain(PARTS_OF_SPEECH.map(|name| (name, part_of_speech(name, t))))))
+                    }
                     (field(params, t.pick("Least count", "Najmniej wystąpień"), "min_count", "numeric", ""))
                     (field(params, t.pick("Least sources", "Najmniej źródeł"), "min_sources", "numeric", ""))
                     (field(params, t.pick("Most entries", "Najwięcej haseł"), "n", "numeric", ""))
@@ -109,7 +113,7 @@ fn filters(params: &RequestParams, overview: &Overview) -> Markup {
 
 fn ranking(app: &App, params: &RequestParams) -> Result<Markup, Problem> {
     let (t, window, options) = (params.ui_language, Window::page(params, PAGE)?, options::top(params)?);
-    let is_gram = matches!(options.unit, Some(Unit::Bigram | Unit::Trigram));
+    let is_gram = options.unit.and_then(Unit::gram_length).is_some();
     // There are millions of n-grams, so only those up to this page are listed.
     let reach = (is_gram && options.sort != Sort::Alpha).then_some(window.end() + 1);
     let (_turn, limit) = (is_gram.then(|| lock(&app.heavy)), params.number("n")?.into_iter().chain(reach).min());
@@ -136,7 +140,7 @@ fn ranking(app: &App, params: &RequestParams) -> Result<Markup, Problem> {
                         (heading("count", t.pick("Count", "Liczba"), t.pick("Occurrences", "Wystąpienia")))
                         td.wide {}
                         th.number { (t.pick("Per million", "Na milion")) }
-                        (heading("balanced", t.pick("Balanced", "Ważona"), t.pick("Per million, with one vote for each source", "Na milion, gdy każde źródło ma jeden głos")))
+                        (heading("balanced", t.pick("Balanced rank", "Ranga ważona"), t.pick("The rank when each source has one vote", "Ranga, gdy każde źródło ma jeden głos")))
                         (heading("arf", "ARF", t.pick("The count, less what comes in bursts", "Liczba wystąpień z pominięciem skupisk")))
                         th.number { (t.pick("Documents", "Dokumenty")) }
                         th.number { (t.pick("Sources", "Źródła")) }
@@ -162,19 +166,26 @@ fn row(params: &RequestParams, entry: &Entry, unit: Unit, most: f64) -> Markup {
     // Letters have no lines, so they lead to the words that have them.
     let words =
         matches!(unit, Unit::Letter | Unit::LetterPair).then(|| params.link("/", &[("match", &regex::escape(word))]));
+    let is_of_lemmas = matches!(unit, Unit::Lemma | Unit::LemmaPos) || params.flag("lemmas").unwrap_or(false);
+    let (word_unit, own) =
+        (if is_of_lemmas { Unit::Lemma } else { Unit::Form }, entry.pos.as_deref().filter(|_| unit == Unit::LemmaPos));
+    let parts_of_speech = own.map_or_else(|| Vec::from_iter(params.all("pos")).join(","), str::to_owned);
     let count = |count: u64, first_of: &str| match &words {
         Some(words) => html! { a.count href=(words) { (whole(t, count)) } },
-        None => evidence(params, count, word, unit, &[("first_of", first_of)]),
+        None => evidence(params, count, word, word_unit, &[("first_of", first_of), ("pos", &parts_of_speech)]),
     };
     html! {
         tr {
             td.number.faint { (whole(t, entry.rank)) }
             th scope="row" {
-                @if matches!(unit, Unit::Form | Unit::Lemma) { a href=(word_page(params, word, unit)) { (entry.usual_case.as_deref().unwrap_or(word)) } } @else { (word) }
+                @if let Some(usual_case) = &entry.usual_case { a href=(word_page(params, word, word_unit)) { (usual_case) } } @else { (word) }
+                @if let Some(name) = own { " " span.faint { (part_of_speech(name, t)) } }
             }
             td.number { (count(entry.count, "")) }
             td.wide { (bar(entry.count as f64 / most)) }
-            @for figure in [entry.per_million, entry.balanced, entry.arf] { td.number { (t.number(figure, 1)) } }
+            td.number { (t.number(entry.per_million, 1)) }
+            td.number { @if let Some(rank) = entry.balanced_rank { (whole(t, rank)) } }
+            td.number { (t.number(entry.arf, 1)) }
             td.number { (count(entry.documents, "document")) }
             td.number { (count(entry.sources, "source")) }
             td.number { (t.number(entry.coverage, 1)) "%" }

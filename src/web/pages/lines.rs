@@ -3,7 +3,8 @@
 use maud::{Markup, html};
 
 use super::frame::{Frame, Section};
-use super::parts::{pager, query_box, short_address, tabs};
+use super::paradigm::cell_name;
+use super::parts::{pager, part_of_speech, query_box, short_address, tabs};
 use crate::Unit;
 use crate::facade::LocatedLine;
 use crate::figures::say;
@@ -38,6 +39,8 @@ fn narrowings(params: &RequestParams, unit: Unit) -> Vec<(&'static str, String)>
             ("source", _) => say!(t, "in {value}", "w źródle {value}"),
             ("near", _) => say!(t, "beside “{value}”", "obok „{value}”"),
             ("lemma", _) => say!(t, "as a form of “{value}”", "jako forma lematu „{value}”"),
+            ("pos", _) => Vec::from_iter(value.split(',').map(|name| part_of_speech(name.trim(), t))).join(", "),
+            ("cell", _) => cell_name(&value, t),
             (_, "document") => say!(t, "the first in each document", "pierwsze w każdym dokumencie"),
             _ => say!(t, "the first in each source", "pierwsze w każdym źródle"),
         };
@@ -45,7 +48,10 @@ fn narrowings(params: &RequestParams, unit: Unit) -> Vec<(&'static str, String)>
     };
     let all_forms =
         (unit == Unit::Lemma && params.path == "/kwic").then(|| ("unit", say!(t, "all forms", "wszystkie formy")));
-    all_forms.into_iter().chain(["source", "near", "lemma", "first_of"].into_iter().filter_map(said)).collect()
+    all_forms
+        .into_iter()
+        .chain(["source", "near", "lemma", "pos", "cell", "first_of"].into_iter().filter_map(said))
+        .collect()
 }
 
 pub fn concordance(app: &App, params: &RequestParams, query: &str, unit: Unit, size: usize) -> Result<Markup, Problem> {

@@ -6,6 +6,7 @@ mod crawl;
 mod dictionary;
 mod frame;
 mod lines;
+mod paradigm;
 mod parts;
 mod reasons;
 mod search;

@@ -6,6 +6,7 @@ use maud::{Markup, html};
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::Unit;
+use crate::facade::PARTS_OF_SPEECH;
 use crate::figures::{UiLanguage, say};
 use crate::web::options::Window;
 use crate::web::params::{RequestParams, href};
@@ -44,6 +45,17 @@ pub fn stored_text(url: &str) -> String {
 /// Forms need no mention.
 pub fn unit_name(unit: Unit) -> &'static str {
     if unit == Unit::Lemma { unit.name() } else { "" }
+}
+
+/// A given lexicon's own names stay as they are.
+pub fn part_of_speech(name: &str, t: UiLanguage) -> &str {
+    let polish =
+        "rzeczownik przymiotnik czasownik przysłówek zaimek liczebnik przyimek spójnik partykuła wykrzyknik skrót inne";
+    PARTS_OF_SPEECH
+        .iter()
+        .zip(polish.split(' '))
+        .find(|names| *names.0 == name)
+        .map_or(name, |names| t.pick(names.0, names.1))
 }
 
 pub fn word_page(params: &RequestParams, word: &str, unit: Unit) -> String {

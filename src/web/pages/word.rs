@@ -4,9 +4,8 @@ use maud::{Markup, html};
 
 use super::frame::{Frame, Section};
 use super::lines::concordance;
-use super::parts::{bar, evidence, marked, query_box, stored_text, word_page};
-use crate::facade::PARTS_OF_SPEECH;
-use crate::figures::UiLanguage;
+use super::paradigm::paradigm;
+use super::parts::{bar, evidence, marked, part_of_speech, query_box, stored_text, word_page};
 use crate::web::params::RequestParams;
 use crate::web::reply::{Outcome, Reply};
 use crate::web::{App, options};
@@ -34,6 +33,7 @@ pub fn word(app: &App, params: &RequestParams) -> Outcome {
         }
         @if let Some(lemma) = &article.lemma {
             (words(params, t.pick("Forms of the lemma", "Formy lematu"), &article.forms, &lemma.word))
+            (paradigm(params, &lemma.word, &article.paradigm))
         }
         (words(params, t.pick("With other diacritics", "Z innymi znakami diakrytycznymi"), &article.spellings, ""))
         (words(params, t.pick("Did you mean", "Czy chodziło o"), &article.near, ""))
@@ -51,17 +51,6 @@ pub fn word(app: &App, params: &RequestParams) -> Outcome {
         None => Ok(html! {}),
     };
     Frame::new(params, Section::Dictionary, title).with_form(content, lines)
-}
-
-/// A given lexicon's own names stay as they are.
-fn part_of_speech(name: &str, t: UiLanguage) -> &str {
-    let polish =
-        "rzeczownik przymiotnik czasownik przysłówek zaimek liczebnik przyimek spójnik partykuła wykrzyknik skrót inne";
-    PARTS_OF_SPEECH
-        .iter()
-        .zip(polish.split(' '))
-        .find(|names| *names.0 == name)
-        .map_or(name, |names| t.pick(names.0, names.1))
 }
 
 /// What the word is, and the way to its other side.
@@ -95,7 +84,8 @@ fn figures(params: &RequestParams, entry: &Entry, unit: Unit) -> Markup {
     let measures = [
         (t.pick("Rank", "Ranga"), Some(entry.rank as f64), 0),
         (t.pick("Per million", "Na milion"), Some(entry.per_million), 1),
-        (t.pick("Balanced", "Ważona"), Some(entry.balanced), 1),
+        (t.pick("Balanced rank", "Ranga ważona"), entry.balanced_rank.map(|rank| rank as f64), 0),
+        (t.pick("Mean of the sources", "Średnia ze źródeł"), Some(entry.mean_per_million), 1),
         ("Zipf", Some(entry.zipf), 2),
         ("ARF", Some(entry.arf), 1),
         ("DP", Some(entry.dp), 2),

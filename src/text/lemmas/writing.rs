@@ -1,11 +1,11 @@
-//! Builds the automaton that `text::lemmas::graph` reads.
+//! Writes what `graph` and `format` read, for the programs that make the lexicon and the tagger.
 
 use foldhash::HashMap;
 
-use freqdict::training::text::graph::{Arc, END, IS_LAST, TARGET_SHIFT};
+use super::graph::{Arc, END, IS_LAST, TARGET_SHIFT};
 
 /// `words` are distinct, and in byte order.
-pub fn build(words: &[(&str, u32)]) -> Vec<Arc> {
+pub fn build_graph(words: &[(&str, u32)]) -> Vec<Arc> {
     let (mut arcs, mut states) = (vec![0], HashMap::default());
     arcs[0] = state(words, 0, &mut arcs, &mut states) << TARGET_SHIFT;
     assert!(arcs.len() < 1 << (32 - TARGET_SHIFT));
@@ -28,4 +28,9 @@ fn state(words: &[(&str, u32)], depth: usize, arcs: &mut Vec<u32>, states: &mut 
         arcs.extend(own);
         (arcs.len() - own.len()) as u32
     })
+}
+
+/// The file that `format::sections` cuts into these sections again.
+pub fn join_sections(sections: &[&[u8]]) -> Vec<u8> {
+    sections.iter().flat_map(|bytes| [&(bytes.len() as u32).to_le_bytes()[..], bytes].concat()).collect()
 }

@@ -1,0 +1,270 @@
+//! What the dictionaries lack: words with a person's ending, old spellings, recent lemmas, and one headword for twins.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::{HashMap, HashSet};
+
+use crate::table::{Line, Row, Table, Usage};
+use freqdict::training::text::format::{Class, Interpretation};
+
+/// Words that take a person's ending, which the dictionaries list only without it.
+const HOSTS: &str = "by aby ażeby żeby gdyby jakby oby choćby chociażby iżby jakoby czyżby byleby jeśliby jeżeliby że";
+/// Others that take one, where that spells no common word.
+const RARE_HOSTS: &str = "ja ty my wy to co czy gdy kiedy bo ale gdzie jeśli jeżeli już jak tak kto";
+/// Prepositions with `niego` fused to them.
+const FUSED: [(&str, &str, &str); 8] = [
+    ("doń", "do", "prep:gen"),
+    ("nań", "na", "prep:acc"),
+    ("zeń", "z", "prep:gen:wok"),
+    ("weń", "w", "prep:acc:wok"),
+    ("dlań", "dla", "prep:gen"),
+    ("odeń", "od", "prep:gen:wok"),
+    ("przezeń", "przez", "prep:acc:wok"),
+    ("oń", "o", "prep:acc"),
+];
+/// Endings, and their spelling before 1936.
+const OLD_ENDINGS: [(&str, &str); 5] = [("ym", "em"), ("ymi", "emi"), ("im", "iem"), ("imi", "iemi"), ("ymś", "emś")];
+/// The endings by which two infinitives of one verb may differ.
+const TWIN_ENDINGS: [&str; 5] = ["eć", "yć", "gnąć", "knąć", "c"];
+/// Letters by which two spellings of one lemma may differ.
+const TWIN_SPELLINGS: [(&str, &str); 4] =
+    [("śpiesz", "spiesz"), ("tryumf", "triumf"), ("doktór", "doktor"), ("bladn", "bledn")];
+/// Nouns that dictionaries list in the plural, though KWJP gives them a singular.
+const PLURAL_HEADWORDS: [&str; 4] = ["dane", "media", "aktywa", "odsetki"];
+const COMMON: f32 = 100.0;
+
+pub fn add_all(table: &mut Table, lines: &[Line<'_>]) {
+    add_joined_words(table);
+    add_old_spellings(table);
+    add_missing_lemmas(table, lines);
+    join_twins(table, lines);
+    join_spellings(table);
+    settle_plural_headwords(table);
+    list_dated_words(table);
+}
+
+fn add_joined_words(table: &mut Table) {
+    FUSED.iter().for_each(|&(form, lemma, tag)| table.add(Line { form, lemma, tag, usage: Usage::Usual }, 0));
+    // Morfeusz parts these at their inner dots.
+    for form in ["m.in", "m.st", "p.n.e", "n.e", "o.o", "p.o"] {
+        table.add(Line { form, lemma: form, tag: "brev:pun", usage: Usage::Usual }, Interpretation::NEEDS_DOT);
+    }
+    let (persons, conditionals) = (["m", "ś", "śmy", "ście"], ["bym", "byś", "byśmy", "byście", "by"]);
+    let own_rows = |table: &Table, host: &str, usage| {
+        let own =
+            table.forms[host].iter().filter(|row| table.lemmas[row.lemma as usize].word == host && row.flags == 0);
+        Vec::from_iter(own.map(|&row| Row { usage: row.usage.max(usage), ..row }))
+    };
+    for (host, ending) in HOSTS.split(' ').flat_map(|host| persons.map(|ending| (host, ending))) {
+        let rows = own_rows(table, host, Usage::Usual);
+        table.forms.entry(format!("{host}{ending}")).or_default().extend(rows);
+    }
+    for host in RARE_HOSTS.split(' ') {
+        // Apart from the endings of a person, these are now written as two words.
+        for (endings, usage) in [(&persons[..], Usage::Usual), (&conditionals[..], Usage::Unlisted)] {
+            let rows = own_rows(table, host, usage);
+            for ending in endings {
+                let known = table.forms.entry(format!("{host}{ending}")).or_default();
+                if known.iter().all(|row| table.lemmas[row.lemma as usize].total() < COMMON) {
+                    known.extend(&rows);
+                }
+            }
+        }
+    }
+}
+
+fn add_old_spellings(table: &mut Table) {
+    let mut old_forms = Vec::new();
+    for (form, rows) in &table.forms {
+        let is_common = |row: &&Row| row.flags == 0 && table.lemmas[row.lemma as usize].total() >= COMMON;
+        let is_adjectival = |row: &&Row| {
+            let class = table.tags[usize::from(row.tag)].state.class();
+            class.is_adjective() || (class.is_noun() && !matches!(class, Class::Noun | Class::Gerund))
+        };
+        let rows = Vec::from_iter(
+            rows.iter().filter(is_common).filter(is_adjectival).map(|&row| Row { usage: Usage::Unlisted, ..row }),
+        );
+        let old = OLD_ENDINGS.iter().filter_map(|(now, old)| Some(format!("{}{old}", form.strip_suffix(now)?)));
+        // `moim` was `mojem`, and `małym` was `małem`, but `takim` was `takiem`.
+        old_forms.extend(
+            old.filter(|_| !rows.is_empty()).map(|old| (old.replace("oie", "oje").replace("yie", "yje"), rows.clone())),
+        );
+    }
+    for (form, rows) in old_forms {
+        let known = table.forms.entry(form).or_default();
+        if known.iter().all(|row| row.flags != 0 || table.lemmas[row.lemma as usize].total() < COMMON) {
+            known.extend(rows);
+        }
+    }
+}
+
+/// KWJP's lemmas that the dictionaries lack, mostly names. Each takes the endings of a lemma that ends as it does.
+fn add_missing_lemmas(table: &mut Table, lines: &[Line<'_>]) {
+    let listed: HashSet<u32> = table.forms.values().flatten().map(|row| row.lemma).collect();
+    let models =
+        models(lines, |lemma| table.lemma_numbers.get(lemma).map_or(0.0, |&at| table.lemmas[at as usize].total()));
+    let mut missing = Vec::from_iter(table.lemma_numbers.iter().map(|(written, &at)| (written.clone(), at)));
+    // A common word that is already a form of another is a mistake of KWJP's tagger.
+    missing.retain(|(_, at)| {
+        let lemma = &table.lemmas[*at as usize];
+        !listed.contains(at)
+            && (lemma.flags != 0 || !table.forms.contains_key(&lemma.word) || lemma.count("xxx") > 50.0)
+    });
+    missing.sort();
+    for (written, at) in missing {
+        let lemma = &table.lemmas[at as usize];
+        let Some((family, _)) = lemma.counts.iter().max_by(|a, b| a.1.total_cmp(&b.1)).cloned() else { continue };
+        let (flags, own) =
+            (lemma.flags, Line { form: &written, lemma: &written, tag: &family, usage: Usage::Unlisted });
+        let model =
+            endings(&written).find_map(|ending| Some((ending, models.get(&(family.as_str(), flags != 0, ending))?)));
+        match (family.as_str(), model) {
+            ("subst" | "adj", Some((ending, forms))) if flags != Interpretation::IS_ACRONYM => {
+                for (end, tag) in forms {
+                    let form = format!("{}{end}", &written[..written.len() - ending.len()]);
+                    if flags != 0
+                        || table.forms.get(&form).is_none_or(|rows| rows.iter().all(|row| row.usage == Usage::Unlisted))
+                    {
+                        table.add(Line { form: &form, tag, ..own }, 0);
+                    }
+                }
+            }
+            ("subst", _) => table.add(Line { tag: UNINFLECTED_NOUN, ..own }, 0),
+            // A foreign word with a capital is mostly a name, which a Polish sentence uses as a noun.
+            ("xxx", _) if flags != 0 => table.add(Line { tag: UNINFLECTED_NOUN, ..own }, 0),
+            ("xxx", _) => table.add(Line { tag: "ign", ..own }, 0),
+            ("romandig", _) => table.add(Line { usage: Usage::Usual, ..own }, 0),
+            ("interj" | "adv", _) => table.add(own, 0),
+            _ => {}
+        }
+    }
+}
+
+pub const UNINFLECTED_NOUN: &str = "subst:sg:nom.gen.dat.acc.inst.loc:m1.m3.f.n";
+
+/// The last four letters, then the last three, and so on. Two letters stay.
+fn endings(word: &str) -> impl Iterator<Item = &str> {
+    let skipped = word.chars().count().saturating_sub(4).max(2);
+    word.char_indices().skip(skipped).map(|(at, _)| &word[at..])
+}
+
+/// Endings, each with its tag.
+type Paradigm<'a> = Vec<(&'a str, &'a str)>;
+
+/// For a class, whether it is a name, and an ending: the commonest paradigm of the lemmas in use.
+fn models<'a>(lines: &[Line<'a>], count: impl Fn(&str) -> f32) -> HashMap<(&'a str, bool, &'a str), Paradigm<'a>> {
+    let mut paradigms: BTreeMap<(&str, &str), Paradigm<'_>> = BTreeMap::new();
+    for line in lines.iter().filter(|line| line.usage == Usage::Usual) {
+        if let Some((family @ ("subst" | "adj"), _)) = line.tag.split_once(':').filter(|_| count(line.lemma) > 0.0) {
+            paradigms.entry((family, line.lemma)).or_default().push((line.form, line.tag));
+        }
+    }
+    type Votes<'a> = BTreeMap<BTreeSet<&'a str>, (u32, Paradigm<'a>)>;
+    let mut votes: BTreeMap<(&str, bool, &str), Votes<'_>> = BTreeMap::new();
+    for ((family, lemma), forms) in &paradigms {
+        for ending in endings(lemma) {
+            let stem = &lemma[..lemma.len() - ending.len()];
+            let ends: Paradigm<'_> =
+                forms.iter().filter_map(|(form, tag)| Some((form.strip_prefix(stem)?, *tag))).collect();
+            let spellings = BTreeSet::from_iter(ends.iter().map(|end| end.0));
+            if spellings.len() > 1 {
+                let key = (*family, lemma.starts_with(char::is_uppercase), ending);
+                votes.entry(key).or_default().entry(spellings).or_insert((0, ends)).0 += 1;
+            }
+        }
+    }
+    let winner = |votes: Votes<'a>| votes.into_values().filter(|vote| vote.0 >= 2).max_by_key(|vote| vote.0);
+    votes.into_iter().filter_map(|(key, votes)| Some((key, winner(votes)?.1))).collect()
+}
+
+/// Verbs such as `patrzeć` and `patrzyć` have one present tense, so no text can tell them apart. Both get the commoner
+/// infinitive as their lemma.
+fn join_twins(table: &mut Table, lines: &[Line<'_>]) {
+    let mut presents: BTreeMap<&str, BTreeSet<(&str, &str)>> = BTreeMap::new();
+    for line in lines.iter().filter(|line| line.tag.starts_with("fin:") && line.tag.contains(":ter:")) {
+        presents.entry(line.lemma).or_default().insert((line.form, line.tag));
+    }
+    let mut alike: BTreeMap<_, Vec<u32>> = BTreeMap::new();
+    for (lemma, present) in &presents {
+        if let Some(stem) = TWIN_ENDINGS.iter().find_map(|ending| lemma.strip_suffix(ending)) {
+            alike.entry((stem, present)).or_default().extend(table.lemma_numbers.get(*lemma));
+        }
+    }
+    let mut headwords = HashMap::default();
+    for twins in alike.values().filter(|twins| twins.len() > 1) {
+        let total = |lemma: &&u32| table.lemmas[**lemma as usize].count("inf") as u64;
+        headwords.extend(
+            twins.iter().max_by_key(total).into_iter().flat_map(|&best| twins.iter().map(move |&twin| (twin, best))),
+        );
+    }
+    for (twin, best) in headwords {
+        table.lemmas[twin as usize].word = table.lemmas[best as usize].word.clone();
+    }
+}
+
+fn join_spellings(table: &mut Table) {
+    for (written, &twin) in &table.lemma_numbers {
+        let usual = TWIN_SPELLINGS
+            .iter()
+            .find(|(rare, _)| written.contains(rare))
+            .map(|(rare, usual)| written.replace(rare, usual));
+        if let Some(&headword) = usual.and_then(|usual| table.lemma_numbers.get(&usual)) {
+            table.lemmas[twin as usize].word = table.lemmas[headword as usize].word.clone();
+        }
+    }
+}
+
+/// SGJP has `środki` both as a noun of its own and as the plural of `środek`, and no context tells them apart. The commoner
+/// lemma gets all the forms that they share, so that chance does not split their count.
+fn settle_plural_headwords(table: &mut Table) {
+    let is_noun = |row: &&Row| row.flags == 0 && table.tags[usize::from(row.tag)].state.class() == Class::Noun;
+    let singulars: HashSet<u32> = table
+        .forms
+        .values()
+        .flatten()
+        .filter(is_noun)
+        .filter(|row| table.tags[usize::from(row.tag)].state.number == 1)
+        .map(|row| row.lemma)
+        .collect();
+    let mut losers = HashMap::<u32, Vec<u32>>::default();
+    for (form, rows) in &table.forms {
+        let nouns = || rows.iter().filter(is_noun).map(|row| row.lemma);
+        let Some(plural) =
+            nouns().find(|&lemma| !singulars.contains(&lemma) && table.lemmas[lemma as usize].word == *form)
+        else {
+            continue;
+        };
+        for singular in nouns().filter(|lemma| singulars.contains(lemma)) {
+            let count = |lemma: u32| table.lemmas[lemma as usize].count("subst");
+            if PLURAL_HEADWORDS.contains(&form.as_str()) {
+                losers.entry(plural).or_default().push(singular);
+            } else if count(singular) > count(plural) {
+                losers.entry(singular).or_default().push(plural);
+            }
+        }
+    }
+    for (&winner, losers) in &losers {
+        let most = losers.iter().map(|&loser| table.lemmas[loser as usize].count("subst")).fold(0.0, f32::max);
+        table.raise_count(winner, "subst", most);
+    }
+    for rows in table.forms.values_mut() {
+        let beaten = Vec::from_iter(rows.iter().filter_map(|row| losers.get(&row.lemma)).flatten());
+        let kept = Vec::from_iter(rows.iter().copied().filter(|row| !beaten.contains(&&row.lemma)));
+        if !kept.is_empty() {
+            *rows = kept;
+        }
+    }
+}
+
+/// SGJP calls `wraz` and `niewiasta` old, but they are still written, and rightly spelled. An old form of a current word,
+/// such as `oczów`, is not.
+fn list_dated_words(table: &mut Table) {
+    let current: HashSet<u32> =
+        table.forms.values().flatten().filter(|row| row.usage < Usage::Old).map(|row| row.lemma).collect();
+    for row in table.forms.values_mut().flatten().filter(|row| row.usage == Usage::Old && !current.contains(&row.lemma))
+    {
+        if table.lemmas[row.lemma as usize].total() >= COMMON {
+            row.usage = Usage::Rare;
+        }
+    }
+}
