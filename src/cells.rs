@@ -26,6 +26,27 @@ pub struct Column<Row> {
     pub cell: fn(&Row) -> Cell<'_>,
 }
 
+/// What a writer of tables needs of a column.
+pub trait TableColumn<Row>: Sync {
+    fn name(&self) -> &str;
+    fn kind(&self) -> Kind;
+    fn cell<'r>(&self, row: &'r Row) -> Cell<'r>;
+}
+
+impl<Row> TableColumn<Row> for Column<Row> {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    fn cell<'r>(&self, row: &'r Row) -> Cell<'r> {
+        (self.cell)(row)
+    }
+}
+
 /// An array of the columns that hold these fields of a row.
 macro_rules! columns {
     ($row:ty; $($name:ident: $kind:ident),* $(,)?) => {

@@ -43,7 +43,9 @@ mod input;
 mod lists;
 mod merge;
 mod panics;
+mod query;
 mod search;
+mod sketch;
 mod status;
 mod text;
 #[cfg(feature = "training")]
@@ -56,13 +58,13 @@ pub use build::{
     Block, BuildOptions, BuildReport, ExtractOptions, Extracted, ParagraphWords, Plan, Progress, ReadOptions, Word,
 };
 pub use compare::{CompareOptions, Comparison};
-pub use concordance::{KwicLine, KwicOptions, Side};
+pub use concordance::{Context, CountOptions, HitCount, KwicLine, KwicOptions, Side, Window};
 pub use corpus::{AddressRow, Removal, Scope};
 pub use coverage::{Coverage, CoverageOptions};
 pub use dedup::Dedup;
 pub use dictionary::{
-    Article, Collocation, Commonest, Entry, Example, Extra, ParadigmCell, Sort, SourceCount, SuggestOptions,
-    Suggestion, TopOptions, Unit, WordCount, WordOptions,
+    Article, Collocation, CollocationOptions, Commonest, Entry, Example, Extra, Measure, ParadigmCell, Sort,
+    SourceCount, SuggestOptions, Suggestion, TopOptions, Unit, WordCount, WordOptions,
 };
 pub use error::{Error, ErrorKind};
 pub use export::ExportOptions;
@@ -75,6 +77,7 @@ pub use index::{Derivation, DerivationCause};
 pub use lists::BuiltInList;
 pub use merge::MergeReport;
 pub use search::{Hit, Rank, SearchOptions, SearchResults, SimilarOptions, Weights};
+pub use sketch::{SimilarWord, Sketch, SketchOptions, SketchRow, VersusFigures};
 pub use status::Status;
 pub use web::{ServeOptions, Server};
 

@@ -1,9 +1,6 @@
 //! The commands that read the dictionary.
 
-use freqdict::{
-    Corpus, CoverageOptions, DictionaryFile, ExportOptions, Extra, KwicOptions, Named, Sort, TopOptions, Unit,
-    WordOptions,
-};
+use freqdict::{CoverageOptions, DictionaryFile, ExportOptions, Extra, Named, Sort, TopOptions, Unit, WordOptions};
 use itertools::Itertools;
 
 use super::article::print_article;
@@ -63,16 +60,16 @@ pub fn top(context: &Context, args: args::Top) -> Outcome {
     let file = args.subject.map(DictionaryFile::open).transpose()?;
     let unit = file.as_ref().map_or(options.unit.unwrap_or_default(), DictionaryFile::unit);
     ask_for(shown, unit, &mut options)?;
-    Rows::stream(format, &columns(unit, options.sort, format, shown), |print| match &file {
+    Rows::stream(format, columns(unit, options.sort, format, shown).as_str(), |print| match &file {
         Some(file) => Ok(file.entries(&options, print)?),
-        None => Ok(Corpus::open(&context.corpus)?.entries(&options, print)?),
+        None => Ok(context.open()?.entries(&options, print)?),
     })
 }
 
 pub fn word(context: &Context, args: args::Word) -> Outcome {
     let mut options = WordOptions::default();
     (options.lang, options.unit, options.limit) = (args.language.lang, args.unit, args.n);
-    let article = Corpus::open(&context.corpus)?.word(&args.word, &options)?;
+    let article = context.open()?.word(&args.word, &options)?;
     Ok(match args.output.format {
         Format::Table => print_article(&article),
         Format::Jsonl => Rows::print(Format::Jsonl, "", &[article]),
@@ -81,24 +78,6 @@ pub fn word(context: &Context, args: args::Word) -> Outcome {
         }
         format => Rows::print(format, &columns(Unit::Form, Sort::Count, format, &[]), article.form.as_slice()),
     }?)
-}
-
-pub fn kwic(context: &Context, args: args::Kwic) -> Outcome {
-    let (mut options, limit) = (KwicOptions::default(), args.n.or((!args.all && args.sample.is_none()).then_some(20)));
-    // One line more than is shown tells whether there are more.
-    (options.lang, options.limit) = (args.language.lang, limit.map(|limit| limit.saturating_add(1)));
-    (options.by_lemma, options.sort, options.sample, options.sources) =
-        (args.unit.map_or(args.cell.is_some(), |unit| unit == Unit::Lemma), args.sort, args.sample, args.source);
-    (options.pos, options.cell) = (args.pos, args.cell);
-    let lines = Corpus::open(&context.corpus)?.kwic(&args.query.join(" "), &options)?;
-    let shown = lines.len().min(limit.unwrap_or(usize::MAX));
-    Rows::print(args.output.format, "left match right url", &lines[..shown])?;
-    if lines.is_empty() {
-        context.tell("It does not occur in the counted text.");
-    } else if shown < lines.len() {
-        context.tell("There are more; --all shows them.");
-    }
-    Ok(())
 }
 
 pub fn coverage(context: &Context, args: args::Coverage) -> Outcome {
@@ -120,10 +99,11 @@ pub fn coverage(context: &Context, args: args::Coverage) -> Outcome {
 pub fn export(context: &Context, args: args::Export) -> Outcome {
     let mut options = ExportOptions::default();
     (options.top, options.format, options.table) = (args.entries.options(args.n, None), args.format, Some(args.table));
+    options.grammar = args.grammar;
     ask_for(&args.show.columns, options.top.unit.unwrap_or_default(), &mut options.top)?;
     let rows = match args.subject {
         Some(subject) => DictionaryFile::open(subject)?.export(&args.file, &options)?,
-        None => Corpus::open(&context.corpus)?.export(&args.file, &options)?,
+        None => context.open()?.export(&args.file, &options)?,
     };
     context.tell(format_args!("Wrote {} entries to {}.", grouped(rows), args.file.display()));
     Ok(())

@@ -7,6 +7,7 @@ mod derivation;
 mod dictionary;
 mod extracting;
 mod interrupt;
+mod queries;
 mod reading;
 mod rows;
 mod searching;
@@ -14,11 +15,12 @@ mod serving;
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use freqdict::ErrorKind;
+use freqdict::{Corpus, ErrorKind};
+use serde::Serialize;
 
 use args::{Cli, Command};
 
@@ -47,6 +49,22 @@ struct Context {
 }
 
 impl Context {
+    fn open(&self) -> Result<Corpus, freqdict::Error> {
+        Corpus::open(&self.corpus)
+    }
+
+    /// Prints rows, or writes them to the file that was named. Spaces part the `columns`.
+    fn give(&self, corpus: &Corpus, table: &args::Table, columns: &str, rows: &[impl Serialize]) -> Outcome {
+        let Some(path) = &table.out else { return Ok(rows::Rows::print(table.format, columns, rows)?) };
+        let columns = Vec::from_iter(columns.split(' ').map(|name| name.trim_end_matches(rows::OPTIONAL)));
+        self.tell_written(corpus.export_rows(path, &columns, rows)?, path);
+        Ok(())
+    }
+
+    fn tell_written(&self, rows: u64, path: &Path) {
+        self.tell(format_args!("Wrote {} rows to {}.", rows::grouped(rows), path.display()));
+    }
+
     /// A summary or a warning.
     fn tell(&self, message: impl Display) {
         if !self.quiet {
@@ -88,7 +106,10 @@ pub fn main() -> ExitCode {
         Command::Top(args) => dictionary::top(context, args),
         Command::Word(args) => dictionary::word(context, args),
         Command::Coverage(args) => dictionary::coverage(context, *args),
-        Command::Kwic(args) => dictionary::kwic(context, args),
+        Command::Kwic(args) => queries::kwic(context, args),
+        Command::Count(args) => queries::count(context, args),
+        Command::Collocations(args) => queries::collocations(context, args),
+        Command::Sketch(args) => queries::sketch(context, args),
         Command::Search(args) => searching::search(context, args),
         Command::Suggest(args) => searching::suggest(context, args),
         Command::Similar(args) => searching::similar(context, args),

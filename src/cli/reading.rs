@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use freqdict::{CompareOptions, Corpus, Status};
+use freqdict::{CompareOptions, Status};
 
 use super::rows::{Format, Rows, grouped, stdout};
 use super::{Context, Outcome, args};
@@ -53,7 +53,7 @@ fn report_path(subject: &Path, references: &[PathBuf]) -> PathBuf {
 }
 
 pub fn status(context: &Context, format: Format) -> Outcome {
-    let status = Corpus::open(&context.corpus)?.status()?;
+    let status = context.open()?.status()?;
     match format {
         Format::Table => print_status(&status)?,
         _ => Rows::print(
@@ -89,7 +89,7 @@ fn print_status(status: &Status) -> io::Result<()> {
 }
 
 pub fn urls(context: &Context, args: args::Urls) -> Outcome {
-    let (corpus, format) = (Corpus::open(&context.corpus)?, args.output.format);
+    let (corpus, format) = (context.open()?, args.output.format);
     let columns = match format {
         Format::Table => "url state reason status depth referrer pagerank detail dropped_paragraphs",
         _ => "url state reason status depth referrer detail referrers source words dropped_paragraphs pagerank",

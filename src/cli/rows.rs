@@ -42,6 +42,23 @@ pub fn grouped(number: u64) -> String {
     indicatif::HumanCount(number).to_string()
 }
 
+/// The names of columns: a list, or one text in which spaces part them.
+pub trait Columns {
+    fn names(&self) -> impl Iterator<Item = &str>;
+}
+
+impl Columns for str {
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.split(' ')
+    }
+}
+
+impl Columns for [&str] {
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.iter().copied()
+    }
+}
+
 pub struct Rows {
     out: BufWriter<StdoutLock<'static>>,
     format: Format,
@@ -54,10 +71,10 @@ pub struct Rows {
 }
 
 impl Rows {
-    /// JSON Lines has all of a row's fields; the other formats have these, separated by spaces.
-    pub fn new(format: Format, columns: &str) -> io::Result<Self> {
-        let optional = columns.split(' ').positions(|column| column.ends_with(OPTIONAL)).collect();
-        let columns: Vec<_> = columns.split(' ').map(|column| column.trim_end_matches(OPTIONAL).to_owned()).collect();
+    /// JSON Lines has all of a row's fields; the other formats have these.
+    pub fn new(format: Format, columns: &(impl Columns + ?Sized)) -> io::Result<Self> {
+        let optional = columns.names().positions(|column| column.ends_with(OPTIONAL)).collect();
+        let columns: Vec<_> = columns.names().map(|column| column.trim_end_matches(OPTIONAL).to_owned()).collect();
         let is_right = columns.iter().map(|column| column == "left").collect();
         let mut rows = Self { out: stdout(), format, columns, waiting: Vec::new(), is_right, optional };
         rows.push_cells(rows.columns.clone())?;
@@ -73,7 +90,7 @@ impl Rows {
     /// Prints the rows that `rows` gives to its argument, which breaks once printing has failed.
     pub fn stream<T: Serialize, E: From<io::Error>>(
         format: Format,
-        columns: &str,
+        columns: &(impl Columns + ?Sized),
         rows: impl FnOnce(&mut dyn FnMut(T) -> ControlFlow<()>) -> Result<(), E>,
     ) -> Result<(), E> {
         // The header waits for the first row, so that a command that fails prints nothing.
@@ -108,8 +125,9 @@ impl Rows {
             Value::Null => return String::new(),
             Value::Number(number) if is_table && number.is_f64() => {
                 let decimals = match column {
-                    "per_million" | "mean_per_million" | "coverage" | "balanced" | "arf" | "percent" | "t_score" => 1,
-                    "zipf" | "capital_share" | "log_dice" | "mi" => 2,
+                    "per_million" | "mean_per_million" | "coverage" | "balanced" | "arf" | "percent" | "t_score"
+                    | "g2" => 1,
+                    "zipf" | "capital_share" | "log_dice" | "versus_log_dice" | "mi" => 2,
                     "pagerank" => 6,
                     _ => 3,
                 };

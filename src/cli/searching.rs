@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use console::style;
-use freqdict::{Corpus, Hit, SearchOptions, SimilarOptions, SuggestOptions};
+use freqdict::{Hit, SearchOptions, SimilarOptions, SuggestOptions};
 
 use super::rows::{Format, Rows, grouped, inert, stdout};
 use super::{Context, Outcome, args};
@@ -18,7 +18,7 @@ pub fn search(context: &Context, args: args::Search) -> Outcome {
     (options.lang, options.limit, options.offset, options.any) = (args.language.lang, args.n, args.offset, args.any);
     (options.rank, options.weights) = (args.rank, args.weights.unwrap_or_default());
     (options.explain, options.synonyms) = (args.explain, args.synonyms);
-    let results = Corpus::open(&context.corpus)?.search(&args.query.join(" "), &options)?;
+    let results = context.open()?.search(&args.query.join(" "), &options)?;
     results.notes.iter().for_each(|note| context.tell(note));
     results.did_you_mean.iter().for_each(|query| context.tell(format_args!("Did you mean: {query}")));
     if results.is_widened {
@@ -48,17 +48,13 @@ pub fn search(context: &Context, args: args::Search) -> Outcome {
 pub fn similar(context: &Context, args: args::Similar) -> Outcome {
     let mut options = SimilarOptions::default();
     options.limit = args.n;
-    print(args.output.format, " shared_paragraphs", &Corpus::open(&context.corpus)?.similar(&args.url, &options)?)
+    print(args.output.format, " shared_paragraphs", &context.open()?.similar(&args.url, &options)?)
 }
 
 pub fn suggest(context: &Context, args: args::Suggest) -> Outcome {
     let mut options = SuggestOptions::default();
     (options.lang, options.limit) = (args.language.lang, args.n);
-    Ok(Rows::print(
-        args.output.format,
-        "text count",
-        &Corpus::open(&context.corpus)?.suggest(&args.text.join(" "), &options)?,
-    )?)
+    Ok(Rows::print(args.output.format, "text count", &context.open()?.suggest(&args.text.join(" "), &options)?)?)
 }
 
 fn print(format: Format, more_columns: &str, hits: &[Hit]) -> Outcome {

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+pub use measures::log_likelihood;
 pub use report::STYLE as REPORT_STYLE;
 
 use crate::dictionary::Unit;

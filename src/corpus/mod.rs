@@ -8,6 +8,7 @@ mod backup;
 mod blocks;
 mod claims;
 mod documents;
+mod fields;
 mod frontier;
 mod graph;
 mod key_runs;
@@ -28,6 +29,7 @@ use url::Url;
 
 pub use addresses::{FileAddress, Removal, State};
 pub use documents::{Change, DocumentId, Heading, Indexable, NewDocument};
+pub use fields::FieldValues;
 pub use frontier::{Address, AddressId, Edge, Validators};
 pub use merging::Taken;
 pub use settings::{CrawlSettings, Languages, LocalJob, ReadSettings, Scope, Settings};

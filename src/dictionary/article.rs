@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::collocations::{Collocation, company};
+use super::collocations::{Collocation, CollocationOptions, Company};
 use super::examples::{Example, examples};
 use super::paradigm::{Inflection, ParadigmCell};
 use super::{Dictionary, Entry, Listing, Unit, spelling};
-use crate::concordance::{Lookup, analyse};
+use crate::concordance::{Found, Lookup, Window, analyse};
 use crate::error::{Advice, Failure, Message, Result};
-use crate::index::{Hits, Snapshot, Subcorpus};
+use crate::index::Snapshot;
 
 const EXAMPLES: usize = 5;
 
@@ -121,15 +121,19 @@ pub fn article(snapshot: &Snapshot, dictionary: &Dictionary, written: &str, opti
         return Ok(article);
     };
     (article.word, article.count) = (words.vocabulary.words.get(item).to_owned(), words.count(item));
-    let pattern = &Lookup::new(snapshot, dictionary.lang, unit == Unit::Lemma).word(&article.word)?;
-    let hits = Hits { segments: &snapshot.segments, pattern, subcorpus: &Subcorpus::all() };
+    let (found, listing) = (
+        Found::of_word(Lookup::new(snapshot, dictionary.lang, unit == Unit::Lemma), &article.word)?,
+        Listing::bare(dictionary, unit),
+    );
     let (company, examples) = std::thread::scope(|scope| {
-        let company = scope.spawn(|| company(dictionary, unit, item, hits, options.limit));
-        let examples = examples(snapshot, &Listing::bare(dictionary, unit), &[item as u32], &[], EXAMPLES);
+        let company = scope.spawn(|| Company::of(&found, &listing, Window::default()));
+        let examples = examples(snapshot, &listing, &[item as u32], &[], EXAMPLES);
         (company.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), examples)
     });
-    let company = company?;
-    (article.collocations, article.examples) = (company.collocations, examples?.concat());
+    let (company, strongest) =
+        (company?, CollocationOptions { limit: Some(options.limit), ..CollocationOptions::default() });
+    (article.collocations, article.examples) =
+        (company.strongest(&listing, Some(item), &strongest), examples?.concat());
     article.sources = top_sources(dictionary, &company.by_source, options.limit);
     Ok(article)
 }

@@ -1,17 +1,58 @@
-//! The words that keep a word company.
+//! The words that keep a word, or the hits of any query, company.
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::measures::Association;
+use super::table::LEFT_OUT;
 use super::text::BREAK;
-use super::{Dictionary, Unit};
-use crate::concordance::Neighbours;
+use super::{Dictionary, Listing, TopOptions, Unit};
+use crate::concordance::{Found, KwicOptions, Narrowing, Neighbours, Window, is_cql};
 use crate::error::Result;
-use crate::index::{DocumentHits, Hits, TypeId};
+use crate::index::{Snapshot, TypeId};
+use crate::query::DocumentMatches;
+use crate::text::Profile;
 
-/// A word that stands within three words of another, with no punctuation between them.
+/// Which collocations to give.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct CollocationOptions {
+    /// Chooses the hits, and their [window](KwicOptions::window). With `by_lemma`, the collocates are lemmas too.
+    pub hits: KwicOptions,
+    /// Count only the neighbours that have one of these parts of speech.
+    pub pos: Vec<String>,
+    /// The fewest hits that must have the neighbour; 2 by default.
+    pub min_count: u64,
+    /// The order, the highest first.
+    pub sort: Measure,
+    /// The most rows to give; by default, all.
+    pub limit: Option<usize>,
+}
+
+impl Default for CollocationOptions {
+    fn default() -> Self {
+        Self { hits: KwicOptions::default(), pos: Vec::new(), min_count: 2, sort: Measure::default(), limit: None }
+    }
+}
+
+/// A figure of a [`Collocation`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Measure {
+    /// [`Collocation::log_dice`].
+    #[default]
+    LogDice,
+    /// [`Collocation::mi`].
+    MutualInformation,
+    /// [`Collocation::t_score`].
+    TScore,
+    /// [`Collocation::g2`]. The words that shun the hits come last.
+    LogLikelihood,
+    /// [`Collocation::count`].
+    Count,
+}
+
+/// A word that stands within a few words of another, with no punctuation between them.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Collocation {
@@ -25,79 +66,108 @@ pub struct Collocation {
     pub mi: f64,
     /// The t-score.
     pub t_score: f64,
+    /// Dunning's log-likelihood.
+    pub g2: f64,
 }
 
-/// What a word's hits tell of its surroundings.
+/// What is counted around some hits.
+#[derive(Default)]
 pub struct Company<'a> {
-    /// The strongest first. Each was seen at least twice.
-    pub collocations: Vec<Collocation>,
-    /// The word's count in each source that has it.
+    /// For each form or lemma, the hits that have it as a neighbour.
+    together: HashMap<u32, u64>,
+    /// The hits in each source that has any.
     pub by_source: HashMap<&'a str, u64>,
 }
 
-/// What is counted around the hits of some segments.
-#[derive(Default)]
-struct Tally<'a> {
-    /// For each form or lemma, the hits that have it as a neighbour.
-    together: HashMap<u32, u64>,
-    by_source: HashMap<&'a str, u64>,
+pub fn collocations(
+    snapshot: &Snapshot,
+    dictionary: &Dictionary,
+    query: &str,
+    options: &CollocationOptions,
+) -> Result<Vec<Collocation>> {
+    let (lang, hits) = (dictionary.lang, &options.hits);
+    let unit = if hits.by_lemma { Unit::Lemma } else { Unit::Form };
+    let by_lemma = hits.by_lemma && (hits.near.is_some() || !(hits.cql || is_cql(query)));
+    let found = Found::new(snapshot, query, lang, &KwicOptions { by_lemma, ..hits.clone() }, &Narrowing::default())?;
+    let counted = TopOptions {
+        unit: Some(unit),
+        pos: options.pos.clone(),
+        sources: hits.sources.clone(),
+        limit: Some(0),
+        ..TopOptions::default()
+    };
+    let listing = Listing::new(dictionary, &counted)?;
+    let own = dictionary.find(unit, &Profile::of(Some(lang)).lowered(query.trim()));
+    Ok(Company::of(&found, &listing, hits.window)?.strongest(&listing, own, options))
 }
 
-/// `hits` are those of the form or lemma with the number `word`.
-pub fn company<'a>(
-    dictionary: &Dictionary,
-    unit: Unit,
-    word: usize,
-    hits: Hits<'a>,
-    limit: usize,
-) -> Result<Company<'a>> {
-    let add_segment = |mut tally: Tally<'a>, segment: u32| {
-        let mut neighbours = Neighbours::new(&hits.segments[segment as usize]);
-        let word_of = |number| {
-            let symbol = dictionary.text.running.symbol(TypeId { segment, number });
-            Ok((symbol != BREAK).then(|| dictionary.readings[symbol as usize].item(unit)))
-        };
-        for found in hits.in_segment(segment)? {
-            let DocumentHits { document, starts } = found?;
-            *tally.by_source.entry(document.source).or_default() += starts.len() as u64;
-            for start in starts {
-                let around = neighbours.around(start, word_of)?;
-                for (_, &other) in around.iter().enumerate().filter(|&(index, other)| !around[..index].contains(other))
+impl<'a> Company<'a> {
+    /// Counts the neighbours that the listing counts.
+    pub fn of(found: &'a Found<'_>, listing: &Listing<'_>, window: Window) -> Result<Self> {
+        let (segments, dictionary) = (found.segments, listing.dictionary);
+        let add = |company: &mut Self, DocumentMatches { document, spans }: DocumentMatches<'a>| {
+            let word_of = |number| {
+                let symbol = dictionary.text.running.symbol(TypeId { segment: document.segment, number });
+                let reading = &dictionary.readings[symbol as usize];
+                Ok((symbol != BREAK)
+                    .then(|| if listing.is_counted(reading) { reading.item(listing.word_unit) } else { LEFT_OUT }))
+            };
+            let mut neighbours = Neighbours::new(&segments[document.segment as usize], window);
+            *company.by_source.entry(document.source).or_default() += spans.len() as u64;
+            for span in &spans {
+                let around = neighbours.around(span, word_of)?;
+                for (_, &other) in around
+                    .iter()
+                    .enumerate()
+                    .filter(|&(index, other)| *other != LEFT_OUT && !around[..index].contains(other))
                 {
-                    *tally.together.entry(other).or_default() += 1;
+                    *company.together.entry(other).or_default() += 1;
                 }
             }
-        }
-        hits.segments[segment as usize].give_pages_back();
-        Ok(tally)
-    };
-    let merge = |mut all: Tally<'a>, other: Tally<'a>| -> Result<_> {
-        other.together.into_iter().for_each(|(word, count)| *all.together.entry(word).or_default() += count);
-        other.by_source.into_iter().for_each(|(source, count)| *all.by_source.entry(source).or_default() += count);
-        Ok(all)
-    };
-    let segments = (0..hits.segments.len() as u32).into_par_iter();
-    let Tally { together, by_source } =
-        segments.try_fold(Tally::default, add_segment).try_reduce(Tally::default, merge)?;
+            Ok(())
+        };
+        found.tally(add, |mut all, other| {
+            other.together.into_iter().for_each(|(word, count)| *all.together.entry(word).or_default() += count);
+            other.by_source.into_iter().for_each(|(source, count)| *all.by_source.entry(source).or_default() += count);
+            Ok(all)
+        })
+    }
 
-    let words = dictionary.words(unit)?;
-    let association = |other: u32| Association {
-        together: together[&other] as f64,
-        apart: [word, other as usize].map(|word| words.count(word) as f64),
-        total: words.table.totals.rate_base as f64,
-    };
-    let repeated = together.iter().filter(|&(&other, &count)| other as usize != word && count > 1);
-    let mut scored = Vec::from_iter(repeated.map(|(&other, _)| (association(other).log_dice(), other)));
-    scored.sort_unstable_by(|(a_score, a), (b_score, b)| b_score.total_cmp(a_score).then(a.cmp(b)));
-    let collocations = scored.into_iter().take(limit).map(|(log_dice, other)| {
-        let (association, word) = (association(other), words.vocabulary.words.get(other as usize).to_owned());
-        Collocation {
-            word,
-            count: together[&other],
-            log_dice,
-            mi: association.mutual_information(),
-            t_score: association.t_score(),
-        }
-    });
-    Ok(Company { collocations: collocations.collect(), by_source })
+    /// `own` is the word that was looked for, which is no collocate of itself.
+    pub fn strongest(
+        &self,
+        listing: &Listing<'_>,
+        own: Option<usize>,
+        options: &CollocationOptions,
+    ) -> Vec<Collocation> {
+        let (table, hits) = (listing.table(), self.by_source.values().sum::<u64>());
+        let association = |other: u32| Association {
+            together: self.together[&other] as f64,
+            apart: [hits as f64, table.figures[other as usize].count.max(1) as f64],
+            total: table.totals.rate_base as f64,
+        };
+        let score = |own: Association| match options.sort {
+            Measure::LogDice => own.log_dice(),
+            Measure::MutualInformation => own.mutual_information(),
+            Measure::TScore => own.t_score(),
+            Measure::LogLikelihood => own.log_likelihood().copysign(own.t_score()),
+            Measure::Count => own.together,
+        };
+        let repeated =
+            self.together.iter().filter(|&(&other, &count)| Some(other as usize) != own && count >= options.min_count);
+        let mut scored = Vec::from_iter(repeated.map(|(&other, _)| (score(association(other)), other)));
+        scored.sort_unstable_by(|(a_score, a), (b_score, b)| b_score.total_cmp(a_score).then(a.cmp(b)));
+        let collocation = |(_, other): (f64, u32)| {
+            let own = association(other);
+            Collocation {
+                word: listing.words().vocabulary.words.get(other as usize).to_owned(),
+                count: self.together[&other],
+                log_dice: own.log_dice(),
+                mi: own.mutual_information(),
+                t_score: own.t_score(),
+                g2: own.log_likelihood(),
+            }
+        };
+        scored.into_iter().take(options.limit.unwrap_or(usize::MAX)).map(collocation).collect()
+    }
 }

@@ -1,5 +1,7 @@
 //! Which entries a caller wants.
 
+use std::ops::RangeInclusive;
+
 use foldhash::HashSet;
 use regex::Regex;
 
@@ -62,14 +64,14 @@ impl<'a> Filter<'a> {
     }
 
     /// The listed entries of so many words that the other filters let through even if they never occur.
-    pub fn wanted_if_absent(&self, length: usize) -> impl Iterator<Item = &String> {
+    pub fn wanted_if_absent(&self, lengths: RangeInclusive<usize>) -> impl Iterator<Item = &String> {
         let options = self.options;
         let needs_occurrences = options.min_count > 0 || options.min_sources > 0 || options.in_lexicon.is_some();
         let is_unwanted =
             |word: &str| self.excluded.contains(word) || (options.no_stop_words && self.profile.is_stop_word(word));
         self.listed.iter().filter(move |entry| {
             !needs_occurrences
-                && entry.split(' ').count() == length
+                && lengths.contains(&entry.split(' ').count())
                 && self.passes_pattern(entry)
                 && !entry.split(' ').chain([entry.as_str()]).any(is_unwanted)
         })

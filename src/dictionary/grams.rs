@@ -3,18 +3,15 @@
 //! One pass deals the occurrences into partitions, each of which is a stretch of the alphabet for their first word. The
 //! partitions wait in a temporary file, at four bytes for each word of an occurrence and eight more, and are sorted one at a time.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom, Write};
-use std::ops::Range;
-
+use bytemuck::Pod;
 use rayon::prelude::*;
 
-use super::measures::{Figures, TextPosition, measure};
+use super::measures::{Figures, measure};
+use super::partitions::Partitions;
 use super::spill::{IN_MEMORY_BYTES, SpillWriter, Spilled};
 use super::table::{LEFT_OUT, Table, Totals};
-use super::text::{BREAK, Part, Text};
-use crate::error::{At, Result};
-use crate::index::Segments;
+use super::text::{BREAK, Part, Places, Text};
+use crate::error::Result;
 
 /// The text whose n-grams are counted.
 #[derive(Clone, Copy)]
@@ -30,9 +27,9 @@ pub struct Source<'a> {
 /// How much is held in memory.
 pub struct Room {
     /// The occurrences of one partition, unless one word opens more than that.
-    partition: u64,
+    pub partition: u64,
     /// The occurrences that wait to be written, in all partitions together.
-    buffered: usize,
+    pub buffered: usize,
     /// The size at which an array of results moves to a file.
     result_bytes: usize,
 }
@@ -56,21 +53,6 @@ impl Grams {
 /// An n-gram's words, then the index of its document among the parts, and then the number of words before it there.
 type Occurrence<const N: usize> = [u32; N];
 
-#[derive(Default)]
-struct Partition<const N: usize> {
-    buffer: Vec<Occurrence<N>>,
-    /// The bytes of the file that hold its other occurrences.
-    stored: Vec<Range<u64>>,
-}
-
-/// The occurrences of the text, dealt out.
-struct Partitions<'a, const N: usize> {
-    segments: &'a Segments,
-    all: Vec<Partition<N>>,
-    buffered: usize,
-    file: Option<File>,
-}
-
 /// The n-grams that occur at least `floor` times.
 pub fn count(source: Source<'_>, length: usize, floor: u64, room: &Room) -> Result<Grams> {
     match length {
@@ -81,24 +63,18 @@ pub fn count(source: Source<'_>, length: usize, floor: u64, room: &Room) -> Resu
     }
 }
 
-fn count_as<const N: usize>(source: Source<'_>, floor: u64, room: &Room) -> Result<Grams> {
+fn count_as<const N: usize>(source: Source<'_>, floor: u64, room: &Room) -> Result<Grams>
+where
+    Occurrence<N>: Pod,
+{
     let (Source { text, parts, .. }, length) = (source, N - 2);
     let (segments, whole, mut partitions) = (&*text.running.segments, text.whole(parts), deal::<N>(source, room)?);
-    let starts = Vec::from_iter(
-        parts.iter().scan(0, |end, part| Some(std::mem::replace(end, *end + u64::from(part.run.words)))),
-    );
-    let place = |occurrence: &Occurrence<N>| {
-        let (document, offset) = (occurrence[length], occurrence[length + 1]);
-        TextPosition {
-            position: starts[document as usize] + u64::from(offset),
-            document,
-            source: parts[document as usize].source,
-        }
-    };
+    let places = Places::new(parts);
+    let place = |occurrence: &Occurrence<N>| places.get(occurrence[length], occurrence[length + 1]);
     let (mut words, mut figures) =
         (SpillWriter::new(segments, room.result_bytes), SpillWriter::new(segments, room.result_bytes));
     let (mut occurrences, mut found) = (0, Vec::new());
-    for index in 0..partitions.all.len() {
+    for index in 0..partitions.count() {
         partitions.take(index, &mut found)?;
         occurrences += found.len() as u64;
         // Two wide numbers compare faster than an array does.
@@ -119,11 +95,16 @@ fn count_as<const N: usize>(source: Source<'_>, floor: u64, room: &Room) -> Resu
 fn deal<'a, const N: usize>(
     Source { text, parts, items, figures }: Source<'a>,
     room: &Room,
-) -> Result<Partitions<'a, N>> {
+) -> Result<Partitions<'a, Occurrence<N>>>
+where
+    Occurrence<N>: Pod,
+{
     let partition_of = partition_numbers(figures, room.partition);
-    let all = (0..=partition_of.last().copied().unwrap_or(0)).map(|_| Partition::default()).collect();
-    let (mut partitions, mut written) =
-        (Partitions { segments: &text.running.segments, all, buffered: 0, file: None }, Ok(()));
+    let mut partitions = Partitions::new(
+        &text.running.segments,
+        partition_of.last().map_or(1, |&last| last as usize + 1),
+        room.buffered,
+    );
     text.each(parts, |start, symbols| {
         // The last words slide through the front of the occurrence.
         let (mut occurrence, mut words, mut unbroken) = ([0; N], 0, 0);
@@ -135,15 +116,11 @@ fn deal<'a, const N: usize>(
             occurrence[N - 3] = item;
             if unbroken >= N - 2 {
                 occurrence[N - 2..].copy_from_slice(&[start.document, words - (N - 2) as u32]);
-                partitions.all[partition_of[occurrence[0] as usize] as usize].buffer.push(occurrence);
-                partitions.buffered += 1;
-            }
-            if partitions.buffered > room.buffered && written.is_ok() {
-                written = partitions.write_buffers();
+                partitions.push(partition_of[occurrence[0] as usize] as usize, occurrence);
             }
         }
     })?;
-    written.map(|()| partitions)
+    Ok(partitions)
 }
 
 /// For each form, the partition of the n-grams that it opens.
@@ -157,41 +134,6 @@ fn partition_numbers(forms: &[Figures], room: u64) -> Vec<u32> {
         partition
     };
     forms.iter().map(number).collect()
-}
-
-impl<const N: usize> Partitions<'_, N> {
-    fn write_buffers(&mut self) -> Result<()> {
-        let file = match &mut self.file {
-            Some(file) => file,
-            none => none.insert(self.segments.temporary_file()?),
-        };
-        let mut end = file.stream_position().at(self.segments.corpus_dir())?;
-        for Partition { buffer, stored } in self.all.iter_mut().filter(|partition| !partition.buffer.is_empty()) {
-            let (bytes, start) = (bytemuck::cast_slice(buffer.as_flattened()), end);
-            file.write_all(bytes).at(self.segments.corpus_dir())?;
-            end += bytes.len() as u64;
-            stored.push(start..end);
-            buffer.clear();
-        }
-        self.buffered = 0;
-        Ok(())
-    }
-
-    /// Replaces `found` with one partition's occurrences.
-    fn take(&mut self, index: usize, found: &mut Vec<Occurrence<N>>) -> Result<()> {
-        let Partition { buffer, stored } = std::mem::take(&mut self.all[index]);
-        found.clear();
-        for (mut file, bytes) in self.file.iter().flat_map(|file| stored.iter().map(move |bytes| (file, bytes))) {
-            let start = found.len();
-            found.resize(start + (bytes.end - bytes.start) as usize / size_of::<Occurrence<N>>(), [0; N]);
-            let read = file
-                .seek(SeekFrom::Start(bytes.start))
-                .and_then(|_| file.read_exact(bytemuck::cast_slice_mut(found[start..].as_flattened_mut())));
-            read.at(self.segments.corpus_dir())?;
-        }
-        found.extend(buffer);
-        Ok(())
-    }
 }
 
 #[cfg(test)]

@@ -14,11 +14,13 @@ use super::measures::zipf;
 use super::options::{Sort, TopOptions, Unit};
 use super::spill::{IN_MEMORY_BYTES, SpillWriter, Spilled};
 use super::table::{LEFT_OUT, Table, words};
+use super::terms::{self, Terms};
 use super::text::Part;
 use super::vocabulary::Reading;
 use super::{Dictionary, Words, letters};
 use crate::corpus::DocumentId;
-use crate::error::{Advice, Failure, Message, Result};
+use crate::document::Lang;
+use crate::error::{Failure, Message, Result};
 use crate::index::Subcorpus;
 use crate::text::Strings;
 
@@ -55,6 +57,7 @@ enum Items<'a> {
     /// The number of a lemma, and a part of speech.
     LemmasWithPos(Vec<(u32, &'a str)>),
     Grams(Grams),
+    Terms(Terms),
     /// Letters or tags.
     Names(Strings),
 }
@@ -70,12 +73,11 @@ impl<'a> Listing<'a> {
             listing.subcorpus = dictionary.subcorpus(&options.sources)?;
             listing.parts = dictionary.text.parts_in(&listing.subcorpus).into();
         }
-        match unit.gram_length() {
-            Some(length) => listing.choose_grams(length, options, &filter)?,
-            None => {
-                listing.count(options, &filter)?;
-                listing.choose(options, &filter)?;
-            }
+        if unit.is_phrase() {
+            listing.choose_phrases(options, &filter)?;
+        } else {
+            listing.count(options, &filter)?;
+            listing.choose(options, &filter)?;
         }
         if options.sort == Sort::Alpha {
             listing.rows.sort_unstable_by_key(|row| row.item);
@@ -88,7 +90,7 @@ impl<'a> Listing<'a> {
         Self {
             dictionary,
             unit,
-            word_unit: if matches!(unit, Unit::Lemma | Unit::LemmaPos) { Unit::Lemma } else { Unit::Form },
+            word_unit: if matches!(unit, Unit::Lemma | Unit::LemmaPos | Unit::Term) { Unit::Lemma } else { Unit::Form },
             parts_of_speech: Vec::new(),
             subcorpus: Subcorpus::all(),
             parts: Cow::Borrowed(&dictionary.text.parts),
@@ -99,7 +101,7 @@ impl<'a> Listing<'a> {
         }
     }
 
-    fn is_counted(&self, reading: &Reading) -> bool {
+    pub(super) fn is_counted(&self, reading: &Reading) -> bool {
         let is_wanted = |wanted: &String| wanted == self.dictionary.label(reading).part_of_speech;
         reading.count > 0 && (self.parts_of_speech.is_empty() || self.parts_of_speech.iter().any(is_wanted))
     }
@@ -190,14 +192,17 @@ impl<'a> Listing<'a> {
         self.entry(&row)
     }
 
-    /// Most n-grams occur once. They come last in every order, so they are counted only if they are reached.
-    fn choose_grams(&mut self, length: usize, options: &TopOptions, filter: &Filter<'_>) -> Result<()> {
+    /// Most n-grams and terms occur once. They come last in every order, so they are counted only if they are reached.
+    fn choose_phrases(&mut self, options: &TopOptions, filter: &Filter<'_>) -> Result<()> {
         let least = options.min_count.max(options.min_sources).max(1);
         let is_cut = options.limit.is_some() || options.up_to_coverage.is_some();
         for &floor in if is_cut || least > 1 { [2, 1].as_slice() } else { &[1] } {
             // The last count is dropped first, to leave its memory to the next.
             self.items = Items::Words;
-            self.items = Items::Grams(self.count_grams(length, floor, &ROOM)?);
+            self.items = match self.unit.gram_length() {
+                Some(length) => Items::Grams(self.count_grams(length, floor, &ROOM)?),
+                None => Items::Terms(terms::count(self.dictionary, &self.parts, floor, &ROOM)?),
+            };
             if self.choose(options, filter)? || floor <= least {
                 break;
             }
@@ -238,9 +243,8 @@ impl<'a> Listing<'a> {
         }
         let (is_cut, room) = (is_cut(rows.len(), covered), options.limit.unwrap_or(usize::MAX) - rows.len());
         let may_be_absent = !is_cut && !matches!(self.items, Items::Names(_));
-        let absent = filter
-            .wanted_if_absent(self.unit.gram_length().unwrap_or(1))
-            .filter(|&word| may_be_absent && !present.contains(word));
+        let absent =
+            filter.wanted_if_absent(self.unit.lengths()).filter(|&word| may_be_absent && !present.contains(word));
         (self.absent, self.rows) = (absent.take(room).cloned().collect(), rows.finish()?);
         Ok(is_cut)
     }
@@ -251,7 +255,7 @@ impl<'a> Listing<'a> {
 
     pub fn table(&self) -> &Table {
         match (&self.items, &self.table) {
-            (Items::Grams(Grams { table, .. }), _) | (_, Some(table)) => table,
+            (Items::Grams(Grams { table, .. }) | Items::Terms(Terms { table, .. }), _) | (_, Some(table)) => table,
             _ => &self.words().table,
         }
     }
@@ -262,6 +266,7 @@ impl<'a> Listing<'a> {
             Items::Words => std::slice::from_ref(item),
             Items::LemmasWithPos(keys) => std::slice::from_ref(&keys[*item as usize].0),
             Items::Grams(grams) => grams.get(*item),
+            Items::Terms(terms) => terms.lemmas(*item),
             Items::Names(_) => &[],
         }
     }
@@ -277,7 +282,7 @@ impl<'a> Listing<'a> {
 
     pub(super) fn spell(&self, item: u32, into: &mut String) {
         into.clear();
-        if let Items::Names(names) = &self.items {
+        if let Items::Names(names) | Items::Terms(Terms { spelled: names, .. }) = &self.items {
             return into.push_str(names.get(item as usize));
         }
         self.words_of(&item)
@@ -339,15 +344,18 @@ impl<'a> Listing<'a> {
 
 /// An option that would have no effect, or would leave nothing, is refused.
 fn check(dictionary: &Dictionary, unit: Unit, options: &TopOptions) -> Result<()> {
-    let lacks = |what: &str| {
-        let cause = format!("the corpus's words in {} have no {what}", dictionary.lang);
-        Err(Failure::Usage(Message::advising(cause, Advice::GiveAnnotatedText)))
-    };
+    let lacks = |what: &str| Err(dictionary.lang.lacks_tags(what));
     match () {
         () if options.lemmas && unit.gram_length().is_none() => {
             Err(Failure::Usage(Message::about("lemmas", "is for the units 2gram to 5gram")))
         }
-        () if unit == Unit::Tag && !dictionary.has_tags() => lacks("tags"),
+        () if unit == Unit::Term && !options.pos.is_empty() => {
+            Err(Failure::Usage(Message::about("pos", "is not for terms, which are all noun phrases")))
+        }
+        () if unit == Unit::Term && dictionary.lang != Lang::PL => {
+            Err(Failure::Usage(Message::about("unit", "term is for Polish alone; n-grams of lemmas come nearest")))
+        }
+        () if matches!(unit, Unit::Tag | Unit::Term) && !dictionary.has_tags() => lacks("tags"),
         () if (unit == Unit::LemmaPos || !options.pos.is_empty()) && !dictionary.has_parts_of_speech() => {
             lacks("parts of speech")
         }

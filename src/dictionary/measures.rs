@@ -269,6 +269,13 @@ impl Association {
         (self.together - self.expected()) / self.together.sqrt()
     }
 
+    /// One word may be the neighbour of several hits, and then seems to occur less often than they have it.
+    pub fn log_likelihood(&self) -> f64 {
+        let [hits, others] = self.apart;
+        let elsewhere = (others - self.together).max(0.0);
+        crate::compare::log_likelihood([self.together, elsewhere], [hits, (self.total - hits).max(elsewhere)])
+    }
+
     fn expected(&self) -> f64 {
         self.apart[0] * self.apart[1] / self.total
     }

@@ -19,24 +19,29 @@ mod listing;
 mod measures;
 mod options;
 mod paradigm;
+mod partitions;
 mod reflexives;
 mod shown;
 mod spelling;
 mod spill;
 mod suggest;
 mod table;
+mod term_finder;
+mod terms;
 mod text;
 mod vocabulary;
 
+use std::path::Path;
 use std::sync::Arc;
 
 pub use article::{Article, SourceCount, WordCount, WordOptions, article};
-pub use collocations::Collocation;
+pub use collocations::{Collocation, CollocationOptions, Measure, collocations};
 pub use commonest::{Commonest, commonest};
 pub use dictionaries::Dictionaries;
 pub use entry::{Entry, Extra, columns};
 pub use examples::{Example, examples};
 pub use listing::Listing;
+pub use measures::Association;
 pub use options::{Sort, TopOptions, Unit};
 pub use paradigm::ParadigmCell;
 pub use reflexives::reflexive_verbs;
@@ -44,7 +49,8 @@ pub use suggest::{SuggestOptions, Suggestion, correction, suggest};
 
 use crate::document::Lang;
 use crate::error::{Failure, Result};
-use crate::index::{Cache, CacheWriter, Census, Labels, Running, Segments, Subcorpus};
+use crate::index::{Cache, CacheWriter, Census, Labels, Running, Segments, Subcorpus, TypeId};
+use crate::query::Grammar;
 use crate::text::{Alphabetical, Label, Lexicons};
 use table::Table;
 use text::Text;
@@ -167,6 +173,19 @@ impl Dictionary {
 
     fn label(&self, reading: &Reading) -> Label<'_> {
         self.labels.get(reading.label)
+    }
+
+    /// The number of a type's lemma. `None` for a token that is no counted word.
+    #[inline]
+    pub fn lemma_of(&self, id: TypeId) -> Option<u32> {
+        let symbol = self.text.running.symbol(id);
+        (symbol != text::BREAK).then(|| self.readings[symbol as usize].lemma)
+    }
+
+    /// The user's relations between its words, or else the language's own.
+    pub fn grammar(&self, path: Option<&Path>) -> Result<Arc<Grammar>> {
+        self.need_lexicon("relations")?;
+        Grammar::of(self.lang, path)
     }
 
     /// Whether it has the text behind its figures, as one from a file has not.

@@ -118,12 +118,25 @@ pub enum Unit {
     Fourgram,
     /// Five such forms.
     Fivegram,
+    /// Polish noun phrases of two to four words, in their dictionary form.
+    Term,
 }
 
 impl Unit {
     /// The fields of [`Entry`](crate::Entry) that it has, in the order of a table's columns.
     pub fn columns(self) -> Vec<&'static str> {
         super::entry::columns(self, &[]).map(|column| column.name).collect()
+    }
+
+    /// Whether an entry has several words. There are millions of those, and they are counted on demand.
+    pub(crate) fn is_phrase(self) -> bool {
+        *self.lengths().start() > 1
+    }
+
+    /// The numbers of words that an entry may have.
+    pub(crate) fn lengths(self) -> std::ops::RangeInclusive<usize> {
+        let length = self.gram_length().unwrap_or(1);
+        if self == Self::Term { crate::text::terms::LENGTHS } else { length..=length }
     }
 
     /// The number of words in an n-gram.

@@ -20,7 +20,7 @@ impl Listing<'_> {
     ) -> Result<()> {
         let extras = &options.extras;
         self.check_extras(extras)?;
-        let is_of_verbs = !extras.is_empty() && self.unit.gram_length().is_none() && self.unit != Unit::Tag;
+        let is_of_verbs = !extras.is_empty() && !self.unit.is_phrase() && self.unit != Unit::Tag;
         let reflexive = if is_of_verbs { reflexive_verbs(self.dictionary)? } else { Vec::new() };
         let (alphabet, is_alphabetical) = (Alphabetical::new(self.dictionary.lang), options.sort == Sort::Alpha);
         let mut absent = self.absent_entries(extras);

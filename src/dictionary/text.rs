@@ -65,3 +65,31 @@ impl Text {
         Ok(())
     }
 }
+
+/// Finds a word's place in the text that some documents make up.
+pub struct Places<'a> {
+    parts: &'a [Part],
+    starts: Vec<u64>,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(parts: &'a [Part]) -> Self {
+        Self {
+            parts,
+            starts: parts
+                .iter()
+                .scan(0, |end, part| Some(std::mem::replace(end, *end + u64::from(part.run.words))))
+                .collect(),
+        }
+    }
+
+    /// `document` is an index into the parts, and `offset` the number of words before this one there.
+    #[inline]
+    pub fn get(&self, document: u32, offset: u32) -> TextPosition {
+        TextPosition {
+            position: self.starts[document as usize] + u64::from(offset),
+            document,
+            source: self.parts[document as usize].source,
+        }
+    }
+}

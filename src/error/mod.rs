@@ -99,6 +99,13 @@ impl Lang {
         })
     }
 
+    pub fn lacks_tags(self, what: &str) -> Failure {
+        Failure::Usage(Message::advising(
+            format!("the corpus's words in {self} have no {what}"),
+            Advice::GiveAnnotatedText,
+        ))
+    }
+
     pub fn lacks_lexicon(self, for_what: &str) -> Failure {
         Failure::Usage(Message::advising(
             format!("{for_what} need a lexicon, and {self} has none"),

@@ -3,17 +3,20 @@
 mod annotated;
 mod cards;
 mod keyboards;
+mod relations;
+mod rows;
 mod table;
 mod tables;
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+pub use rows::RowFile;
 pub use table::{TableFile, TableFormat, guarded};
 
 use crate::dictionary::{self, Dictionary, Listing, TopOptions, Unit};
-use crate::error::{At, Failure, Result};
+use crate::error::{At, Failure, Message, Result};
 use crate::files::write_whole;
 use crate::index::Snapshot;
 use annotated::TextFormat;
@@ -44,8 +47,10 @@ pub struct ExportOptions {
     /// `csv`, `tsv`, `jsonl`, `parquet`, `xlsx`, `excel-csv`, `aosp`, `symspell`, `keyman`, `hunspell`,
     /// `anki`, `vertical` or `conllu`. By default, the file's extension tells.
     pub format: Option<String>,
-    /// `words`, which is the default, `documents`, `urls`, `links` or `postings`.
+    /// `words`, which is the default, `documents`, `urls`, `links`, `postings` or `relations`.
     pub table: Option<String>,
+    /// For the table `relations`, a file of them in place of the built-in Polish one.
+    pub grammar: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,6 +87,9 @@ pub fn export(
 ) -> Result<u64> {
     let (table, mut top) = (options.table.as_deref().unwrap_or("words"), options.top.clone());
     check(format, table, &top)?;
+    if options.grammar.is_some() && table != "relations" {
+        return Err(Failure::Usage(Message::about("grammar", "is for the table relations")));
+    }
     top.unit = top.unit.or((format == Format::Anki && dictionary.has_lexicon()).then_some(Unit::Lemma));
     let listing = Listing::new(dictionary, &top)?;
     let corpus =
@@ -95,6 +103,7 @@ pub fn export(
                 "documents" => tables::documents(&file, &corpus()?.store, &listing),
                 "urls" => tables::urls(&file, corpus()?),
                 "links" => tables::links(&file, &corpus()?.store),
+                "relations" => relations::write(&file, &corpus()?.segments, &listing, options.grammar.as_deref()),
                 "postings" => tables::postings(&file, &corpus()?.store, &listing),
                 _ => file.write(&Vec::from_iter(dictionary::columns(listing.unit, &top.extras)), |push| {
                     let mut pushed = Ok(());
@@ -135,16 +144,19 @@ fn check(format: Format, table: &str, top: &TopOptions) -> Result<()> {
         _ if !top.extras.is_empty() && !matches!((format, table), (Format::Table(_), "words")) => {
             "only a table of words has further columns"
         }
-        (Format::Text(_), "words") | (Format::Table(_), "documents") if chooses_words => {
+        (Format::Text(_), "words") | (Format::Table(_), "documents" | "relations") if chooses_words => {
             "that is written whole; only --lang and --source choose a part of it"
         }
         (Format::Table(_), "urls" | "links") if chooses_words || !top.sources.is_empty() => {
             "that table is written whole, with no filter"
         }
-        (Format::Table(_), "words" | "documents" | "urls" | "links" | "postings") | (Format::Text(_), "words") => {
+        (Format::Table(_), "words" | "documents" | "urls" | "links" | "postings" | "relations")
+        | (Format::Text(_), "words") => {
             return Ok(());
         }
-        (Format::Table(_), _) => "there is no such table; there are words, documents, urls, links and postings",
+        (Format::Table(_), _) => {
+            "there is no such table; there are words, documents, urls, links, postings and relations"
+        }
         (_, "words") => match (format, unit) {
             (_, Unit::Form) | (Format::Symspell, Unit::Bigram) => return Ok(()),
             (Format::Aosp, _) => "aosp lists forms, and adds their bigrams itself",

@@ -13,11 +13,12 @@ use rayon::prelude::*;
 use rust_xlsxwriter::{Workbook, Worksheet, XlsxError};
 use serde::Serializer;
 
-use crate::cells::{Cell, Column, Kind};
+use crate::cells::{Cell, Kind, TableColumn};
 use crate::document::Lang;
 use crate::error::{At, Failure, Result};
 use crate::files::write_whole;
 
+const NO_SPACE: &str = "the workbook could not be written; see that its folder and the temporary one have space";
 const BATCH: usize = 1 << 16;
 /// A worksheet's rows, less the header.
 const MAX_SHEET_ROWS: u64 = (1 << 20) - 1;
@@ -49,37 +50,35 @@ impl TableFile<'_> {
     /// Writes the rows that `rows` pushes. Returns their number.
     pub fn write<Row: Sync>(
         &self,
-        columns: &[&Column<Row>],
+        columns: &[&impl TableColumn<Row>],
         rows: impl FnOnce(Push<'_, Row>) -> Result<()>,
     ) -> Result<u64> {
         let path = self.path;
         let written = write_whole(path, |out| {
             match self.format {
-            TableFormat::Jsonl => in_batches(rows, |batch| {
-                let lines = batch.par_chunks(BATCH / 8).map(|some| json_lines(columns, some));
-                lines.collect::<Vec<_>>().into_iter().try_for_each(|lines| out.write_all(&lines?)).at(path)
-            }),
-            TableFormat::Parquet => {
-                let about = self.about.iter().map(|(key, value)| (format!("freqdict.{key}"), value.clone()));
-                let about = KeyValueMetadata::from_static(about.collect())
-                    .collect(ParquetMetadataContext { arrow_schema: "" })?;
-                let mut writer = ParquetWriter::new(out).batched(frame(columns, &[], false)?.schema())?;
-                let count = in_batches(rows, |batch| Ok(writer.write_batch(&frame(columns, batch, false)?)?))?;
-                // `finish` would add an Arrow schema, and pyarrow shows that one's metadata in place of the file's.
-                writer.get_writer().lock().unwrap_or_else(PoisonError::into_inner).end(Some(about))?;
-                Ok(count)
+                TableFormat::Jsonl => in_batches(rows, |batch| {
+                    let lines = batch.par_chunks(BATCH / 8).map(|some| json_lines(columns, some));
+                    lines.collect::<Vec<_>>().into_iter().try_for_each(|lines| out.write_all(&lines?)).at(path)
+                }),
+                TableFormat::Parquet => {
+                    let about = self.about.iter().map(|(key, value)| (format!("freqdict.{key}"), value.clone()));
+                    let about = KeyValueMetadata::from_static(about.collect())
+                        .collect(ParquetMetadataContext { arrow_schema: "" })?;
+                    let mut writer = ParquetWriter::new(out).batched(frame(columns, &[], false)?.schema())?;
+                    let count = in_batches(rows, |batch| Ok(writer.write_batch(&frame(columns, batch, false)?)?))?;
+                    // `finish` would add an Arrow schema, and pyarrow shows that one's metadata in place of the file's.
+                    writer.get_writer().lock().unwrap_or_else(PoisonError::into_inner).end(Some(about))?;
+                    Ok(count)
+                }
+                // The writer of workbooks panics when a write fails, to its own temporary file or to ours.
+                TableFormat::Xlsx => crate::panics::contained(|| self.workbook(columns, rows, out))
+                    .unwrap_or_else(|fault| Err(std::io::Error::other(format!("{NO_SPACE} ({fault})"))).at(path)),
+                TableFormat::Csv | TableFormat::Tsv | TableFormat::ExcelCsv => {
+                    let mut writer = self.csv_writer(out).batched(frame(columns, &[], true)?.schema())?;
+                    let count = in_batches(rows, |batch| Ok(writer.write_batch(&frame(columns, batch, true)?)?))?;
+                    Ok(writer.finish().map(|()| count)?)
+                }
             }
-            // The writer of workbooks panics when a write fails, to its own temporary file or to ours.
-TableFormat::Xlsx => crate::panics::contained(|| self.workbook(columns, rows, out)).unwrap_or_else(|fault| {
-    let cause = format!("the workbook could not be written; see that its folder and the temporary one have space ({fault})");
-    Err(std::io::Error::other(cause)).at(path)
-}),
-            TableFormat::Csv | TableFormat::Tsv | TableFormat::ExcelCsv => {
-                let mut writer = self.csv_writer(out).batched(frame(columns, &[], true)?.schema())?;
-                let count = in_batches(rows, |batch| Ok(writer.write_batch(&frame(columns, batch, true)?)?))?;
-                Ok(writer.finish().map(|()| count)?)
-            }
-        }
         });
         written.map_err(|failure| match failure {
             Failure::Table(error) => Failure::Io { path: path.to_owned(), source: std::io::Error::other(error) },
@@ -104,7 +103,7 @@ TableFormat::Xlsx => crate::panics::contained(|| self.workbook(columns, rows, ou
 
     fn workbook<Row>(
         &self,
-        columns: &[&Column<Row>],
+        columns: &[&impl TableColumn<Row>],
         rows: impl FnOnce(Push<'_, Row>) -> Result<()>,
         out: impl Write + Send,
     ) -> Result<u64> {
@@ -113,10 +112,10 @@ TableFormat::Xlsx => crate::panics::contained(|| self.workbook(columns, rows, ou
         let (mut workbook, mut count) = (Workbook::new(), 0);
         let sheet = workbook.add_worksheet_with_constant_memory().map_err(failed)?;
         let bold = rust_xlsxwriter::Format::new().set_bold();
-        sheet.write_row_with_format(0, 0, columns.iter().map(|column| column.name), &bold).map_err(failed)?;
+        sheet.write_row_with_format(0, 0, columns.iter().map(|column| column.name()), &bold).map_err(failed)?;
         sheet.set_freeze_panes(1, 0).map_err(failed)?;
         for (at, column) in (0..).zip(columns) {
-            sheet.set_column_width(at, if column.kind == Kind::Text { 20 } else { 12 }).map_err(failed)?;
+            sheet.set_column_width(at, if column.kind() == Kind::Text { 20 } else { 12 }).map_err(failed)?;
         }
         rows(&mut |row| {
             count += 1;
@@ -128,7 +127,7 @@ TableFormat::Xlsx => crate::panics::contained(|| self.workbook(columns, rows, ou
             }
             (0..)
                 .zip(columns)
-                .try_for_each(|(at, column)| put(sheet, count as u32, at, (column.cell)(&row)))
+                .try_for_each(|(at, column)| put(sheet, count as u32, at, column.cell(&row)))
                 .map_err(failed)
         })?;
         let about = workbook.add_worksheet().set_name("about").map_err(failed)?;
@@ -157,10 +156,10 @@ fn in_batches<Row>(
     if batch.is_empty() { Ok(0) } else { write(&batch).map(|()| count) }
 }
 
-fn json_lines<Row>(columns: &[&Column<Row>], rows: &[Row]) -> std::io::Result<Vec<u8>> {
+fn json_lines<Row>(columns: &[&impl TableColumn<Row>], rows: &[Row]) -> std::io::Result<Vec<u8>> {
     let mut lines = Vec::new();
     for row in rows {
-        let fields = columns.iter().map(|column| (column.name, (column.cell)(row)));
+        let fields = columns.iter().map(|column| (column.name(), column.cell(row)));
         serde_json::Serializer::new(&mut lines).collect_map(fields)?;
         lines.push(b'\n');
     }
@@ -192,10 +191,10 @@ fn rounded(number: f64) -> f64 {
 }
 
 /// Whole numbers are signed, because Spark and R have no unsigned ones.
-fn frame<Row: Sync>(columns: &[&Column<Row>], rows: &[Row], is_for_csv: bool) -> PolarsResult<DataFrame> {
+fn frame<Row: Sync>(columns: &[&impl TableColumn<Row>], rows: &[Row], is_for_csv: bool) -> PolarsResult<DataFrame> {
     let series = columns.par_iter().map(|column| {
-        let (name, cells) = (column.name.into(), rows.iter().map(column.cell));
-        match column.kind {
+        let (name, cells) = (column.name().into(), rows.iter().map(|row| column.cell(row)));
+        match column.kind() {
             Kind::Whole => {
                 let numbers = cells.map(|cell| if let Cell::Whole(number) = cell { Some(number as i64) } else { None });
                 Int64Chunked::from_iter_options(name, numbers).into_column()

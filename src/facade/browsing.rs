@@ -3,13 +3,12 @@
 use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
-use super::{AddressFilter, Corpus, Narrowing, Page, Reason, Site, SiteLink, within};
+use super::{AddressFilter, Corpus, Reason, Site, SiteLink, within};
 use crate::corpus::{Heading, Store};
-use crate::dictionary::Dictionaries;
 use crate::document::Paragraph;
 use crate::error::Failure;
 use crate::text::Words;
-use crate::{AddressRow, Error, KwicOptions, concordance, search};
+use crate::{AddressRow, Error, search};
 
 /// A document as the corpus holds it.
 pub struct StoredText {
@@ -42,20 +41,6 @@ impl StoredText {
 }
 
 impl Corpus {
-    /// The lines of [`Corpus::kwic`] from `offset` on, with the number of all.
-    pub(crate) fn kwic_page(
-        &self,
-        query: &str,
-        options: &KwicOptions,
-        narrowing: &Narrowing<'_>,
-        offset: usize,
-    ) -> Result<Page, Error> {
-        self.read(|snapshot, _| {
-            let lang = Dictionaries::language_of_queries(snapshot, options.lang.as_deref())?;
-            concordance::page(snapshot, query, lang, options, narrowing, offset)
-        })
-    }
-
     /// Whether a document is stored under exactly this address.
     pub(crate) fn has_text(&self, url: &str) -> Result<bool, Error> {
         self.read(|snapshot, _| Ok(snapshot.store.document_at_url(url)?.is_some()))

@@ -5,13 +5,12 @@ use std::path::Path;
 
 use super::readers::{Pinned, Readers};
 use super::{AddressFilter, within};
-use crate::dictionary::{self, Dictionaries, Dictionary, Listing};
+use crate::dictionary::{self, Dictionary, Listing};
 use crate::error::{self, Failure};
 use crate::index::Snapshot;
 use crate::{
-    AddressRow, Article, Commonest, Entry, Error, ExportOptions, Hit, KwicLine, KwicOptions, SearchOptions,
-    SearchResults, SimilarOptions, Status, SuggestOptions, Suggestion, TopOptions, WordOptions, concordance, export,
-    search, status,
+    AddressRow, Article, Commonest, Entry, Error, ExportOptions, Hit, SearchOptions, SearchResults, SimilarOptions,
+    Status, SuggestOptions, Suggestion, TopOptions, WordOptions, export, search, status,
 };
 
 /// A corpus with the words that it had when it was opened. Open it again to see what a build has added since.
@@ -55,14 +54,6 @@ impl Corpus {
     pub fn word(&self, word: &str, options: &WordOptions) -> Result<Article, Error> {
         self.look_up(options.lang.as_deref(), |snapshot, dictionary| {
             dictionary::article(snapshot, dictionary, word, options)
-        })
-    }
-
-    /// One line for each counted occurrence of a form, lemma or phrase.
-    pub fn kwic(&self, query: &str, options: &KwicOptions) -> Result<Vec<KwicLine>, Error> {
-        self.read(|snapshot, _| {
-            let lang = Dictionaries::language_of_queries(snapshot, options.lang.as_deref())?;
-            concordance::lines(snapshot, query, lang, options)
         })
     }
 

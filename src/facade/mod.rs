@@ -8,6 +8,7 @@ mod corpus;
 mod dictionary_file;
 mod latest;
 mod names;
+mod queries;
 mod ranking;
 mod readers;
 
@@ -25,6 +26,7 @@ pub use crate::compare::REPORT_STYLE;
 pub use crate::concordance::{Group, LocatedLine, Narrowing, Page};
 pub use crate::corpus::{AddressFilter, Site, SiteLink};
 pub use crate::document::{Lang, Reason};
+pub use crate::query::quoted;
 pub use crate::text::clean as printable;
 pub use crate::text::tags::PARTS_OF_SPEECH;
 

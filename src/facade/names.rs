@@ -1,6 +1,6 @@
 //! The names that users type for the values of options. Every front end takes them from here.
 
-use crate::{Dedup, Extra, Rank, Scope, Side, Sort, Unit};
+use crate::{Dedup, Extra, Measure, Rank, Scope, Side, Sort, Unit};
 
 /// An option whose values have names, such as `lemma` for [`Unit::Lemma`].
 pub trait Named: Copy + 'static {
@@ -18,6 +18,7 @@ impl Named for Unit {
         ("3gram", Self::Trigram),
         ("4gram", Self::Fourgram),
         ("5gram", Self::Fivegram),
+        ("term", Self::Term),
         ("letters", Self::Letter),
         ("letter-pairs", Self::LetterPair),
     ];
@@ -40,6 +41,16 @@ impl Named for Extra {
 impl Named for Sort {
     const NAMES: &'static [(&'static str, Self)] =
         &[("count", Self::Count), ("balanced", Self::Balanced), ("arf", Self::Arf), ("alpha", Self::Alpha)];
+}
+
+impl Named for Measure {
+    const NAMES: &'static [(&'static str, Self)] = &[
+        ("log_dice", Self::LogDice),
+        ("mi", Self::MutualInformation),
+        ("t_score", Self::TScore),
+        ("g2", Self::LogLikelihood),
+        ("count", Self::Count),
+    ];
 }
 
 impl Named for Side {

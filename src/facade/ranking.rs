@@ -8,6 +8,7 @@ use crate::{Entry, Error, TopOptions, Unit};
 
 /// The size of one language's dictionary, and what it can be filtered by.
 pub struct Overview {
+    pub lang: Lang,
     /// All the languages of the corpus, the largest first.
     pub languages: Vec<Lang>,
     pub words: u64,
@@ -40,6 +41,7 @@ impl Corpus {
             let dictionary = pinned.dictionaries.choose(snapshot, lang)?;
             let sizes = pinned.dictionaries.sizes(snapshot)?;
             Ok(sizes.iter().find(|size| size.lang == dictionary.lang).map(|size| Overview {
+                lang: dictionary.lang,
                 languages: sizes.iter().map(|size| size.lang).collect(),
                 words: size.words,
                 distinct_words: size.distinct_words,

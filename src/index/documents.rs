@@ -6,9 +6,10 @@ use foldhash::HashSet;
 use url::Url;
 
 use super::Segment;
-use super::layout::{DocumentRecord, Section};
+use super::layout::{DocumentRecord, ParagraphRecord, Section};
 use super::sealed::Column;
 use crate::corpus::DocumentId;
+use crate::document::Lang;
 use crate::error::Result;
 
 /// One document of a snapshot. Its fields stand in such an order that documents sort into corpus order.
@@ -59,7 +60,7 @@ impl Segment {
     }
 
     /// `segment` is this segment's index in its snapshot.
-    pub(super) fn document(&self, segment: u32, number: u32) -> Result<IndexedDocument<'_>> {
+    pub fn document(&self, segment: u32, number: u32) -> Result<IndexedDocument<'_>> {
         let records = self.document_column().slice(number as usize..number as usize + 2)?;
         let url = self.column::<u8>(Section::Addresses).text(records[0].address_start..records[1].address_start)?;
         let DocumentRecord { id, source, is_alias, first_position, .. } = records[0];
@@ -82,6 +83,43 @@ impl Segment {
     pub fn document_positions(&self, number: u32) -> Result<Range<u32>> {
         let records = self.document_column().slice(number as usize..number as usize + 2)?;
         Ok(records[0].first_position..records[1].first_position)
+    }
+
+    /// Visits the positions and the record of each paragraph of a document that counts in this language, or with `None`, of
+    /// each paragraph of its text.
+    #[inline]
+    fn each_counted(
+        &self,
+        document: u32,
+        lang: Option<Lang>,
+        mut visit: impl FnMut(Range<u32>, &ParagraphRecord),
+    ) -> Result<()> {
+        let (numbers, wanted) = (self.document_paragraphs(document)?, lang.map(|lang| self.language_number(lang)));
+        for (number, pair) in
+            numbers.clone().zip(self.paragraphs().slice(numbers.start as usize..numbers.end as usize + 1)?.windows(2))
+        {
+            if wanted.map_or(pair[0].zone().is_text(), |wanted| {
+                Some(pair[0].lang) == wanted && self.counts(number, &pair[0])
+            }) {
+                visit(pair[0].start..pair[1].start, &pair[0]);
+            }
+        }
+        Ok(())
+    }
+
+    /// The positions of each unbroken run of those paragraphs, with the boundary after its last.
+    pub fn stretches(&self, document: u32, lang: Option<Lang>) -> Result<Vec<Range<u32>>> {
+        let mut stretches = Vec::<Range<u32>>::new();
+        self.each_counted(document, lang, |positions, _| match stretches.last_mut() {
+            Some(last) if last.end == positions.start => last.end = positions.end,
+            _ => stretches.push(positions),
+        })?;
+        Ok(stretches)
+    }
+
+    pub fn counted_words(&self, document: u32, lang: Lang) -> Result<u64> {
+        let mut words = 0;
+        self.each_counted(document, Some(lang), |_, paragraph| words += u64::from(paragraph.words)).map(|()| words)
     }
 
     /// The numbers and ids of those of these documents that the segment has, and that are not gone.

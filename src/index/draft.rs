@@ -269,7 +269,9 @@ impl Draft {
                         let (term, kind) = segment.stored_type(old)?;
                         let lang = self.language(segment.languages[usize::from(kind.lang)]);
                         let label = self.label(segment.label(kind.label)?);
-                        numbers[old as usize] = self.types.add(Term::parse(term), Kind { lang, label, ..kind });
+                        numbers[old as usize] = self
+                            .types
+                            .add(Term::parse(term), Kind { lang, label, flags: kind.flags & !Kind::REPEATS_SPELLING });
                     }
                     self.tokens.push(numbers[old as usize]);
                 }

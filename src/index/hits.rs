@@ -3,15 +3,12 @@
 //! A [`Pattern`] has a set of types for each of its slots. In each segment the search starts from the postings of the
 //! rarest slot, and reads the tokens beside each. So its cost follows that slot, and the first hits cost only themselves.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::collections::binary_heap::PeekMut;
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use super::layout::{BOUNDARY, Zone};
 use super::packed::PackedReader;
 use super::subcorpus::in_corpus_order;
-use super::{IndexedDocument, Segment, Subcorpus, TokenType, TypeId};
+use super::{IndexedDocument, Positions, Segment, Subcorpus, TokenType, TypeId};
 use crate::document::Lang;
 use crate::error::Result;
 
@@ -71,10 +68,6 @@ impl Pattern {
         }
         Self { slots, within, ignores_punctuation: false }
     }
-
-    pub fn accepts(&self, slot: usize, token: TypeId) -> bool {
-        self.slots[slot].binary_search(&token).is_ok()
-    }
 }
 
 /// The matches in one document.
@@ -122,12 +115,6 @@ impl<'a> Hits<'a> {
     }
 }
 
-/// What is left of one type's postings.
-struct Cursor<'a> {
-    postings: PackedReader<'a>,
-    rest: Range<u32>,
-}
-
 struct SegmentSearch<'a> {
     hits: Hits<'a>,
     index: u32,
@@ -136,9 +123,7 @@ struct SegmentSearch<'a> {
     slots: Vec<&'a [TypeId]>,
     /// The slot from whose postings the search starts.
     anchor: usize,
-    cursors: Vec<Cursor<'a>>,
-    /// The next position of each cursor that has one, with that cursor's index.
-    next_positions: BinaryHeap<Reverse<(u32, usize)>>,
+    positions: Positions<'a>,
     tokens: PackedReader<'a>,
 }
 
@@ -149,52 +134,15 @@ impl<'a> SegmentSearch<'a> {
             &types[types.partition_point(|id| id.segment < index)..types.partition_point(|id| id.segment <= index)]
         };
         let slots = Vec::from_iter(hits.pattern.slots.iter().map(own));
-        let postings =
-            |types: &&[TypeId]| types.iter().map(|id| segment.postings_of(id.number)).collect::<Result<Vec<_>>>();
-        let mut postings = slots.iter().map(postings).collect::<Result<Vec<_>>>()?;
-        let sizes = postings.iter().map(|ranges| ranges.iter().map(|range| range.len()).sum::<usize>()).enumerate();
+        let size = |types: &&[TypeId]| {
+            types.iter().map(|id| segment.postings_of(id.number).map(|postings| postings.len())).sum()
+        };
+        let sizes = slots.iter().map(size).collect::<Result<Vec<usize>>>()?.into_iter().enumerate();
         let rarest = sizes.filter(|&(_, size)| size > 0).min_by_key(|&(_, size)| size).map(|(slot, _)| slot);
         let has_documents = hits.subcorpus.next_from(index, segment, 0).is_some();
         let anchor = rarest.filter(|_| has_documents && slots.iter().all(|types| !types.is_empty()));
-        let (mut cursors, mut next_positions) = (Vec::new(), BinaryHeap::new());
-        for rest in anchor
-            .map(|slot| postings.swap_remove(slot))
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|rest| !rest.is_empty())
-        {
-            let mut postings = segment.postings();
-            next_positions.push(Reverse((postings.get(rest.start)?, cursors.len())));
-            cursors.push(Cursor { postings, rest });
-        }
-        Ok(Self {
-            hits,
-            index,
-            segment,
-            slots,
-            anchor: anchor.unwrap_or(0),
-            cursors,
-            next_positions,
-            tokens: segment.tokens(),
-        })
-    }
-
-    fn peek(&self) -> Option<u32> {
-        self.next_positions.peek().map(|&Reverse((position, _))| position)
-    }
-
-    /// Passes over the anchor's positions that lie before `target`.
-    fn skip_to(&mut self, target: u32) -> Result<()> {
-        while let Some(mut least) = self.next_positions.peek_mut().filter(|least| least.0.0 < target) {
-            let Reverse((position, cursor)) = &mut *least;
-            let Cursor { postings, rest } = &mut self.cursors[*cursor];
-            rest.start = if *position + 1 == target { rest.start + 1 } else { postings.seek(rest.clone(), target)? };
-            match rest.start < rest.end {
-                true => *position = postings.get(rest.start)?,
-                false => drop(PeekMut::pop(least)),
-            }
-        }
-        Ok(())
+        let positions = Positions::of(segment, anchor.into_iter().flat_map(|slot| slots[slot]).map(|id| id.number))?;
+        Ok(Self { hits, index, segment, slots, anchor: anchor.unwrap_or(0), positions, tokens: segment.tokens() })
     }
 
     fn next_hits(&mut self) -> Result<Option<DocumentHits<'a>>> {
@@ -210,16 +158,16 @@ impl<'a> SegmentSearch<'a> {
 
     /// Finds the next document that has a match, and visits the starts of its matches.
     fn next_document(&mut self, mut visit: impl FnMut(u32) -> ControlFlow<()>) -> Result<Option<u32>> {
-        while let Some(first) = self.peek() {
+        while let Some(first) = self.positions.peek() {
             let number = self.segment.paragraph_at(first)?.1.document;
             let Some(wanted) = self.hits.subcorpus.next_from(self.index, self.segment, number) else { break };
             let (positions, mut has_match) = (self.segment.document_positions(wanted)?, false);
-            self.skip_to(positions.start)?;
-            while let Some(position) = self.peek().filter(|&position| position < positions.end) {
+            self.positions.skip_to(positions.start)?;
+            while let Some(position) = self.positions.peek().filter(|&position| position < positions.end) {
                 let start = self.match_around(position)?;
                 has_match |= start.is_some();
                 let is_done = start.is_some_and(|start| visit(start).is_break());
-                self.skip_to(if is_done { positions.end } else { position + 1 })?;
+                self.positions.skip_to(if is_done { positions.end } else { position + 1 })?;
             }
             if has_match {
                 return Ok(Some(wanted));

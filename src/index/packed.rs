@@ -8,6 +8,7 @@ use std::ops::Range;
 use bitpacking::{BitPacker, BitPacker4x};
 use bytemuck::{Pod, Zeroable};
 
+use super::Segment;
 use super::sealed::Column;
 use crate::error::Result;
 
@@ -114,6 +115,33 @@ impl<'a> PackedReader<'a> {
         }
         let start = range.start.max((blocks.start * BLOCK) as u32);
         Ok(start + self.first_piece(start..range.end)?.partition_point(|&number| number < target) as u32)
+    }
+}
+
+/// Reads a segment's tokens for one who goes back and forth, and so keeps several neighbouring blocks unpacked.
+pub struct TokenReader<'a>([PackedReader<'a>; 4]);
+
+impl<'a> TokenReader<'a> {
+    pub fn of(segment: &'a Segment) -> Self {
+        Self([(); 4].map(|()| segment.tokens()))
+    }
+
+    #[inline]
+    pub fn get(&mut self, position: u32) -> Result<u32> {
+        let (block, reader) = (position as usize / BLOCK, &mut self.0[position as usize / BLOCK % 4]);
+        if reader.unpacked != Some(block) {
+            reader.unpack(block)?;
+        }
+        Ok(reader.numbers[position as usize % BLOCK])
+    }
+
+    /// Visits the type numbers at these positions, a piece at a time.
+    #[inline]
+    pub fn each(&mut self, positions: Range<u32>, mut visit: impl FnMut(&[u32])) -> Result<()> {
+        self.0[0].each(positions, |types| {
+            visit(types);
+            Ok(())
+        })
     }
 }
 

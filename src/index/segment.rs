@@ -9,7 +9,7 @@ use super::packed::PackedReader;
 use super::sealed::{Column, Sealed};
 use super::types::{Kind, Term, TokenType};
 use crate::document::Lang;
-use crate::error::Result;
+use crate::error::{Failure, Result};
 use crate::text::Label;
 
 pub struct Segment {
@@ -60,15 +60,51 @@ impl Segment {
     }
 
     pub fn token_type(&self, number: u32) -> Result<TokenType<'_>> {
-        let (term, kind) = self.stored_type(number)?;
-        Ok(TokenType {
+        self.stored_type(number).map(|(term, kind)| self.described(term, kind))
+    }
+
+    /// The terms of all types. For a reader of them all, checking them as UTF-8 at once is far quicker.
+    pub fn terms(&self) -> Result<&str> {
+        simdutf8::basic::from_utf8(self.column::<u8>(Section::Terms).all()?).map_err(|_| Failure::Mismatch)
+    }
+
+    /// As [`Segment::token_type`], for one who has the [terms](Segment::terms).
+    #[inline]
+    pub fn token_type_in<'a>(&self, terms: &'a str, number: u32) -> Result<TokenType<'a>> {
+        let [before, own] = self.type_records(number)?;
+        let term = terms.get(before.term_end as usize..own.term_end as usize).ok_or(Failure::Mismatch)?;
+        Ok(self.described(term, own.kind))
+    }
+
+    #[inline]
+    fn described<'a>(&self, term: &'a str, kind: Kind) -> TokenType<'a> {
+        TokenType {
             term: Term::parse(term),
             lang: self.languages[usize::from(kind.lang)],
             is_word: kind.has(Kind::WORD),
             is_punctuation: kind.has(Kind::PUNCTUATION),
             has_capital: kind.has(Kind::HAS_CAPITAL),
             label: kind.label,
-        })
+        }
+    }
+
+    pub fn type_count(&self) -> u32 {
+        self.types().len() as u32
+    }
+
+    pub fn position_count(&self) -> u32 {
+        self.entry.positions
+    }
+
+    #[inline]
+    pub fn type_label(&self, number: u32) -> Result<u32> {
+        Ok(self.types().get(number as usize)?.kind.label)
+    }
+
+    /// The number and the label of every type but the boundary, and whether it is written just as the one before it.
+    pub fn types_in_order(&self) -> Result<impl Iterator<Item = (u32, u32, bool)>> {
+        let types = (1..).zip(&self.types().all()?[1..]);
+        Ok(types.map(|(number, own)| (number, own.kind.label, own.kind.has(Kind::REPEATS_SPELLING))))
     }
 
     pub fn label_count(&self) -> u32 {
@@ -156,15 +192,31 @@ impl Segment {
 
     /// The positions of the sentence that holds a token, as far as they lie within `reach` of it.
     pub fn sentence_at(&self, position: u32, reach: u32) -> Result<Range<u32>> {
-        let (mut sentence, boundary) =
-            (position..position + 1, self.paragraph_positions(self.paragraph_at(position)?.0)?.end - 1);
-        while position - sentence.start < reach && !self.opens_sentence(sentence.start)? {
-            sentence.start -= 1;
+        let (lowest, highest) =
+            (position.saturating_sub(reach), position.saturating_add(reach).min(self.entry.positions - 2) + 1);
+        let (mut start, mut end) = (position, position + 1);
+        while start > lowest {
+            match self.landmarks(start)?.sentence_starts << (63 - start % 64) {
+                0 => start = (start & !63).saturating_sub(1),
+                earlier => {
+                    start -= earlier.leading_zeros();
+                    break;
+                }
+            }
         }
-        while sentence.end - position <= reach && sentence.end < boundary && !self.opens_sentence(sentence.end)? {
-            sentence.end += 1;
+        while end <= highest {
+            let Landmarks { sentence_starts, paragraph_starts, .. } = self.landmarks(end)?;
+            match sentence_starts >> (end % 64) {
+                0 => end = (end | 63) + 1,
+                later => {
+                    end += later.trailing_zeros();
+                    // A boundary stands before the next paragraph.
+                    end -= (paragraph_starts >> (end % 64) & 1) as u32;
+                    break;
+                }
+            }
         }
-        Ok(sentence)
+        Ok(start.max(lowest)..end.min(highest))
     }
 
     pub(super) fn paragraphs(&self) -> Column<'_, ParagraphRecord> {
@@ -172,7 +224,7 @@ impl Segment {
     }
 
     /// A paragraph's positions, with the boundary after it.
-    pub(super) fn paragraph_positions(&self, number: u32) -> Result<Range<u32>> {
+    pub fn paragraph_positions(&self, number: u32) -> Result<Range<u32>> {
         let records = self.paragraphs().slice(number as usize..number as usize + 2)?;
         Ok(records[0].start..records[1].start)
     }
@@ -184,7 +236,7 @@ impl Segment {
     }
 
     #[inline]
-    pub(super) fn is_punctuation(&self, position: u32) -> Result<bool> {
+    pub fn is_punctuation(&self, position: u32) -> Result<bool> {
         Ok(self.landmarks(position)?.punctuation >> (position % 64) & 1 == 1)
     }
 
@@ -202,19 +254,37 @@ impl Segment {
         Ok(position - punctuation_before - (punctuation & ((1 << (position % 64)) - 1)).count_ones())
     }
 
+    /// The tokens of these types that count now. The numbers must rise.
+    pub fn counted_tokens(&self, types: &[u32]) -> Result<u64> {
+        let mut count = types
+            .iter()
+            .map(|&number| self.types().get(number as usize).map(|own| u64::from(own.counted)))
+            .sum::<Result<u64>>()?;
+        self.each_flipped_token(|number, change| {
+            count = count.wrapping_add_signed(if types.binary_search(&number).is_ok() { change.into() } else { 0 })
+        })?;
+        Ok(count)
+    }
+
     /// For each type, its tokens that count now. Only the paragraphs whose verdicts have changed are read.
     pub(super) fn type_counts(&self) -> Result<Vec<u32>> {
-        let (mut counts, mut tokens) =
-            (Vec::from_iter(self.types().all()?.iter().map(|record| record.counted)), self.tokens());
+        let mut counts = Vec::from_iter(self.types().all()?.iter().map(|record| record.counted));
+        self.each_flipped_token(|number, change| {
+            counts[number as usize] = counts[number as usize].wrapping_add_signed(change)
+        })?;
+        Ok(counts)
+    }
+
+    /// Visits the type of each token that has begun to count, with 1, and of each that has ceased to, with -1.
+    fn each_flipped_token(&self, mut visit: impl FnMut(u32, i32)) -> Result<()> {
+        let mut tokens = self.tokens();
         for number in &self.entry.flipped {
             let change = if self.paragraphs().get(number as usize)?.counted == 1 { -1 } else { 1 };
             tokens.each(self.paragraph_positions(number)?, |types| {
-                types
-                    .iter()
-                    .for_each(|&number| counts[number as usize] = counts[number as usize].wrapping_add_signed(change));
+                types.iter().for_each(|&number| visit(number, change));
                 Ok(())
             })?;
         }
-        Ok(counts)
+        Ok(())
     }
 }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use roaring::RoaringBitmap;
 
 use super::{IndexedDocument, Segment};
+use crate::corpus::DocumentId;
 use crate::error::Result;
 
 /// It holds for the segments of one snapshot, and never has a document that is gone.
@@ -34,6 +35,22 @@ impl Subcorpus {
         Ok(Self::of_numbers(segments, segments.iter().map(choose).collect::<Result<_>>()?))
     }
 
+    /// The documents whose ids pass.
+    pub fn of_documents(segments: &[Segment], passes: impl Fn(DocumentId) -> bool) -> Result<Self> {
+        let choose = |segment: &Segment| {
+            Ok((0..)
+                .zip(segment.document_records()?)
+                .filter(|(_, record)| passes(record.id))
+                .map(|(number, _)| number)
+                .collect())
+        };
+        Ok(Self::of_numbers(segments, segments.iter().map(choose).collect::<Result<_>>()?))
+    }
+
+    pub fn is_all(&self) -> bool {
+        self.chosen.is_none()
+    }
+
     /// `numbers` has those of each segment.
     pub fn of_numbers(segments: &[Segment], mut numbers: Vec<RoaringBitmap>) -> Self {
         numbers.iter_mut().zip(segments).for_each(|(numbers, segment)| *numbers -= &segment.entry.gone);
@@ -51,7 +68,7 @@ impl Subcorpus {
     }
 
     /// The lowest number, from `document` on, that it has in the segment with this index.
-    pub(super) fn next_from(&self, index: u32, segment: &Segment, document: u32) -> Option<u32> {
+    pub fn next_from(&self, index: u32, segment: &Segment, document: u32) -> Option<u32> {
         match &self.chosen {
             Some(chosen) => chosen[index as usize].range(document..).next(),
             None => (document..segment.document_count()).find(|&number| !segment.is_gone(number)),

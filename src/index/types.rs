@@ -64,6 +64,8 @@ impl Kind {
     pub const TELLS_CASE: u16 = 2;
     pub const WORD: u16 = 4;
     pub const PUNCTUATION: u16 = 8;
+    /// Only in a segment's file: the type before it has the same term and the same capitals.
+    pub const REPEATS_SPELLING: u16 = 16;
 
     pub fn has(self, flag: u16) -> bool {
         self.flags & flag != 0

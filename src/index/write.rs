@@ -141,17 +141,18 @@ fn sort_types(DraftTypes { terms, kinds }: DraftTypes) -> SortedTypes {
         if std::mem::replace(&mut last_reading, (head, form)) != (head, form) {
             sorted.form_keys.push(form_key(form.as_bytes(), sorted.records.len() as u32));
         }
-        same_term.sort_unstable();
+        same_term.sort_unstable_by_key(|&(kind, _)| (kind.has(Kind::HAS_CAPITAL), kind));
+        let mut last_spelling = None;
         for same_type in same_term.chunk_by(|a, b| a.0 == b.0) {
             same_type
                 .iter()
                 .for_each(|&(_, number)| sorted.final_numbers[number as usize] = sorted.records.len() as u32);
+            let mut kind = same_type[0].0;
+            let spelling = Some((kind.has(Kind::HAS_CAPITAL), kind.lang));
+            kind.flags |=
+                Kind::REPEATS_SPELLING * u16::from(std::mem::replace(&mut last_spelling, spelling) == spelling);
             sorted.terms.push_str(term);
-            sorted.records.push(TypeRecord {
-                term_end: sorted.terms.len() as u32,
-                kind: same_type[0].0,
-                ..TypeRecord::default()
-            });
+            sorted.records.push(TypeRecord { term_end: sorted.terms.len() as u32, kind, ..TypeRecord::default() });
         }
         same_term.clear();
     }

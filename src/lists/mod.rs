@@ -213,6 +213,14 @@ impl List {
     }
 }
 
+/// A user's file of plain text, in any encoding.
+pub fn read_text(path: &Path, lang: Lang) -> Result<String> {
+    match Sheet::of(sheet::bytes(path)?, path, None, lang)? {
+        Sheet::Text(text) => Ok(text),
+        _ => Err(bad(path, "it is no plain text")),
+    }
+}
+
 /// The words and phrases of any list, as the dictionary spells them, in the list's order.
 pub fn read_phrases(path: &Path, lang: Lang) -> Result<Vec<String>> {
     let (table, ..) = ListReader::new(lang).table(path)?;

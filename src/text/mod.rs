@@ -24,6 +24,7 @@ pub mod setting;
 mod strings;
 pub mod tagger;
 pub mod tags;
+pub mod terms;
 mod words;
 
 pub use alphabetical::Alphabetical;

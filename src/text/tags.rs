@@ -134,7 +134,7 @@ pub fn class(tag: &str) -> &str {
 }
 
 /// A grammatical category that a tag may have a value of.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Attribute {
     Number,
     Case,

@@ -27,7 +27,7 @@ pub fn problem(problem: &Problem) -> Reply {
 pub fn top(app: &App, params: &RequestParams) -> Outcome {
     let window = Window::asked(params, 60, MAX_ROWS)?;
     let options = options::top(params)?;
-    let _turn = options.unit.and_then(Unit::gram_length).is_some().then(|| lock(&app.heavy));
+    let _turn = options.unit.is_some_and(Unit::is_phrase).then(|| lock(&app.heavy));
     // The alphabet orders all the entries, so that the windows follow on from each other.
     let options = TopOptions { limit: (options.sort != crate::Sort::Alpha).then_some(window.end()), ..options };
     let ranking = app.corpus.get()?.ranking(&options, window.places())?;

@@ -35,7 +35,7 @@ pub fn download(app: &App, params: &RequestParams) -> Outcome {
     }
     let name = format!("freqdict-{}-{}.{extension}", ranking.lang, ranking.unit.name());
     let path = folder.path().join(&name);
-    corpus.export(&path, &ExportOptions { top, format: params.owned("format"), table: None })?;
+    corpus.export(&path, &ExportOptions { top, format: params.owned("format"), ..ExportOptions::default() })?;
     let disposition = format!("attachment; filename=\"{name}\"");
     Ok(Reply::new(media_type, std::fs::read(&path).at(&path)?).with(header::CONTENT_DISPOSITION, &disposition))
 }

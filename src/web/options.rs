@@ -106,10 +106,20 @@ pub fn lines(
         sort: params.choice("sort", Side::NAMES)?,
         pos: parts_of_speech(params),
         cell: params.owned("cell"),
+        cql: params.flag("cql")?,
+        near: params.owned("near"),
+        context: params
+            .text("context")
+            .map(str::parse)
+            .transpose()
+            .map_err(|problem| Problem::bad(format!("context: {problem}")))?
+            .unwrap_or_default(),
+        show: params.all("show").flat_map(|names| names.split(',')).map(str::to_owned).collect(),
+        ..KwicOptions::default()
     };
     let narrowing = Narrowing {
         lemma: params.text("lemma"),
-        near: params.text("near"),
+        stop: Some(&params.is_abandoned),
         first_of: params.choice("first_of", &[("document", Group::Document), ("source", Group::Source)])?,
     };
     Ok(corpus.kwic_page(query, &options, &narrowing, window.offset)?)

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::str::FromStr;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use axum::http::{HeaderMap, header};
 use url::form_urlencoded;
@@ -18,6 +20,8 @@ pub struct RequestParams {
     /// `http://` and the Host header, which the guard has checked.
     pub origin: String,
     pub ui_language: UiLanguage,
+    /// Set once the client has closed the connection, so that a long query can end.
+    pub is_abandoned: Arc<AtomicBool>,
     pairs: Vec<(String, String)>,
     /// The names that a view has asked for.
     known: RefCell<BTreeSet<&'static str>>,
@@ -48,6 +52,7 @@ impl RequestParams {
             origin: format!("{scheme}://{}", text("host")),
             ui_language: ui_language.unwrap_or(UiLanguage::English),
             pairs,
+            is_abandoned: Arc::default(),
             known: RefCell::default(),
         }
     }

@@ -1,6 +1,7 @@
 //! Which view answers each address, and the way from a request to a view and back.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use axum::Router;
 use axum::body::Bytes;
@@ -121,11 +122,21 @@ async fn upload(State(app): State<Arc<App>>, headers: HeaderMap, form: Multipart
     answer(app, params, |app, params| Ok(Reply::see(&params.with(&[("list", &app.uploads.keep(&file?)?)])))).await
 }
 
+/// The server drops a request's future when its connection closes, and this with it.
+struct Waiting(Arc<AtomicBool>);
+
+impl Drop for Waiting {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
 async fn answer(
     app: Arc<App>,
     params: RequestParams,
     work: impl FnOnce(&App, &RequestParams) -> Outcome + Send + 'static,
 ) -> Reply {
+    let _waiting = Waiting(params.is_abandoned.clone());
     let answered = tokio::task::spawn_blocking(move || {
         let reply = work(&app, &params).unwrap_or_else(|problem| match params.path.starts_with("/api/") {
             true => api::problem(&problem),

@@ -20,6 +20,7 @@ mod merging;
 mod office;
 mod pdf;
 mod politeness;
+mod queries;
 mod revisits;
 mod rows;
 mod search;

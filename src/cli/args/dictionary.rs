@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use freqdict::{Named, Side, Sort, TopOptions, Unit};
+use freqdict::{Named, Sort, TopOptions, Unit};
 
 use super::{Language, Output, choice};
 
@@ -104,41 +104,6 @@ pub struct Word {
 }
 
 #[derive(Args)]
-pub struct Kwic {
-    /// A word or a phrase
-    #[arg(required = true)]
-    pub query: Vec<String>,
-    /// How many lines [default: 20]
-    #[arg(short)]
-    pub n: Option<usize>,
-    /// Every line
-    #[arg(long, conflicts_with = "n")]
-    pub all: bool,
-    /// With lemma, each word stands for all its forms [default: form, but lemma with --cell]
-    #[arg(long, value_parser = choice(Unit::WORD_NAMES))]
-    pub unit: Option<Unit>,
-    /// Only where the words are these parts of speech, such as noun,verb
-    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
-    pub pos: Vec<String>,
-    /// Only one cell of the paradigm that `word` shows, such as gen:sg, 3pl:past or infinitive
-    #[arg(long)]
-    pub cell: Option<String>,
-    /// Order the lines by the words on this side
-    #[arg(long, value_parser = choice(Side::NAMES))]
-    pub sort: Option<Side>,
-    /// N lines at random, the same each time
-    #[arg(long, value_name = "N")]
-    pub sample: Option<usize>,
-    /// Look in this source alone; it may be repeated
-    #[arg(long, value_name = "NAME")]
-    pub source: Vec<String>,
-    #[command(flatten)]
-    pub language: Language,
-    #[command(flatten)]
-    pub output: Output,
-}
-
-#[derive(Args)]
 pub struct Coverage {
     /// Addresses, files, folders, or - for standard input
     #[arg(value_name = "INPUT", required = true)]
@@ -173,8 +138,11 @@ pub struct Export {
     #[arg(long)]
     pub format: Option<String>,
     /// Which table
-    #[arg(long, default_value = "words", value_parser = ["words", "documents", "urls", "links", "postings"])]
+    #[arg(long, default_value = "words", value_parser = ["words", "documents", "urls", "links", "postings", "relations"])]
     pub table: String,
+    /// For the table relations, your own grammar
+    #[arg(long, value_name = "FILE")]
+    pub grammar: Option<PathBuf>,
     /// How many entries, after the filters [default: all]
     #[arg(short)]
     pub n: Option<usize>,

@@ -2,6 +2,7 @@
 
 mod building;
 mod dictionary;
+mod queries;
 mod searching;
 
 use std::path::PathBuf;
@@ -11,7 +12,8 @@ use clap::{Args, Parser, Subcommand};
 use freqdict::{Named, Unit};
 
 pub use building::{Build, Extract, Remove};
-pub use dictionary::{Coverage, Export, Kwic, Top, Word};
+pub use dictionary::{Coverage, Export, Top, Word};
+pub use queries::{Collocations, Count, Kwic, Sketch};
 pub use searching::{Search, Similar, Suggest};
 
 use super::rows::Format;
@@ -38,8 +40,14 @@ pub enum Command {
     Top(Top),
     /// Print one word's figures, forms, collocations and examples
     Word(Word),
-    /// Print each occurrence of a word or phrase, in context
+    /// Print each occurrence of a word, a phrase or a CQL query, in context
     Kwic(Kwic),
+    /// Count a query's hits, in all or by an attribute or a field
+    Count(Count),
+    /// List the words that stand near a query's hits
+    Collocations(Collocations),
+    /// Print a lemma's collocates by grammatical relation
+    Sketch(Sketch),
     /// Find documents
     Search(Search),
     /// Complete a word, or after a space, predict the next
@@ -102,6 +110,29 @@ pub struct Output {
     /// How to print rows
     #[arg(long, value_enum, default_value_t)]
     pub format: Format,
+}
+
+/// Rows that may go to a file instead.
+#[derive(Args)]
+pub struct Table {
+    /// How to print rows
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Write the rows to a file instead, as CSV, TSV, JSON Lines, Parquet or XLSX
+    #[arg(long, value_name = "FILE", conflicts_with = "format")]
+    pub out: Option<PathBuf>,
+}
+
+impl Table {
+    /// Whether a person will read the rows in a terminal.
+    pub fn is_for_reading(&self) -> bool {
+        self.format == Format::Table && self.out.is_none()
+    }
+
+    /// A file gets all the rows, unless a number is `asked` for.
+    pub fn limit(&self, asked: Option<usize>, is_all: bool, usual: usize) -> Option<usize> {
+        asked.or((!is_all && self.out.is_none()).then_some(usual))
+    }
 }
 
 #[derive(Args)]

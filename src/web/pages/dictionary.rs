@@ -6,7 +6,7 @@ use super::frame::{Frame, Section};
 use super::parts::{
     bar, checkbox, evidence, field, hidden, pager, part_of_speech, query_box, select, tabs, whole, word_page,
 };
-use crate::facade::{Overview, PARTS_OF_SPEECH, Ranking};
+use crate::facade::{Lang, Overview, PARTS_OF_SPEECH, Ranking, quoted};
 use crate::figures::{Axis, Line, Plot, UiLanguage, say};
 use crate::web::options::{self, Window};
 use crate::web::params::RequestParams;
@@ -49,6 +49,7 @@ pub fn dictionary(app: &App, params: &RequestParams) -> Outcome {
         (Unit::Tag, t.pick("Tags", "Znaczniki"), overview.has_tags),
         (Unit::Bigram, t.pick("Word pairs", "Pary słów"), true),
         (Unit::Trigram, t.pick("Word triples", "Trójki słów"), true),
+        (Unit::Term, t.pick("Terms", "Terminy"), overview.has_tags && overview.lang == Lang::PL),
         (Unit::Letter, t.pick("Letters", "Litery"), true),
         (Unit::LetterPair, t.pick("Letter pairs", "Pary liter"), true),
     ];
@@ -113,7 +114,7 @@ fn filters(params: &RequestParams, overview: &Overview) -> Markup {
 
 fn ranking(app: &App, params: &RequestParams) -> Result<Markup, Problem> {
     let (t, window, options) = (params.ui_language, Window::page(params, PAGE)?, options::top(params)?);
-    let is_gram = options.unit.and_then(Unit::gram_length).is_some();
+    let is_gram = options.unit.is_some_and(Unit::is_phrase);
     // There are millions of n-grams, so only those up to this page are listed.
     let reach = (is_gram && options.sort != Sort::Alpha).then_some(window.end() + 1);
     let (_turn, limit) = (is_gram.then(|| lock(&app.heavy)), params.number("n")?.into_iter().chain(reach).min());
@@ -172,6 +173,12 @@ fn row(params: &RequestParams, entry: &Entry, unit: Unit, most: f64) -> Markup {
     let parts_of_speech = own.map_or_else(|| Vec::from_iter(params.all("pos")).join(","), str::to_owned);
     let count = |count: u64, first_of: &str| match &words {
         Some(words) => html! { a.count href=(words) { (whole(t, count)) } },
+        None if unit == Unit::Term => {
+            evidence(params, count, &format!("[term({})]", quoted(word)), Unit::Form, &[("first_of", first_of)])
+        }
+        None if unit == Unit::Tag => {
+            evidence(params, count, &format!("[tag={}%l]", quoted(word)), Unit::Form, &[("first_of", first_of)])
+        }
         None => evidence(params, count, word, word_unit, &[("first_of", first_of), ("pos", &parts_of_speech)]),
     };
     html! {

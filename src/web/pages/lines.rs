@@ -22,7 +22,7 @@ pub fn kwic(app: &App, params: &RequestParams) -> Outcome {
     let form = html! {
         div.top {
             h1 { (title) }
-            (query_box(params, "/kwic", t.pick("A word or a phrase", "Słowo lub fraza"), query, &["lang", "unit", "sort"]))
+            (query_box(params, "/kwic", t.pick("A word, a phrase or CQL", "Słowo, fraza lub CQL"), query, &["lang", "unit", "sort"]))
         }
     };
     let lines = if query.is_empty() { Ok(html! {}) } else { concordance(app, params, query, unit, PAGE) };

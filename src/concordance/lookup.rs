@@ -1,4 +1,4 @@
-//! From the words that a user typed to the pattern that finds them.
+//! From the words that a user typed to their types in the index.
 
 use crate::document::Lang;
 use crate::error::{Failure, Result};
@@ -43,24 +43,6 @@ impl<'a> Lookup<'a> {
     /// The counted occurrences of one word, which is spelled as the dictionary has it.
     pub fn word(self, word: &str) -> Result<Pattern> {
         Ok(Pattern::new(vec![self.types(word)?], Within::CountedText))
-    }
-
-    /// A phrase crosses only the punctuation that it has itself.
-    pub fn phrase(self, text: &str, words: &Words) -> Result<Pattern> {
-        if self.by_lemma && !self.snapshot.lexicons.of(Some(self.lang)).has_lemmas() {
-            return Err(self.lang.lacks_lexicon("lemmas"));
-        }
-        let (literal, mut slots) = (|text: &str| Condition::Literal(text).types(&self.snapshot.segments), Vec::new());
-        let mut last_end = None;
-        for token in words.tokens() {
-            let gap = &text[last_end.replace(token.span().end).unwrap_or(token.span().start)..token.span().start];
-            for mark in gap.matches(|c| c != ' ') {
-                slots.push(literal(mark)?);
-            }
-            slots.push(if token.is_word { self.types(words.form(token))? } else { literal(words.form(token))? });
-        }
-        // Numbers never count, so a query of numbers alone finds them in any text.
-        Ok(Pattern::new(slots, if words.words().next().is_some() { Within::CountedText } else { Within::AllText }))
     }
 
     /// The types of a form, or of a lemma. A word that is no lemma of the corpus stands for its own lemma.

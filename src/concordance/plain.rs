@@ -1,0 +1,127 @@
+//! Reads a plain query: words and marks as they stand, `*` for any letters, and `|` between words for either.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Lookup, MAX_QUERY_WORDS};
+use crate::error::{Failure, Message, Result};
+use crate::index::Condition;
+use crate::query::{Query, Test, TokenAttribute, ValuePattern, parse};
+use crate::text::{Profile, Words, clean};
+
+fn regex(source: &str) -> Regex {
+    Regex::new(source).expect("the expression is a constant")
+}
+
+static WILDCARD: LazyLock<Regex> = LazyLock::new(|| regex(r"(\w[\w'-]*)?\*[\w*'-]*"));
+static QUOTED_PHRASE: LazyLock<Regex> = LazyLock::new(|| regex(r#"^["„“]([\w\s,'’-]+)["”“]$"#));
+static TOKEN_TEST: LazyLock<Regex> = LazyLock::new(|| regex(r"^\s*\[|\[\s*(\]|!?\s*\w+\s*!?=)"));
+
+/// Whether a query can only be meant as CQL. One phrase in quotation marks is plain, as it is in a search.
+pub fn is_cql(query: &str) -> bool {
+    TOKEN_TEST.is_match(query)
+        || (query.contains(['"', '<']) && !QUOTED_PHRASE.is_match(query.trim()) && parse(query).is_ok())
+}
+
+enum Piece {
+    Word(String),
+    Wildcard(String),
+    /// A number or an address.
+    Literal(String),
+    Mark(String),
+    Or,
+}
+
+pub struct PlainQuery {
+    pub query: Query,
+    /// Numbers never count, so a query that has no word finds them in any text.
+    pub is_in_all_text: bool,
+}
+
+pub fn read(written: &str, lookup: Lookup<'_>) -> Result<PlainQuery> {
+    let text = clean(
+        QUOTED_PHRASE.captures(written.trim()).and_then(|found| found.get(1)).map_or(written, |inner| inner.as_str()),
+    );
+    let (pieces, usage) =
+        (pieces(&text, Profile::of(Some(lookup.lang))), |cause: String| Err(Failure::Usage(cause.into())));
+    if pieces.iter().all(|piece| matches!(piece, Piece::Mark(_) | Piece::Or)) {
+        return usage("the query has no word or number in it; a mark alone is found by CQL, as in [word=\"!\"]".into());
+    }
+    if pieces.len() > MAX_QUERY_WORDS {
+        return usage(format!("the query has {} words and marks, over the limit of {MAX_QUERY_WORDS}", pieces.len()));
+    }
+    if lookup.by_lemma && !lookup.snapshot.lexicons.of(Some(lookup.lang)).has_lemmas() {
+        return Err(lookup.lang.lacks_lexicon("lemmas"));
+    }
+    let mut tokens = Vec::new();
+    for choices in pieces.chunk_by(|a, b| matches!(a, Piece::Or) || matches!(b, Piece::Or)) {
+        if choices.split(|piece| matches!(piece, Piece::Or)).any(<[Piece]>::is_empty) {
+            return usage("`|` needs a word on each side, as in kot|pies".into());
+        }
+        let mut tests = choices.iter().step_by(2).map(|piece| test(piece, lookup)).collect::<Result<Vec<_>>>()?;
+        tokens.push(if tests.len() == 1 { tests.remove(0) } else { Test::Any(tests) });
+    }
+    let has_word = pieces.iter().any(|piece| matches!(piece, Piece::Word(_) | Piece::Wildcard(_)));
+    Ok(PlainQuery { query: Query::of_tokens(tokens), is_in_all_text: !has_word })
+}
+
+fn pieces(text: &str, profile: &Profile) -> Vec<Piece> {
+    let (mut pieces, mut done) = (Vec::new(), 0);
+    for wildcard in WILDCARD.find_iter(text) {
+        add_tokens(&text[done..wildcard.start()], profile, &mut pieces);
+        pieces.push(Piece::Wildcard(profile.lowered(wildcard.as_str()).into()));
+        done = wildcard.end();
+    }
+    add_tokens(&text[done..], profile, &mut pieces);
+    pieces
+}
+
+/// Cuts text by the rules that cut the corpus.
+fn add_tokens(text: &str, profile: &Profile, pieces: &mut Vec<Piece>) {
+    let marks = |gap: &str| {
+        Vec::from_iter(
+            gap.matches(|c| c != ' ').map(|mark| if mark == "|" { Piece::Or } else { Piece::Mark(mark.to_owned()) }),
+        )
+    };
+    let (words, mut done) = (Words::of(text, profile), 0);
+    for token in words.tokens() {
+        pieces.extend(marks(&text[done..token.span().start]));
+        let form = words.form(token).to_owned();
+        pieces.push(if token.is_word { Piece::Word(form) } else { Piece::Literal(form) });
+        done = token.span().end;
+    }
+    pieces.extend(marks(&text[done..]));
+}
+
+fn test(piece: &Piece, lookup: Lookup<'_>) -> Result<Test> {
+    let mut types = match piece {
+        Piece::Word(word) => lookup.types(word)?,
+        Piece::Literal(text) | Piece::Mark(text) => Condition::Literal(text).types(&lookup.snapshot.segments)?,
+        Piece::Wildcard(word) => return wildcard_test(word, lookup),
+        Piece::Or => Vec::new(),
+    };
+    types.sort_unstable();
+    Ok(Test::Types(types))
+}
+
+fn wildcard_test(word: &str, lookup: Lookup<'_>) -> Result<Test> {
+    if lookup.only_cell.is_some() {
+        return Err(Failure::Usage(Message::about("cell", "needs a whole word, with no `*`")));
+    }
+    let value = |attribute, word: &str| match ValuePattern::of_wildcards(word) {
+        Ok(pattern) => Ok(Test::Value(attribute, pattern)),
+        Err(_) => Err(Failure::Usage("a word with `*` is too long".into())),
+    };
+    let attribute = if lookup.by_lemma { TokenAttribute::Lemma } else { TokenAttribute::LowerCase };
+    let mut tests = vec![value(attribute, word)?];
+    tests.extend((!word.contains(|c: char| c.is_ascii_digit())).then_some(Test::IsWord));
+    tests.extend(lookup.only_lemma.map(|lemma| value(TokenAttribute::Lemma, lemma)).transpose()?);
+    let parts_of_speech = lookup
+        .only_parts_of_speech
+        .iter()
+        .map(|name| value(TokenAttribute::PartOfSpeech, name))
+        .collect::<Result<Vec<_>>>()?;
+    tests.extend((!parts_of_speech.is_empty()).then_some(Test::Any(parts_of_speech)));
+    Ok(Test::All(tests))
+}

@@ -1,0 +1,73 @@
+//! What a query may ask of a token.
+
+use std::borrow::Cow;
+
+use crate::error::Result;
+use crate::index::{Segment, TokenType};
+use crate::text::Label;
+use crate::text::tags::{Attribute, class};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum TokenAttribute {
+    /// The token as it is written.
+    Word,
+    LowerCase,
+    Lemma,
+    Tag,
+    PartOfSpeech,
+    Class,
+    Grammatical(Attribute),
+}
+
+impl TokenAttribute {
+    pub const NAMES: &str = "word, lc, lemma, tag, pos, class, number, case, gender, person, aspect and degree";
+
+    /// It also knows the names that Poliqarp and Sketch Engine have for them.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "word" | "orth" => Self::Word,
+            "lc" | "word_lc" | "form" => Self::LowerCase,
+            "lemma" | "base" | "lemma_lc" => Self::Lemma,
+            "tag" => Self::Tag,
+            "pos" => Self::PartOfSpeech,
+            "class" => Self::Class,
+            "number" | "nmb" => Self::Grammatical(Attribute::Number),
+            "case" | "cas" => Self::Grammatical(Attribute::Case),
+            "gender" | "gnd" => Self::Grammatical(Attribute::Gender),
+            "person" | "per" => Self::Grammatical(Attribute::Person),
+            "aspect" | "asp" => Self::Grammatical(Attribute::Aspect),
+            "degree" | "deg" => Self::Grammatical(Attribute::Degree),
+            _ => return None,
+        })
+    }
+
+    /// Whether a token's label alone tells it. A segment has some hundreds of labels, and up to a million types.
+    pub fn is_of_label(self) -> bool {
+        !matches!(self, Self::Word | Self::LowerCase | Self::Lemma)
+    }
+
+    /// It is empty if the label has none.
+    pub fn of_label(self, Label { tag, part_of_speech }: Label<'_>) -> &str {
+        match self {
+            Self::Word | Self::LowerCase | Self::Lemma => "",
+            Self::Tag => tag,
+            Self::PartOfSpeech => part_of_speech,
+            Self::Class => class(tag),
+            Self::Grammatical(attribute) => attribute.value_in(tag).unwrap_or_default(),
+        }
+    }
+
+    pub fn of_type(self, segment: &Segment, number: u32) -> Result<Cow<'_, str>> {
+        self.of_token(segment, segment.token_type(number)?)
+    }
+
+    #[inline]
+    pub fn of_token<'a>(self, segment: &'a Segment, token: TokenType<'a>) -> Result<Cow<'a, str>> {
+        Ok(match self {
+            Self::Word => token.written(),
+            Self::LowerCase => token.term.form.into(),
+            Self::Lemma => token.term.head.into(),
+            _ => self.of_label(segment.label(token.label)?).into(),
+        })
+    }
+}
