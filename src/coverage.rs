@@ -26,6 +26,8 @@ pub struct CoverageOptions {
     pub top: TopOptions,
     /// A list that stands in for the corpus. Of `top`, only `lang`, `limit` and `unit` apply to it.
     pub subject: Option<PathBuf>,
+    /// Take the words of this [subcorpus](crate::Corpus::subcorpus).
+    pub conditions: Vec<String>,
 }
 
 /// How well a word list covers one text.
@@ -75,7 +77,7 @@ pub fn coverage(
     let known = match &options.subject {
         Some(list) => of_list(list, options)?,
         None => {
-            let snapshot = Snapshot::open(dir)?;
+            let snapshot = Snapshot::open_part(dir, &options.conditions)?;
             let dictionary = Dictionaries::default().choose(&snapshot, options.top.lang.as_deref())?;
             let listing = Listing::new(&dictionary, &options.top)?;
             let words = listing.entries().map(|entry| entry.word).collect();
@@ -91,7 +93,8 @@ pub fn coverage(
 
 fn of_list(path: &std::path::Path, options: &CoverageOptions) -> Result<Known> {
     let top = &options.top;
-    if let Some(flag) = top.flags().iter().find(|flag| !flag.starts_with("-n ")) {
+    let conditions = options.conditions.iter().map(|_| "--where".to_owned());
+    if let Some(flag) = top.flags().into_iter().chain(conditions).find(|flag| !flag.starts_with("-n ")) {
         return Err(Failure::Usage(format!("{flag} needs a corpus, and does not apply to --subject").into()));
     }
     let (lang, lexicons) = (top.lang.as_deref().map_or(Ok(Lang::PL), Lang::from_option)?, Lexicons::default());

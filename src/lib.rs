@@ -34,6 +34,7 @@ mod error;
 mod export;
 mod extract;
 mod facade;
+mod fields;
 mod figures;
 mod files;
 #[cfg(test)]
@@ -51,13 +52,14 @@ mod text;
 #[cfg(feature = "training")]
 #[doc(hidden)]
 pub mod training;
+mod trends;
 mod upkeep;
 mod web;
 
 pub use build::{
     Block, BuildOptions, BuildReport, ExtractOptions, Extracted, ParagraphWords, Plan, Progress, ReadOptions, Word,
 };
-pub use compare::{CompareOptions, Comparison};
+pub use compare::{CompareOptions, Comparison, Keyness, Keyword, KeywordOptions, Keywords, Reference};
 pub use concordance::{Context, CountOptions, HitCount, KwicLine, KwicOptions, Side, Window};
 pub use corpus::{AddressRow, Removal, Scope};
 pub use coverage::{Coverage, CoverageOptions};
@@ -71,14 +73,16 @@ pub use export::ExportOptions;
 pub use extract::TextScope;
 pub use facade::{
     Corpus, DictionaryFile, Named, backup, build, built_in_lists, check, compare, coverage, extract, merge, plan,
-    rebuild, rebuild_observed, removable, remove, update_index,
+    rebuild, rebuild_observed, removable, remove, set_fields, update_index,
 };
+pub use fields::{Extent, Field, FieldValue, FieldsReport};
 pub use index::{Derivation, DerivationCause};
 pub use lists::BuiltInList;
 pub use merge::MergeReport;
 pub use search::{Hit, Rank, SearchOptions, SearchResults, SimilarOptions, Weights};
 pub use sketch::{SimilarWord, Sketch, SketchOptions, SketchRow, VersusFigures};
 pub use status::Status;
+pub use trends::{Direction, Trend, TrendOptions, TrendOrder, Trends};
 pub use web::{ServeOptions, Server};
 
 fn cores() -> usize {

@@ -54,7 +54,8 @@ pub fn status(snapshot: &Snapshot, dictionaries: &Dictionaries) -> Result<Status
         status.distinct_words += size.distinct_words;
         status.languages.insert(size.lang.to_string(), size.words);
     }
-    for group in store.address_groups()? {
+    // What was never stored has no fields, and is in no subcorpus.
+    for group in if snapshot.segments.part.is_none() { store.address_groups()? } else { Vec::new() } {
         let reason = group.reason.unwrap_or_default();
         match group.state.as_str() {
             "done" => {}
@@ -64,7 +65,8 @@ pub fn status(snapshot: &Snapshot, dictionaries: &Dictionaries) -> Result<Status
         }
     }
     status.failed = status.failures.values().sum();
-    let tally = store.document_tally()?;
+    let tally =
+        store.document_tally(|id| snapshot.segments.part.as_ref().is_none_or(|part| part.documents.contains(&id)))?;
     let sources = tally.sources;
     status.dropped_paragraphs = tally.dropped_paragraphs;
     status.sources = sources.len() as u64;

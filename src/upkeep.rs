@@ -11,7 +11,7 @@ use crate::index::{Derivation, DerivationCause, Indexer, Snapshot, misindexed_do
 /// Faults of one kind that are named before the rest are only counted.
 const NAMED: usize = 5;
 
-fn existing(dir: &Path) -> Result<Writer> {
+pub fn existing(dir: &Path) -> Result<Writer> {
     Store::open(dir)?;
     Writer::open(dir, PATIENCE)
 }
@@ -32,8 +32,8 @@ pub fn backup(dir: &Path, folder: &Path) -> Result<()> {
 fn check_removal(removal: &Removal) -> Result<()> {
     let names_some =
         [&removal.source, &removal.url_prefix].iter().any(|name| name.as_ref().is_some_and(|name| !name.is_empty()));
-    if !names_some && removal.older_than.is_none() {
-        return Err(Failure::Usage("say what to remove, with --source, --url-prefix or --older-than".into()));
+    if !names_some && removal.older_than.is_none() && removal.conditions.is_empty() {
+        return Err(Failure::Usage("say what to remove, with --source, --url-prefix, --older-than or --where".into()));
     }
     Ok(())
 }

@@ -79,11 +79,12 @@ impl<'a> Follower<'a> {
 
     /// A new document with the text of one whose file is gone is that one, moved. It is called before the new one is
     /// stored, in the same transaction, so that the two never count together.
-    pub fn meet(&mut self, writer: &mut Writer, new: &NewDocument) -> Result<()> {
+    pub fn meet(&mut self, writer: &mut Writer, new: &NewDocument, new_url: &str) -> Result<()> {
         if !self.strays.is_empty()
             && let Some(FileAddress { url, file, .. }) = self.strays.get_mut(&new.text_hash()).and_then(Vec::pop)
         {
             writer.forget_row(&url, &file)?;
+            writer.move_given_fields(&url, new_url)?;
             self.moved_files.insert(file);
         }
         Ok(())

@@ -145,7 +145,13 @@ fn stamp(raw: &Result<RawDocument, Skip>, file: Option<&str>, manner: &str) -> O
         Body::Capture(capture) => (&capture.page.bytes, &capture.rendered).hash(&mut hash),
         Body::Wikitext { text, title, date } => (text, title, date).hash(&mut hash),
         Body::Parsed(document) => (&document.title, &document.date, &document.paragraphs).hash(&mut hash),
-        Body::Row { text, title, date } => (text, title, date).hash(&mut hash),
+        Body::Row { text, title, date, .. } => (text, title, date).hash(&mut hash),
+    }
+    // A document with no fields keeps the stamp that an earlier format gave it.
+    match &raw.body {
+        Body::Row { fields, .. } if !fields.is_empty() => fields.hash(&mut hash),
+        Body::Parsed(document) if !document.fields.is_empty() => document.fields.hash(&mut hash),
+        _ => {}
     }
     Some(hash.finish() as i64)
 }
@@ -209,7 +215,7 @@ fn store(run: &mut Run<'_>, outcome: Outcome, follower: &mut Follower<'_>) -> Re
             run.losses.note(place.as_ref().unwrap_or(&url), loss);
             let address = run.writer.local_address(&url, file.as_deref())?;
             if let Ok(new) = &document {
-                follower.meet(run.writer, new)?;
+                follower.meet(run.writer, new, &url)?;
                 follower.returned += u64::from(run.writer.was_removed(address)?);
             }
             let words = match &document {

@@ -153,6 +153,7 @@ pub fn merge(context: &Context, others: &[PathBuf]) -> Outcome {
 pub fn remove(context: &Context, args: args::Remove) -> Outcome {
     let mut removal = Removal::default();
     (removal.source, removal.url_prefix, removal.older_than) = (args.source, args.url_prefix, args.older_than);
+    removal.conditions.clone_from(&context.conditions);
     let documents = if args.dry_run {
         let (addresses, mut out) = (freqdict::removable(&context.corpus, &removal)?, stdout());
         addresses.iter().try_for_each(|address| writeln!(out, "{}", inert(address)))?;

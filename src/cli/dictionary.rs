@@ -57,6 +57,7 @@ pub fn top(context: &Context, args: args::Top) -> Outcome {
     let usual_limit = (!args.all && !args.entries.names_words()).then_some(60);
     let (mut options, format, shown) =
         (args.entries.options(args.n, usual_limit), args.output.format, &args.show.columns);
+    options.sort = args.order.sort;
     let file = args.subject.map(DictionaryFile::open).transpose()?;
     let unit = file.as_ref().map_or(options.unit.unwrap_or_default(), DictionaryFile::unit);
     ask_for(shown, unit, &mut options)?;
@@ -83,6 +84,7 @@ pub fn word(context: &Context, args: args::Word) -> Outcome {
 pub fn coverage(context: &Context, args: args::Coverage) -> Outcome {
     let (mut options, format) = (CoverageOptions::default(), args.output.format);
     (options.top, options.subject) = (args.entries.options(args.n, (!args.all).then_some(2000)), args.subject);
+    (options.top.sort, options.conditions) = (args.order.sort, context.conditions.clone());
     (options.read.inputs, options.read.encoding, options.read.text_field) =
         (args.inputs, args.encoding, args.text_field);
     Rows::stream(format, "url words covered names percent missing", |print| {
@@ -99,7 +101,7 @@ pub fn coverage(context: &Context, args: args::Coverage) -> Outcome {
 pub fn export(context: &Context, args: args::Export) -> Outcome {
     let mut options = ExportOptions::default();
     (options.top, options.format, options.table) = (args.entries.options(args.n, None), args.format, Some(args.table));
-    options.grammar = args.grammar;
+    (options.top.sort, options.grammar) = (args.order.sort, args.grammar);
     ask_for(&args.show.columns, options.top.unit.unwrap_or_default(), &mut options.top)?;
     let rows = match args.subject {
         Some(subject) => DictionaryFile::open(subject)?.export(&args.file, &options)?,

@@ -7,6 +7,7 @@ mod derivation;
 mod dictionary;
 mod extracting;
 mod interrupt;
+mod parts;
 mod queries;
 mod reading;
 mod rows;
@@ -18,7 +19,6 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
 use freqdict::{Corpus, ErrorKind};
 use serde::Serialize;
 
@@ -46,11 +46,22 @@ type Outcome = Result<(), Failure>;
 struct Context {
     corpus: PathBuf,
     quiet: bool,
+    /// Those of `--where`.
+    conditions: Vec<String>,
 }
 
 impl Context {
+    /// Opens the corpus, or the part of it that `--where` chooses.
     fn open(&self) -> Result<Corpus, freqdict::Error> {
-        Corpus::open(&self.corpus)
+        let whole = Corpus::open(&self.corpus)?;
+        if self.conditions.is_empty() {
+            return Ok(whole);
+        }
+        let part = whole.subcorpus(&self.conditions)?;
+        if !self.quiet {
+            parts::describe(self, part.extent()?);
+        }
+        Ok(part)
     }
 
     /// Prints rows, or writes them to the file that was named. Spaces part the `columns`.
@@ -85,13 +96,13 @@ fn to_stderr(message: impl Display) {
 /// Prints the script through a buffer, because the generator panics if the pipe is closed.
 fn completions(shell: clap_complete::Shell) -> Outcome {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "freqdict", &mut script);
+    clap_complete::generate(shell, &mut Cli::with_conditions(), "freqdict", &mut script);
     Ok(io::stdout().write_all(&script)?)
 }
 
 pub fn main() -> ExitCode {
-    let Cli { corpus, quiet, command } = Cli::parse();
-    let context = &Context { corpus, quiet };
+    let (Cli { corpus, quiet, command }, conditions) = Cli::read();
+    let context = &Context { corpus, quiet, conditions };
     if command.opens_index() {
         derivation::update_index(context);
     }
@@ -110,10 +121,13 @@ pub fn main() -> ExitCode {
         Command::Count(args) => queries::count(context, args),
         Command::Collocations(args) => queries::collocations(context, args),
         Command::Sketch(args) => queries::sketch(context, args),
+        Command::Fields(args) => parts::fields(context, args),
+        Command::Keywords(args) => parts::keywords(context, args),
+        Command::Trends(args) => parts::trends(context, args),
         Command::Search(args) => searching::search(context, args),
         Command::Suggest(args) => searching::suggest(context, args),
         Command::Similar(args) => searching::similar(context, args),
-        Command::Compare(args) => reading::compare(context, args),
+        Command::Compare(args) => reading::compare(context, *args),
         Command::Export(args) => dictionary::export(context, args),
         Command::Status(args) => reading::status(context, args.format),
         Command::Urls(args) => reading::urls(context, args),

@@ -59,7 +59,7 @@ fn shortened(source: &str) -> String {
 
 pub fn count(context: &Context, args: args::Count) -> Outcome {
     let ((query, hits), corpus, mut options) = (args.query.split(), context.open()?, CountOptions::default());
-    options.hits = hits;
+    (options.hits, options.figure) = (hits, args.figure);
     (options.hits.pos, options.by, options.limit) = (args.pos, args.by, args.n);
     context.give(&corpus, &args.table, "value count per_million documents", &corpus.count(&query, &options)?)
 }

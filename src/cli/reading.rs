@@ -21,6 +21,7 @@ pub fn compare(context: &Context, args: args::Compare) -> Outcome {
     (options.top, options.columns, options.encoding) = (args.top, args.columns, args.encoding);
     (options.unit, options.balanced, options.reference_total) = (args.unit, args.balanced, args.reference_total);
     (options.out, options.figures, options.report_lang) = (args.out, args.figures, args.report_lang);
+    (options.filters, options.conditions) = (args.filters.options(), context.conditions.clone());
     let comparisons = freqdict::compare(&context.corpus, &options)?;
     comparisons.iter().flat_map(|comparison| &comparison.notes).for_each(|note| context.tell(note));
     Rows::print(

@@ -126,8 +126,8 @@ impl Rows {
             Value::Number(number) if is_table && number.is_f64() => {
                 let decimals = match column {
                     "per_million" | "mean_per_million" | "coverage" | "balanced" | "arf" | "percent" | "t_score"
-                    | "g2" => 1,
-                    "zipf" | "capital_share" | "log_dice" | "versus_log_dice" | "mi" => 2,
+                    | "g2" | "reference" => 1,
+                    "zipf" | "dp" | "log_ratio" | "capital_share" | "log_dice" | "versus_log_dice" | "mi" => 2,
                     "pagerank" => 6,
                     _ => 3,
                 };
@@ -146,7 +146,10 @@ impl Rows {
             Value::String(text) => text.clone(),
             Value::Array(items) => items
                 .iter()
-                .map(|item| item.get("form").or(item.get("word")).unwrap_or(item).as_str().unwrap_or_default())
+                .map(|item| match item {
+                    Value::Number(_) => self.cell(column, item),
+                    _ => item.get("form").or(item.get("word")).unwrap_or(item).as_str().unwrap_or_default().to_owned(),
+                })
                 .collect::<Vec<_>>()
                 .join(" "),
             Value::Object(fields) => {

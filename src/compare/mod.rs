@@ -3,7 +3,9 @@
 //! Each `Side` becomes a list of forms or of lemmas. A `Pair` joins two of them, and the summary, the
 //! word table and the report are all read from the pairs.
 
+mod choosing;
 mod conventions;
+mod keywords;
 mod measures;
 mod pair;
 mod report;
@@ -14,15 +16,18 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+pub use keywords::{Keyness, Keyword, KeywordOptions, Keywords, Reference, keywords};
 pub use measures::log_likelihood;
 pub use report::STYLE as REPORT_STYLE;
+pub use sides::of_listing;
 
-use crate::dictionary::Unit;
+use crate::dictionary::{TopOptions, Unit};
 use crate::document::Lang;
-use crate::error::{Advice, Failure, Message, Result};
+use crate::error::{Failure, Message, Result};
 use crate::export::{Format, TableFile};
 use crate::figures::UiLanguage;
 use crate::lists::Figure;
+use choosing::Counted;
 use pair::{Joined, Pair};
 use sides::{Context, Side};
 
@@ -55,13 +60,17 @@ pub struct CompareOptions {
     pub figures: Option<PathBuf>,
     /// Where to write the table of all words, in the format of its extension.
     pub out: Option<PathBuf>,
-    /// Forms, lemmas, or lemmas with their parts of speech. By default, lemmas where either side is a list of them, and
+    /// Any unit but tags and letters. A list of phrases is compared with n-grams of its own lengths. By default, lemmas where either side is a list of them, and
     /// their parts of speech too where both sides have those.
     pub unit: Option<Unit>,
     /// On both sides, take the mean of a word's rates over the sources. A list that does not tell it is one source.
     pub balanced: bool,
     /// The number of words in the text of the one reference, if its list is cut.
     pub reference_total: Option<u64>,
+    /// Compare only this [subcorpus](crate::Corpus::subcorpus) of the subject.
+    pub conditions: Vec<String>,
+    /// Compare only the entries that pass these filters. Its language, unit, order and limit have no effect.
+    pub filters: TopOptions,
 }
 
 impl Default for CompareOptions {
@@ -80,6 +89,8 @@ impl Default for CompareOptions {
             unit: None,
             balanced: false,
             reference_total: None,
+            conditions: Vec::new(),
+            filters: TopOptions::default(),
         }
     }
 }
@@ -206,12 +217,14 @@ fn join(dir: &Path, options: &CompareOptions) -> Result<Compared> {
                 }
             }
         };
-        let lists = [subject.list(unit, &context, &mut notes)?, reference.list(unit, &context, &mut notes)?];
+        let (sides, filters) =
+            ([&subject, &reference], TopOptions { limit: None, sort: Default::default(), ..options.filters.clone() });
+        let lists = Counted::of(sides, unit).lists(sides, &filters, &context, &mut notes)?;
         if let Some((phrases, words)) =
             lists.iter().find(|list| list.holds_phrases).zip(lists.iter().find(|list| !list.holds_phrases))
         {
             let cause = format!("{} lists phrases, and {} single words", phrases.name, words.name);
-            return Err(Failure::Usage(Message::advising(cause, Advice::ExportPhrases)));
+            return Err(Failure::Usage(cause.into()));
         }
         if unit == Unit::LemmaPos && options.unit.is_none() {
             notes.push(
@@ -232,8 +245,8 @@ fn check(options: &CompareOptions) -> Result<Option<(&Path, crate::export::Table
     UiLanguage::named(options.report_lang.as_deref())?;
     match options.out.as_deref().map(|path| (path, Format::of(path, None))) {
         _ if options.top == 0 => usage("top", "needs a number above 0"),
-        _ if !matches!(options.unit, None | Some(Unit::Form | Unit::Lemma | Unit::LemmaPos)) => {
-            Err(Failure::Usage("lists are compared by forms, by lemmas, or by lemmas and their parts of speech".into()))
+        _ if matches!(options.unit, Some(Unit::Tag | Unit::Letter | Unit::LetterPair)) => {
+            Err(Failure::Usage("lists are compared by words or phrases, and not by tags or letters".into()))
         }
         _ if options.reference_total.is_some() && options.references.len() != 1 => {
             usage("reference_total", "is for one reference")
@@ -262,7 +275,7 @@ fn summary(pair: &Pair, reference: &Side, unit: Unit, top: usize, notes: Vec<Str
     let depths = DEPTHS.into_iter().chain([top]).filter(|&depth| depth <= pair.depth());
     Comparison {
         reference: as_read.name.clone(),
-        unit: if unit == Unit::Form { unit } else { Unit::Lemma }.name().into(),
+        unit: if unit == Unit::LemmaPos { Unit::Lemma } else { unit }.name().into(),
         by_pos: unit == Unit::LemmaPos,
         entries: as_read.words.len() as u64,
         total: (as_read.figure == Figure::Counts).then(|| as_read.sum()),

@@ -56,12 +56,16 @@ pub struct WordRow {
     pub g2: Option<f64>,
     pub log_ratio: Option<f64>,
     pub simple_maths: Option<f64>,
+    /// The lower bounds of those three, for a word that a cut reference lacks.
+    pub least_g2: Option<f64>,
+    pub least_log_ratio: Option<f64>,
+    pub least_simple_maths: Option<f64>,
 }
 
-pub static COLUMNS: [Column<WordRow>; 12] = columns!(WordRow;
+pub static COLUMNS: [Column<WordRow>; 15] = columns!(WordRow;
     word: Text, subject_rank: Whole, reference_rank: Whole, subject_count: Whole, reference_count: Whole,
     subject_per_million: Real, reference_per_million: Real, g2: Real, log_ratio: Real, simple_maths: Real, reference: Text,
-    pos: Text
+    pos: Text, least_g2: Real, least_log_ratio: Real, least_simple_maths: Real
 );
 
 impl Pair {
@@ -93,16 +97,36 @@ impl Pair {
     }
 
     pub fn rate(&self, word: &Joined, side: usize) -> Option<f64> {
-        let total = self.lists[side].total.or_else(|| Some(self.sizes?[side] * self.scale))?;
-        Some(word.values[side]? * 1e6 / total)
+        Some(word.values[side]? * 1e6 / self.total(side)?)
+    }
+
+    /// The size of one side's text, known or estimated.
+    pub fn total(&self, side: usize) -> Option<f64> {
+        self.lists[side].total.or_else(|| Some(self.sizes?[side] * self.scale))
+    }
+
+    /// A word that a cut reference lacks has at most that list's last figure. This is that figure, if the subject's rate is
+    /// higher still, so that the word is surely commoner in the subject.
+    fn ceiling(&self, word: &Joined) -> Option<f64> {
+        let (sizes, reference) = (self.sizes?, &self.lists[1]);
+        let last = *reference
+            .values
+            .last()
+            .filter(|_| word.values[1].is_none() && word.is_comparable && !reference.is_summed)?;
+        (word.values[0]? / sizes[0] > last / sizes[1]).then_some(last)
     }
 
     /// G², Log Ratio and simple maths.
     fn keyness(&self, word: &Joined) -> [Option<f64>; 3] {
-        let (Some(sizes), [Some(a), Some(b)], true) = (self.sizes, word.values, word.is_comparable) else {
+        self.keyness_against(word, word.values[1])
+    }
+
+    fn keyness_against(&self, word: &Joined, reference: Option<f64>) -> [Option<f64>; 3] {
+        let (Some(sizes), Some(a), Some(b), true) = (self.sizes, word.values[0], reference, word.is_comparable) else {
             return [None; 3];
         };
-        let simple_maths = self.rate(word, 0).zip(self.rate(word, 1)).map(|(a, b)| measures::simple_maths(a, b));
+        let simple_maths =
+            self.total(0).zip(self.total(1)).map(|(own, other)| measures::simple_maths(a * 1e6 / own, b * 1e6 / other));
         [
             self.has_counts().then(|| measures::log_likelihood([a, b], sizes)),
             Some(measures::log_ratio([a, b], sizes)),
@@ -115,6 +139,7 @@ impl Pair {
             word.values[side].filter(|_| self.lists[side].figure == Figure::Counts).map(|count| count as u64)
         };
         let [g2, log_ratio, simple_maths] = self.keyness(word);
+        let [least_g2, least_log_ratio, least_simple_maths] = self.keyness_against(word, self.ceiling(word));
         WordRow {
             reference: self.lists[1].name.clone(),
             word: word.word.clone(),
@@ -129,6 +154,9 @@ impl Pair {
             g2,
             log_ratio,
             simple_maths,
+            least_g2,
+            least_log_ratio,
+            least_simple_maths,
         }
     }
 

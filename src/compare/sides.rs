@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::CompareOptions;
 use crate::corpus::Store;
 use crate::dictionary::{Dictionaries, Dictionary, Listing, TopOptions, Unit};
@@ -21,8 +23,8 @@ pub enum Side {
 }
 
 impl Side {
-    pub fn corpus(dir: &Path, name: String, lang: Option<&str>) -> Result<Self> {
-        let snapshot = Box::new(Snapshot::open(dir)?);
+    pub fn corpus(dir: &Path, conditions: &[String], name: String, lang: Option<&str>) -> Result<Self> {
+        let snapshot = Box::new(Snapshot::open_part(dir, conditions)?);
         Ok(Self::Corpus { name, dictionary: Dictionaries::default().choose(&snapshot, lang)?, snapshot })
     }
 
@@ -35,14 +37,19 @@ impl Side {
         };
         let name =
             std::path::absolute(subject).ok().and_then(|dir| Some(dir.file_name()?.to_string_lossy().into_owned()));
-        let side = Self::corpus(subject, name.unwrap_or_else(|| "corpus".into()), options.lang.as_deref())?;
+        let side = Self::corpus(
+            subject,
+            &options.conditions,
+            name.or_else(|| Some("corpus".into())).iter().chain(&options.conditions).join(", "),
+            options.lang.as_deref(),
+        )?;
         let lang = if let Self::Corpus { dictionary, .. } = &side { dictionary.lang } else { Lang::PL };
         Ok((side, lang))
     }
 
     pub fn reference(path: &Path, lang: Lang, options: &CompareOptions) -> Result<Self> {
         if Store::exists(path) {
-            return Self::corpus(path, path.display().to_string(), Some(lang.as_str()));
+            return Self::corpus(path, &[], path.display().to_string(), Some(lang.as_str()));
         }
         let reader = ListReader { lang, columns: options.columns.as_deref(), encoding: options.encoding.as_deref() };
         let mut list = reader.read(path)?;
@@ -74,6 +81,16 @@ impl Side {
         }
     }
 
+    /// The numbers of words in its entries, if it is a list of phrases.
+    pub fn phrase_lengths(&self) -> Vec<usize> {
+        match self {
+            Self::List(list) if list.holds_phrases => {
+                list.words.iter().map(|phrase| phrase.split(' ').count()).unique().sorted().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     pub fn holds_lemmas(&self) -> bool {
         matches!(self, Self::List(list) if list.holds_lemmas)
     }
@@ -86,7 +103,10 @@ impl Side {
     /// Adds to `notes` whatever it changes or doubts.
     pub fn list(&self, unit: Unit, context: &Context<'_>, notes: &mut Vec<String>) -> Result<List> {
         let mut list = match self {
-            Self::Corpus { name, dictionary, .. } => return of_corpus(name, dictionary, unit, context.is_balanced),
+            Self::Corpus { name, dictionary, .. } => {
+                let listing = Listing::new(dictionary, &TopOptions { unit: Some(unit), ..TopOptions::default() })?;
+                return Ok(of_listing(name, &listing, context.is_balanced));
+            }
             Self::List(list) => List::clone(list),
         };
         let (name, lang, lexicon) = (list.name.clone(), context.lang, context.lexicons.of(Some(context.lang)));
@@ -138,6 +158,9 @@ pub struct Context<'a> {
 }
 
 fn subject_list(path: &Path, options: &CompareOptions) -> Result<(Side, Lang)> {
+    if !options.conditions.is_empty() {
+        return Err(Failure::Usage(Message::about("where", "needs a corpus; a list has no documents")));
+    }
     let read = |lang| {
         let reader = |columns| ListReader { lang, columns, encoding: options.encoding.as_deref() };
         // `--columns` is for the references, and for a subject that cannot be read without it.
@@ -166,9 +189,14 @@ fn balanced(list: List, path: &Path, options: &CompareOptions, lang: Lang) -> Li
     })
 }
 
-fn of_corpus(name: &str, dictionary: &Dictionary, unit: Unit, is_balanced: bool) -> Result<List> {
-    let listing = Listing::new(dictionary, &TopOptions { unit: Some(unit), ..TopOptions::default() })?;
-    let (words, table) = (&dictionary.words(listing.word_unit)?.vocabulary.words, listing.table());
+/// A corpus's entries, in the listing's order or by their mean rates.
+pub fn of_listing(name: &str, listing: &Listing<'_>, is_balanced: bool) -> List {
+    let (table, unit) = (listing.table(), listing.unit);
+    let spelled = |&item: &u32| {
+        let mut word = String::new();
+        listing.spell(item, &mut word);
+        word
+    };
     let total = table.totals.rate_base as f64;
     // A mean rate is scaled to the corpus's size, which tells how many occurrences stand behind it.
     let value = |item: u32| {
@@ -183,15 +211,16 @@ fn of_corpus(name: &str, dictionary: &Dictionary, unit: Unit, is_balanced: bool)
         items.sort_unstable_by(|&a, &b| value(b).total_cmp(&value(a)).then(a.cmp(&b)));
     }
     let tagged = items.iter().filter(|_| unit == Unit::LemmaPos);
-    Ok(List {
+    List {
+        holds_phrases: unit.is_phrase(),
         name: name.to_owned(),
-        words: items.iter().map(|item| words.get(listing.words_of(item)[0] as usize).to_owned()).collect(),
+        words: items.iter().map(spelled).collect(),
         parts_of_speech: tagged.map(|&item| listing.part_of_speech(item).unwrap_or("other").into()).collect(),
         values: items.iter().map(|&item| value(item)).collect(),
         figure: if is_balanced { Figure::Rates } else { Figure::Counts },
         total: Some(total),
-        holds_lemmas: listing.word_unit == Unit::Lemma,
-        note: format!("a corpus, in {}", dictionary.lang),
+        holds_lemmas: listing.word_unit == Unit::Lemma && !unit.is_phrase(),
+        note: format!("a corpus, in {}", listing.dictionary.lang),
         ..List::default()
-    })
+    }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::corpus::Store;
+use crate::document::Fields;
 use crate::error::{Failure, Message, Result};
 use crate::index::{BOUNDARY, Segment, TokenReader};
 use crate::query::TokenAttribute;
@@ -41,6 +42,7 @@ impl Column {
             return Ok(Self::Tokens(column));
         }
         let (field, fields) = (name.strip_prefix("doc.").unwrap_or(name), store.field_names()?);
+        let field = &Fields::name_of(field).unwrap_or_default();
         fields.contains(field).then(|| Self::Field(field.to_owned())).or(own.map(Self::Tokens)).ok_or_else(|| {
             let (attributes, fields) = (TokenAttribute::NAMES, Vec::from_iter(fields).join(", "));
             Failure::Usage(Message::about(

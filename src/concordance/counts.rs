@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::column::{Column, TokenColumn};
 use super::{Found, KwicOptions};
 use crate::corpus::{DocumentId, FieldValues, Store};
+use crate::document::periods::sort_if_periods;
 use crate::error::{Failure, Message, Result};
 use crate::index::TokenReader;
 use crate::query::DocumentMatches;
@@ -27,6 +28,8 @@ pub struct CountOptions {
     pub by: Option<String>,
     /// The most rows to give; by default, all.
     pub limit: Option<usize>,
+    /// Where to draw the rows as a chart in SVG: a line for periods, and else bars.
+    pub figure: Option<std::path::PathBuf>,
 }
 
 /// The hits that have one value.
@@ -92,14 +95,7 @@ pub fn count(store: &Store, found: &Found<'_>, query: &str, options: &CountOptio
                     .map(|(value, words)| tallies.get(value).copied().unwrap_or_default().row(value, words)),
             );
             // Years, months and other numbers keep their own order, so that the rows tell a history.
-            if rows.iter().all(|row| row.value.chars().all(|c| c.is_ascii_digit() || c == '-')) {
-                rows.sort_by_cached_key(|row| {
-                    (row.value.is_empty(), row.value.find('-').unwrap_or(row.value.len()), row.value.clone())
-                });
-                rows
-            } else {
-                commonest_first(found, rows)
-            }
+            if sort_if_periods(&mut rows, |row| &row.value) { rows } else { commonest_first(found, rows) }
         }
     };
     rows.truncate(options.limit.unwrap_or(usize::MAX));

@@ -53,6 +53,8 @@ pub struct Removal {
     pub url_prefix: Option<String>,
     /// Removes only the documents that were last read at least this long ago.
     pub older_than: Option<Duration>,
+    /// Removes only the documents that meet these conditions on their fields, as in [`Corpus::subcorpus`](crate::Corpus::subcorpus).
+    pub conditions: Vec<String>,
 }
 
 /// An address whose text came from a file on disk.
@@ -94,12 +96,17 @@ impl Store {
     /// The documents that meet a removal's conditions, by their addresses, in corpus order.
     pub fn removable(&self, removal: &Removal) -> Result<Vec<(AddressId, String)>> {
         // Each table is scanned once in its own order, which is many times as quick as looking every document up.
-        let sql = "SELECT a.id, a.url FROM addresses a CROSS JOIN documents d ON d.id = a.document
+        let sql = "SELECT a.id, a.url, d.id FROM addresses a CROSS JOIN documents d ON d.id = a.document
                    WHERE (?1 IS NULL OR a.document IN (SELECT id FROM documents WHERE source = ?1))
                      AND coalesce(substr(a.url, 1, length(?2)) = ?2, 1) AND coalesce(a.visited_at <= ?3, 1)
                    ORDER BY d.source, d.is_alias, d.url";
         let before = removal.older_than.map(super::ago);
-        self.all(sql, (&removal.source, &removal.url_prefix, before), |row| row.try_into())
+        let chosen = (!removal.conditions.is_empty()).then(|| self.select(&removal.conditions, "where")).transpose()?;
+        let found: Vec<(_, _, DocumentId)> =
+            self.all(sql, (&removal.source, &removal.url_prefix, before), |row| row.try_into())?;
+        let kept =
+            found.into_iter().filter(|(.., document)| chosen.as_ref().is_none_or(|chosen| chosen.contains(document)));
+        Ok(kept.map(|(address, url, _)| (address, url)).collect())
     }
 
     /// Whether a local address was last read with this stamp, and what was stored of it is still sound.

@@ -21,6 +21,8 @@ pub struct NewDocument {
     origin: Origin,
     title: Option<String>,
     date: Option<String>,
+    /// As JSON, if there are any.
+    fields: Option<String>,
     lang: Option<Lang>,
     is_web_page: bool,
     is_alias: bool,
@@ -52,6 +54,7 @@ impl NewDocument {
         let new = Self {
             title: document.title.clone(),
             date: document.date.clone(),
+            fields: (!document.fields.is_empty()).then(|| document.fields.to_json()),
             lang: main_language(document.paragraphs.iter().filter(|paragraph| paragraph.lang.is_some_and(keeps))),
             is_web_page: document.is_web_page,
             is_alias,
@@ -80,6 +83,7 @@ impl NewDocument {
     pub fn stamp(&self) -> i64 {
         let mut hash = Xxh3::new();
         hash.update(format!("{:?}", (&self.title, &self.date, self.is_alias)).as_bytes());
+        self.fields.iter().for_each(|fields| hash.update(fields.as_bytes()));
         self.blocks.iter().for_each(|block| hash.update(&block.compressed));
         hash.digest() as i64
     }
@@ -134,7 +138,13 @@ pub struct Indexable {
 }
 
 impl Store {
+    /// With the title and the date that a user's table, a feed or a sitemap has given it.
     pub fn heading(&self, document: DocumentId) -> Result<Heading> {
+        Ok(self.fields_of(document)?.heading)
+    }
+
+    /// As the document itself has it.
+    pub fn declared_heading(&self, document: DocumentId) -> Result<Heading> {
         let sql = "SELECT url, source, given_id, title, date, lang FROM documents WHERE id = ?";
         self.row(sql, [document], |row| {
             let (url, source, given_id, title, date, lang) = row.try_into()?;
@@ -220,6 +230,7 @@ impl Writer {
             new.date.as_deref().into(),
             new.lang.as_ref().map(Lang::as_str).into(),
         ];
+        let covered = covered.into_iter().chain(new.fields.as_deref().map(ValueRef::from));
         let (checksum, change) = (super::soundness::checksum(covered), self.next_change());
         let lang = new.lang.as_ref().map(Lang::as_str);
         self.run(
@@ -227,6 +238,9 @@ impl Writer {
             (url, source, new.is_alias, new.is_web_page, given_id, &new.title, &new.date, lang, checksum, change),
         )?;
         let id = self.db.last_insert_rowid();
+        if let Some(fields) = &new.fields {
+            self.run("INSERT INTO declared_fields VALUES (?, ?)", (id, fields))?;
+        }
         for (number, block) in (0i64..).zip(&new.blocks) {
             self.run("INSERT INTO blocks VALUES (?, ?, ?, ?)", (id, number, block.first_position, &block.compressed))?;
         }
@@ -246,7 +260,9 @@ impl Writer {
     pub fn purge(&self, checkpoint: i64) -> Result<()> {
         let range = (self.version()?.purged, checkpoint);
         let retired = "SELECT id FROM documents WHERE change > ?1 AND change <= ?2 AND life != 0";
-        self.run(&format!("DELETE FROM blocks WHERE document IN ({retired})"), range)?;
+        for table in ["blocks", "declared_fields"] {
+            self.run(&format!("DELETE FROM {table} WHERE document IN ({retired})"), range)?;
+        }
         if self.run(&format!("DELETE FROM documents WHERE id IN ({retired})"), range)? > 0 {
             self.set_meta("purged", checkpoint)?;
         }

@@ -68,12 +68,13 @@ impl Store {
         id: DocumentId,
         settings: &Settings,
     ) -> Result<Result<NewDocument, crate::document::Skip>> {
-        let heading = self.heading(id)?;
+        let heading = self.declared_heading(id)?;
         let (is_alias, is_web_page) =
             self.row("SELECT is_alias, is_web_page FROM documents WHERE id = ?", [id], |row| row.try_into())?;
         let document = Document {
             title: heading.title,
             date: heading.date,
+            fields: self.declared_fields(id)?,
             paragraphs: self.paragraphs(id)?,
             is_web_page,
             ..Document::default()
@@ -95,6 +96,7 @@ impl Writer {
         let (own, theirs) = (AddressRecord::of(self, url)?, AddressRecord::of(other, url)?);
         let (has_text, is_changed) = (own.document.is_some(), own.stamp != theirs.stamp);
         let taken = theirs.document.map(|_| if has_text { Taken::Shared { is_changed } } else { Taken::New });
+        self.take_fields(other, url)?;
         if own.precedence() > theirs.precedence() {
             return Ok(taken);
         }

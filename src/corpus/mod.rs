@@ -7,6 +7,7 @@ mod addresses;
 mod backup;
 mod blocks;
 mod claims;
+mod conditions;
 mod documents;
 mod fields;
 mod frontier;
@@ -29,7 +30,7 @@ use url::Url;
 
 pub use addresses::{FileAddress, Removal, State};
 pub use documents::{Change, DocumentId, Heading, Indexable, NewDocument};
-pub use fields::FieldValues;
+pub use fields::{DocumentFields, FieldValues, ListedDate};
 pub use frontier::{Address, AddressId, Edge, Validators};
 pub use merging::Taken;
 pub use settings::{CrawlSettings, Languages, LocalJob, ReadSettings, Scope, Settings};
@@ -43,7 +44,7 @@ use crate::error::{Failure, Result};
 
 /// The version of the schema: that of `schema.sql`, and then one for each of the writer's migrations. A reader takes an
 /// earlier format as it is, since its folder may be read-only.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 /// The version of the rules by which tokens, fingerprints, verdicts and the index are derived from
 /// stored text. Raise it with any change to them, and each corpus derives its own again.
 pub const RULES: i64 = 3;
@@ -57,8 +58,8 @@ pub const CACHE: &str = "corpus.cache";
 pub struct Store {
     db: Connection,
     dir: PathBuf,
-    /// False for a corpus of format 1 that no writer has migrated.
-    has_checksums: bool,
+    /// It is below [`FORMAT`] if no writer has migrated the corpus.
+    format: u32,
 }
 
 impl Store {
@@ -73,10 +74,7 @@ impl Store {
         let open = |name: &Path, flags| {
             let store = Self::connect(dir, name, flags)?;
             store.db.execute_batch("PRAGMA query_only = true; PRAGMA cache_size = -16384")?;
-            store
-                .format()?
-                .map(|format| Self { has_checksums: format >= 2, ..store })
-                .ok_or_else(|| Failure::NoCorpus(dir.to_owned()))
+            store.format()?.map(|format| Self { format, ..store }).ok_or_else(|| Failure::NoCorpus(dir.to_owned()))
         };
         // Read-write, where allowed, so that the last connection clears the write-ahead log away.
         match open(&dir.join(DATABASE), OpenFlags::SQLITE_OPEN_READ_WRITE) {
@@ -94,7 +92,7 @@ impl Store {
         let db = Connection::open_with_flags(name, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
         db.busy_timeout(Duration::from_secs(30))?;
         db.set_prepared_statement_cache_capacity(96);
-        Ok(Self { db, dir: dir.to_owned(), has_checksums: true })
+        Ok(Self { db, dir: dir.to_owned(), format: FORMAT })
     }
 
     /// `None` for a file whose first transaction never ended.

@@ -25,7 +25,7 @@ pub struct DamagedDocument {
     pub url: String,
 }
 
-/// The values are those of the covered columns, in their order.
+/// The values are those of the covered columns, in their order, and then the declared fields if there are any.
 pub(super) fn checksum<'a>(values: impl IntoIterator<Item = ValueRef<'a>>) -> i64 {
     let mut hash = Xxh3::new();
     for value in values {
@@ -43,15 +43,19 @@ pub(super) fn checksum<'a>(values: impl IntoIterator<Item = ValueRef<'a>>) -> i6
     (hash.digest() as i32).into()
 }
 
-fn checksum_of_row(row: &Row<'_>) -> i64 {
-    checksum((0..COVERED).map(|column| row.get_ref_unwrap(column)))
+fn checksum_of_row(row: &Row<'_>, fields: Option<&[u8]>) -> i64 {
+    checksum((0..COVERED).map(|column| row.get_ref_unwrap(column)).chain(fields.map(ValueRef::Text)))
 }
 
 impl Store {
     /// Whether a document's row and its text are as they were stored.
     pub fn is_sound(&self, document: DocumentId) -> Result<bool> {
-        let matches = |row: &Row<'_>| Ok(row.get_ref(COVERED)? == ValueRef::Integer(checksum_of_row(row)));
-        if self.has_checksums && self.one(select_covered!("WHERE id = ?"), [document], matches)? != Some(true) {
+        let sql = "SELECT CAST(fields AS BLOB) FROM declared_fields WHERE document = ?";
+        let fields: Option<Vec<u8>> =
+            if self.has_fields() { self.one(sql, [document], |row| row.get(0))? } else { None };
+        let matches =
+            |row: &Row<'_>| Ok(row.get_ref(COVERED)? == ValueRef::Integer(checksum_of_row(row, fields.as_deref())));
+        if self.format >= 2 && self.one(select_covered!("WHERE id = ?"), [document], matches)? != Some(true) {
             return Ok(false);
         }
         match self.blocks(document) {
@@ -77,8 +81,9 @@ impl Store {
 impl Writer {
     /// Computes the checksum of every document, for the migration from format 1, which had none.
     pub(super) fn set_all_checksums(&self) -> Result<()> {
-        let sums = self
-            .all(select_covered!(""), [], |row| Ok((checksum_of_row(row), row.get::<_, DocumentId>(COVERED + 1)?)))?;
+        let sums = self.all(select_covered!(""), [], |row| {
+            Ok((checksum_of_row(row, None), row.get::<_, DocumentId>(COVERED + 1)?))
+        })?;
         sums.into_iter().try_for_each(|row| self.run("UPDATE documents SET checksum = ? WHERE id = ?", row).map(drop))
     }
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::ledger::verdicts_from_bytes;
-use super::{AddressId, Edge, Store};
+use super::{AddressId, DocumentId, Edge, Store};
 use crate::error::{Failure, Result};
 
 /// Addresses as users see them: a stored document in which nothing counts is a skipped one.
@@ -215,9 +215,12 @@ impl Store {
     }
 
     /// Sums up the documents in which any word counts, in one pass.
-    pub fn document_tally(&self) -> Result<DocumentTally> {
+    pub fn document_tally(&self, is_wanted: impl Fn(DocumentId) -> bool) -> Result<DocumentTally> {
         let (mut sources, mut dropped_paragraphs) = (HashMap::<String, SourceSize>::default(), BTreeMap::new());
-        self.each("SELECT source, words, verdicts FROM documents WHERE life = 0 AND words > 0", [], |row| {
+        self.each("SELECT source, words, verdicts, id FROM documents WHERE life = 0 AND words > 0", [], |row| {
+            if !is_wanted(row.get(3)?) {
+                return Ok(());
+            }
             let name = row.get_ref(0)?.as_str().unwrap_or_default();
             let source = match sources.get_mut(name) {
                 Some(source) => source,

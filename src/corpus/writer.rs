@@ -54,6 +54,9 @@ impl Writer {
         if format < Some(2) {
             writer.db.execute_batch(include_str!("format-2.sql"))?;
             writer.set_all_checksums()?;
+        }
+        if format < Some(3) {
+            writer.db.execute_batch(include_str!("format-3.sql"))?;
             writer.db.pragma_update(None, "user_version", FORMAT)?;
         }
         writer.key_runs = KeyRuns::open(&writer.store)?;
@@ -79,7 +82,8 @@ impl Writer {
 
     /// Forgets every document, address and setting.
     pub fn clear(&mut self) -> Result<()> {
-        for table in ["meta", "addresses", "links", "documents", "blocks", "fingerprints", "claims", "repeats"] {
+        let tables = "meta addresses links documents blocks fingerprints claims repeats declared_fields given_fields listed_dates";
+        for table in tables.split(' ') {
             self.db.execute(&format!("DELETE FROM {table}"), [])?;
         }
         self.key_runs.clear(&self.store)?;

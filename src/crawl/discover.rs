@@ -8,7 +8,7 @@ use url::Url;
 use super::address::normalise;
 use super::lists::Entry;
 use super::{Crawler, Topic, Visit};
-use crate::corpus::{Address, AddressId, Edge, State, Writer};
+use crate::corpus::{Address, AddressId, Edge, ListedDate, State, Writer};
 use crate::document::{Document, Reason, Skip};
 use crate::error::Result;
 
@@ -29,6 +29,7 @@ struct Outlink {
     anchor: String,
     edge: Edge,
     is_list: bool,
+    date: Option<ListedDate>,
 }
 
 /// Where a page leads, each address once. It is made off the writer's thread.
@@ -70,7 +71,7 @@ impl Outlinks {
             let edge = if nofollow { Edge::Nofollow } else { edge };
             let place = *places.entry(url.clone()).or_insert(this.links.len());
             let Some(known) = this.links.get_mut(place) else {
-                this.links.push(Outlink { url, anchor, edge, is_list: false });
+                this.links.push(Outlink { url, anchor, edge, is_list: false, date: None });
                 continue;
             };
             if anchor.len() > known.anchor.len() {
@@ -90,6 +91,7 @@ impl Outlinks {
                 anchor: entry.title,
                 edge: Edge::Listed,
                 is_list: entry.is_list,
+                date: entry.date,
             })
         };
         Self { links: entries.into_iter().filter_map(link).collect(), ..Self::default() }
@@ -182,6 +184,7 @@ impl Crawler {
             if is_changed {
                 self.place(store, &mut target, &link.url)?;
             }
+            link.date.iter().try_for_each(|date| store.add_listed_date(link.url.as_str(), date))?;
             store.add_link(page.id, target.id, link.edge, &link.anchor)?;
             if is_nearer && target.is_visited {
                 self.spread_depth(store, target)?;
@@ -212,7 +215,8 @@ impl Crawler {
             store.set_settings(&stored)?;
         }
         store.store(id, &Err(Reason::Redirect.because(&url)), None)?;
-        let links = vec![Outlink { url, anchor: String::new(), edge: Edge::Redirect, is_list: false }];
+        let date = store.listed_date(visit.url.as_str())?;
+        let links = vec![Outlink { url, anchor: String::new(), edge: Edge::Redirect, is_list: false, date }];
         self.follow(store, visit, Outlinks { links, ..Outlinks::default() })
     }
 

@@ -2,9 +2,12 @@
 
 use std::io::Read;
 
+use chrono::{DateTime, NaiveDate, Utc};
 use quick_xml::events::Event;
 
+use crate::corpus::{ListedDate, since_1970};
 use crate::document::{Reason, Skip};
+use crate::extract::date::{self, Order, Written};
 use crate::extract::{decode, too_large};
 
 /// The sitemap protocol's own limit, unpacked.
@@ -17,6 +20,7 @@ pub struct Entry {
     pub title: String,
     /// Whether it is a further sitemap.
     pub is_list: bool,
+    pub date: Option<ListedDate>,
 }
 
 pub fn may_be_list(media_type: &str) -> bool {
@@ -56,7 +60,7 @@ fn parse_plain(bytes: &[u8], url: Option<&str>) -> Option<Result<Vec<Entry>, Ski
 }
 
 fn entry(url: &str, is_list: bool) -> Entry {
-    Entry { url: url.to_owned(), title: String::new(), is_list }
+    Entry { url: url.to_owned(), title: String::new(), is_list, date: None }
 }
 
 /// Keeps what comes before any damage.
@@ -64,30 +68,62 @@ fn sitemap(xml: &str, is_index: bool) -> Vec<Entry> {
     let mut reader = quick_xml::Reader::from_str(xml);
     reader.config_mut().allow_dangling_amp = true;
     let (mut entries, mut depth, mut start) = (Vec::new(), 0, 0);
+    let (mut dates, mut first_undated) = (Vec::new(), 0);
     loop {
         let before = reader.buffer_position() as usize;
         match reader.read_event() {
             Ok(Event::Start(_)) => (depth, start) = (depth + 1, reader.buffer_position() as usize),
             Ok(Event::End(tag)) => {
-                // A deeper `loc` is that of an image or a video.
-                if depth == 3 && tag.local_name().as_ref() == "loc" {
+                let text = || {
                     let text = xml.get(start..before).unwrap_or_default().trim();
                     let literal = text.strip_prefix("<![CDATA[").and_then(|text| text.strip_suffix("]]>"));
-                    entries.push(entry(
-                        literal.map_or_else(|| htmlize::unescape_attribute(text), Into::into).trim(),
-                        is_index,
-                    ));
+                    literal.map_or_else(|| htmlize::unescape_attribute(text), Into::into)
+                };
+                let date = |is_publication| {
+                    Some(ListedDate { is_publication, date: Written::read(&text()).in_order(Order::DayFirst)? })
+                };
+                match (depth, tag.local_name().as_ref()) {
+                    // A deeper `loc` is that of an image or a video.
+                    (3, "loc") => entries.push(entry(text().trim(), is_index)),
+                    (3, "lastmod") if !is_index => dates.extend(date(false)),
+                    (4, "publication_date") if tag.name().as_ref() != "video:publication_date" => {
+                        dates.extend(date(true))
+                    }
+                    (2, _) => {
+                        let best = dates.drain(..).max_by_key(|date| date.is_publication);
+                        entries[first_undated..].iter_mut().for_each(|entry| entry.date.clone_from(&best));
+                        first_undated = entries.len();
+                    }
+                    _ => {}
                 }
                 depth -= 1;
             }
-            Ok(Event::Eof) | Err(_) => return entries,
+            Ok(Event::Eof) | Err(_) => return without_stamps_of_today(entries),
             Ok(_) => {}
         }
     }
 }
 
+/// Many sitemaps are made on request, and say that every page has changed just now.
+fn without_stamps_of_today(mut entries: Vec<Entry>) -> Vec<Entry> {
+    let yesterday = DateTime::from_timestamp(since_1970().as_secs() as i64 - 86_400, 0)
+        .unwrap_or_default()
+        .date_naive()
+        .to_string();
+    if entries.iter().all(|entry| entry.date.as_ref().is_none_or(|own| !own.is_publication && own.date >= yesterday)) {
+        entries.iter_mut().for_each(|entry| entry.date = None);
+    }
+    entries
+}
+
+/// The day as the feed writes it. In UTC, what came out just after midnight would fall on the day before.
+fn local_day(written: &str) -> Option<DateTime<Utc>> {
+    let day = date::parse(written).or_else(|| Written::read(written).in_order(Order::DayFirst))?;
+    Some(day.parse::<NaiveDate>().ok()?.and_hms_opt(0, 0, 0)?.and_utc())
+}
+
 fn feed(bytes: &[u8], url: Option<&str>) -> Result<Vec<Entry>, Skip> {
-    let parser = feed_rs::parser::Builder::new().base_uri(url).build();
+    let parser = feed_rs::parser::Builder::new().base_uri(url).timestamp_parser(local_day).build();
     let feed = parser.parse(bytes).map_err(|error| Reason::Unreadable.because(error))?;
     let entry = |item: feed_rs::model::Entry| {
         let page = item.links.into_iter().find(|link| link.rel.as_deref().is_none_or(|rel| rel == "alternate"));
@@ -96,6 +132,10 @@ fn feed(bytes: &[u8], url: Option<&str>) -> Result<Vec<Entry>, Skip> {
             url,
             title: item.title.map(|title| crate::text::clean(&title.content)).unwrap_or_default(),
             is_list: false,
+            date: item
+                .published
+                .or(item.updated)
+                .map(|day| ListedDate { date: day.date_naive().to_string(), is_publication: item.published.is_some() }),
         })
     };
     Ok(feed.entries.into_iter().filter_map(entry).collect())

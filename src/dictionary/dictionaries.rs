@@ -53,6 +53,7 @@ impl Dictionaries {
 
     /// The language that was asked for, or else the largest.
     pub fn language(snapshot: &Snapshot, asked: Option<&str>) -> Result<Lang> {
+        snapshot.check_part_has_words()?;
         let (asked, known) = (asked.map(Lang::from_option).transpose()?, by_size(snapshot));
         known.iter().map(|&(lang, _)| lang).find(|&lang| asked.is_none_or(|asked| asked == lang)).ok_or_else(|| {
             let known: Vec<&str> = known.iter().map(|(lang, _)| lang.as_str()).collect();

@@ -6,16 +6,22 @@ use foldhash::HashSet;
 use regex::Regex;
 
 use super::measures::Figures;
-use super::options::{TopOptions, Unit};
-use super::{Dictionary, Words};
+use super::options::TopOptions;
+use crate::document::Lang;
 use crate::error::{Advice, Failure, Message, Result};
 use crate::lists::read_phrases;
 use crate::text::Profile;
 
+/// What the filters ask of one word of an entry.
+pub struct WordFacts<'a> {
+    pub text: &'a str,
+    pub is_name: bool,
+    pub in_lexicon: bool,
+    pub is_variant: bool,
+}
+
 pub struct Filter<'a> {
     options: &'a TopOptions,
-    words: &'a Words,
-    has_variants: bool,
     profile: &'static Profile,
     pattern: Option<Regex>,
     /// The only words and phrases to give, in the order of their list, and as a set.
@@ -25,12 +31,8 @@ pub struct Filter<'a> {
 }
 
 impl<'a> Filter<'a> {
-    /// `unit` says whether the words that it is asked about are forms or lemmas.
-    pub fn new(dictionary: &'a Dictionary, unit: Unit, options: &'a TopOptions) -> Result<Self> {
-        let (lang, profile) = (dictionary.lang, Profile::of(Some(dictionary.lang)));
-        if options.in_lexicon.is_some() || options.no_names {
-            dictionary.need_lexicon("names and unknown words")?;
-        }
+    pub fn new(lang: Lang, options: &'a TopOptions) -> Result<Self> {
+        let profile = Profile::of(Some(lang));
         if options.no_stop_words && !profile.has_stop_words() {
             return Err(Failure::Usage(Message::advising(
                 format!("{lang} has no built-in stop words"),
@@ -49,8 +51,6 @@ impl<'a> Filter<'a> {
         let listed = read(&options.only_words)?;
         Ok(Self {
             options,
-            words: dictionary.words(unit)?,
-            has_variants: unit != Unit::Lemma,
             profile,
             pattern: pattern.transpose()?,
             only: listed.as_ref().map(|listed| listed.iter().cloned().collect()),
@@ -85,20 +85,21 @@ impl<'a> Filter<'a> {
         self.pattern.as_ref().is_none_or(|pattern| pattern.is_match(entry))
     }
 
-    /// `entry` is these words, joined by spaces.
-    pub fn passes_words(&self, entry: &str, words: &[u32]) -> bool {
-        let (options, vocabulary) = (self.options, &self.words.vocabulary);
-        let any = |test: &dyn Fn(usize) -> bool| words.iter().any(|&word| test(word as usize));
-        let text = |word| vocabulary.words.get(word);
-        let is_unwanted = |word: usize| {
-            (options.no_names && vocabulary.traits[word].is_name())
-                || (options.no_variants && self.has_variants && vocabulary.note(word).is_some())
-                || (options.no_stop_words && self.profile.is_stop_word(text(word)))
-                || self.excluded.contains(text(word))
+    /// `entry` is made of these words.
+    pub fn passes_words<'w>(&self, entry: &str, words: impl Iterator<Item = WordFacts<'w>> + Clone) -> bool {
+        let options = self.options;
+        let is_unwanted = |word: WordFacts<'_>| {
+            (options.no_names && word.is_name)
+                || (options.no_variants && word.is_variant)
+                || (options.no_stop_words && self.profile.is_stop_word(word.text))
+                || self.excluded.contains(word.text)
         };
-        options.in_lexicon.is_none_or(|wanted| wanted != any(&|word| !vocabulary.traits[word].in_lexicon()))
-            && self.only.as_ref().is_none_or(|only| only.contains(entry) || !any(&|word| !only.contains(text(word))))
+        options.in_lexicon.is_none_or(|wanted| wanted == words.clone().all(|word| word.in_lexicon))
+            && self
+                .only
+                .as_ref()
+                .is_none_or(|only| only.contains(entry) || words.clone().all(|word| only.contains(word.text)))
             && !self.excluded.contains(entry)
-            && !any(&is_unwanted)
+            && !words.clone().any(is_unwanted)
     }
 }

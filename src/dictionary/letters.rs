@@ -47,7 +47,7 @@ pub fn count(
 }
 
 /// Hyphens and apostrophes are no letters, and part those beside them.
-fn runs(form: &str, length: usize) -> impl Iterator<Item = &str> {
+pub fn runs(form: &str, length: usize) -> impl Iterator<Item = &str> {
     form.split(['-', '\'']).flat_map(move |part| {
         let ends = part.char_indices().map(|(at, letter)| at + letter.len_utf8()).skip(length - 1);
         part.char_indices().zip(ends).map(move |((start, _), end)| &part[start..end])

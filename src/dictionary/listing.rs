@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::entry::Entry;
-use super::filter::Filter;
+use super::filter::{Filter, WordFacts};
 use super::grams::{self, Grams, ROOM, Room};
 use super::measures::zipf;
 use super::options::{Sort, TopOptions, Unit};
@@ -65,10 +65,11 @@ enum Items<'a> {
 impl<'a> Listing<'a> {
     pub fn new(dictionary: &'a Dictionary, options: &TopOptions) -> Result<Self> {
         let unit = options.unit.unwrap_or_default();
-        check(dictionary, unit, options)?;
-        let mut listing = Self { parts_of_speech: options.pos.clone(), ..Self::bare(dictionary, unit) };
-        listing.word_unit = if options.lemmas { Unit::Lemma } else { listing.word_unit };
-        let filter = Filter::new(dictionary, listing.word_unit, options)?;
+        let mut listing = Self::counting_as(dictionary, options)?;
+        if options.in_lexicon.is_some() || options.no_names {
+            dictionary.need_lexicon("names and unknown words")?;
+        }
+        let filter = Filter::new(dictionary.lang, options)?;
         if !options.sources.is_empty() {
             listing.subcorpus = dictionary.subcorpus(&options.sources)?;
             listing.parts = dictionary.text.parts_in(&listing.subcorpus).into();
@@ -83,6 +84,15 @@ impl<'a> Listing<'a> {
             listing.rows.sort_unstable_by_key(|row| row.item);
         }
         Ok(listing)
+    }
+
+    /// One that counts what these options count, with no entry chosen.
+    pub fn counting_as(dictionary: &'a Dictionary, options: &TopOptions) -> Result<Self> {
+        let mut listing =
+            Self { parts_of_speech: options.pos.clone(), ..Self::bare(dictionary, options.unit.unwrap_or_default()) };
+        check(dictionary, listing.unit, options)?;
+        listing.word_unit = if options.lemmas { Unit::Lemma } else { listing.word_unit };
+        dictionary.words(listing.word_unit).map(|_| listing)
     }
 
     /// All the documents, with no entry chosen.
@@ -107,7 +117,7 @@ impl<'a> Listing<'a> {
     }
 
     /// The item that each symbol of the text stands for, or [`LEFT_OUT`].
-    fn items_by_symbol(&self, item: impl Fn(&Reading) -> Option<u32>) -> Vec<u32> {
+    pub(super) fn items_by_symbol(&self, item: impl Fn(&Reading) -> Option<u32>) -> Vec<u32> {
         let counted = |reading: &Reading| {
             Some(reading).filter(|reading| self.is_counted(reading)).and_then(&item).unwrap_or(LEFT_OUT)
         };
@@ -121,7 +131,7 @@ impl<'a> Listing<'a> {
     /// Makes the table of any unit but n-grams, unless the dictionary's own will do.
     fn count(&mut self, options: &TopOptions, filter: &Filter<'_>) -> Result<()> {
         let (dictionary, forms) = (self.dictionary, &self.dictionary.forms.vocabulary.words);
-        let passes = |reading: &Reading| filter.passes_words(forms.get(reading.form as usize), &[reading.form]);
+        let passes = |reading: &Reading| self.passes_words(filter, forms.get(reading.form as usize), &[reading.form]);
         let measured = |items: Vec<u32>, so_many| Table::of_words(&dictionary.text, &self.parts, &items, so_many);
         let (items, table) = match self.unit {
             Unit::Letter | Unit::LetterPair => {
@@ -235,7 +245,8 @@ impl<'a> Listing<'a> {
             if filter.is_listed(&word) {
                 present.insert(word.clone());
             }
-            let passes = matches!(self.items, Items::Names(_)) || filter.passes_words(&word, self.words_of(&item));
+            let passes =
+                matches!(self.items, Items::Names(_)) || self.passes_words(filter, &word, self.words_of(&item));
             if passes && filter.passes_pattern(&word) && has_pos.as_ref().is_none_or(|items| items.contains(&item)) {
                 covered += table.figures[item as usize].count;
                 rows.push(Row { item, rank: rows.len() as u32 + 1, covered })?;
@@ -247,6 +258,17 @@ impl<'a> Listing<'a> {
             filter.wanted_if_absent(self.unit.lengths()).filter(|&word| may_be_absent && !present.contains(word));
         (self.absent, self.rows) = (absent.take(room).cloned().collect(), rows.finish()?);
         Ok(is_cut)
+    }
+
+    fn passes_words(&self, filter: &Filter<'_>, entry: &str, words: &[u32]) -> bool {
+        let vocabulary = &self.words().vocabulary;
+        let facts = |&word: &u32| WordFacts {
+            text: vocabulary.words.get(word as usize),
+            is_name: vocabulary.traits[word as usize].is_name(),
+            in_lexicon: vocabulary.traits[word as usize].in_lexicon(),
+            is_variant: self.word_unit != Unit::Lemma && vocabulary.note(word as usize).is_some(),
+        };
+        filter.passes_words(entry, words.iter().map(facts))
     }
 
     pub(super) fn words(&self) -> &'a Words {
@@ -280,7 +302,7 @@ impl<'a> Listing<'a> {
         }
     }
 
-    pub(super) fn spell(&self, item: u32, into: &mut String) {
+    pub fn spell(&self, item: u32, into: &mut String) {
         into.clear();
         if let Items::Names(names) | Items::Terms(Terms { spelled: names, .. }) = &self.items {
             return into.push_str(names.get(item as usize));

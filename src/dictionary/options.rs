@@ -49,6 +49,11 @@ pub struct TopOptions {
 }
 
 impl TopOptions {
+    /// Whether the user has said in how many sources an entry must be. Keywords and trends then have no rule of their own.
+    pub(crate) fn has_own_spread(&self) -> bool {
+        self.min_sources > 0
+    }
+
     /// The command line's flags for the options that leave entries out.
     pub(crate) fn filters(&self) -> Vec<String> {
         let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();

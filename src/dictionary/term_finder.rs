@@ -1,6 +1,7 @@
 //! Finds the terms in a dictionary's running text, and gives the same key to all the inflections of one.
 
 use foldhash::{HashMap, HashSet};
+use itertools::Itertools;
 
 use super::Dictionary;
 use super::text::BREAK;
@@ -150,7 +151,20 @@ impl<'a> TermFinder<'a> {
         self.shapes[symbol as usize][shape]
     }
 
-    pub fn spelled<'s>(&'s self, key: &'s Key) -> impl Iterator<Item = &'s KeyWord> {
+    pub fn singular(&self, key: &Key) -> String {
+        self.spelled(key).map(|word| &word.spelled).join(" ")
+    }
+
+    /// `None` if the plural of one of its first words, which agree, is unknown.
+    pub fn plural(&self, key: &Key, agreeing: usize) -> Option<String> {
+        let words = self
+            .spelled(key)
+            .enumerate()
+            .map(|(at, word)| if at < agreeing { word.plural.as_deref() } else { Some(word.spelled.as_str()) });
+        words.collect::<Option<Vec<_>>>().map(|words| words.join(" "))
+    }
+
+    fn spelled<'s>(&'s self, key: &'s Key) -> impl Iterator<Item = &'s KeyWord> {
         key.iter().take_while(|&&word| word != NONE).map(|&word| &self.words[word as usize])
     }
 }

@@ -102,14 +102,8 @@ fn is_fragment(same: &[Occurrence]) -> bool {
 
 /// A term that is hardly ever singular, such as `papiery wartościowe`, is listed in the plural.
 fn dictionary_form(finder: &TermFinder<'_>, same: &[Occurrence]) -> String {
-    let words = || finder.spelled(&same[0].key);
     let is_plural = same.len() >= TELLING
         && 100 * same.iter().filter(|own| own.is_plural == 1).count() >= PLURAL_SHARE * same.len();
-    let plural = words().enumerate().map(|(at, word)| {
-        if at < same[0].agreeing.into() { word.plural.as_deref() } else { Some(word.spelled.as_str()) }
-    });
-    match is_plural.then(|| plural.collect::<Option<Vec<_>>>()).flatten() {
-        Some(plural) => plural.join(" "),
-        None => words().map(|word| &word.spelled).join(" "),
-    }
+    let Occurrence { key, agreeing, .. } = &same[0];
+    is_plural.then(|| finder.plural(key, (*agreeing).into())).flatten().unwrap_or_else(|| finder.singular(key))
 }

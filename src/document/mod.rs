@@ -4,10 +4,13 @@
 //! [`Paragraph`]s. Whatever is left out on the way is left out under a [`Reason`].
 
 mod annotation;
+pub mod fields;
 mod lang;
+pub mod periods;
 mod reason;
 
 pub use annotation::AnnotatedToken;
+pub use fields::Fields;
 pub use lang::Lang;
 pub use reason::{Reason, Skip};
 
@@ -35,6 +38,7 @@ pub enum Body {
         title: Option<String>,
         /// The date, in the form that a [`Document`] has it.
         date: Option<String>,
+        fields: Fields,
     },
     Wikitext {
         text: String,
@@ -84,12 +88,21 @@ pub struct Document {
     pub title: Option<String>,
     /// `YYYY-MM-DD`, or `YYYY-MM` or `YYYY` where no more is known.
     pub date: Option<String>,
+    pub fields: Fields,
     pub paragraphs: Vec<Paragraph>,
     /// The words that a wrong encoding has spoiled in paragraphs that can still count.
     pub damaged_words: u64,
     /// Whether it is a web page. Only those can have templates of their site.
     pub is_web_page: bool,
     pub pointers: Pointers,
+}
+
+impl Document {
+    /// The same with one more field, unless its value is blank.
+    pub fn with_field(mut self, name: &str, value: &str) -> Self {
+        self.fields.offer(name, value);
+        self
+    }
 }
 
 /// Where a web page points, as absolute addresses, and what it asks of robots.

@@ -45,7 +45,6 @@ pub enum Advice {
     ListAddresses,
     ListBuiltInLists,
     UseConcordance,
-    ExportPhrases,
     ChooseAnotherPort,
     MendText,
     RebuildIndex,
@@ -115,7 +114,6 @@ impl fmt::Display for Advice {
             Self::ListAddresses => "`freqdict urls` shows their addresses",
             Self::ListBuiltInLists => "`freqdict compare --list` shows those",
             Self::UseConcordance => "`freqdict kwic` shows a phrase",
-            Self::ExportPhrases => "`freqdict export FILE --unit 2gram` writes a corpus's phrases, for --subject FILE",
             Self::ChooseAnotherPort => "choose another with --port or --host, or stop what is using it",
             Self::MendText => {
                 "to mend it, name its file to `freqdict build` again, or for a crawled page run `freqdict build \

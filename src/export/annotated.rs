@@ -7,7 +7,7 @@ use std::path::Path;
 
 use quick_xml::escape::{escape, partial_escape};
 
-use crate::corpus::Heading;
+use crate::corpus::DocumentFields;
 use crate::dictionary::Listing;
 use crate::document::Paragraph;
 use crate::error::{At, Result};
@@ -39,7 +39,7 @@ pub fn write(path: &Path, format: TextFormat, snapshot: &Snapshot, listing: &Lis
     let (mut analyser, mut lines, mut sentences) = (Analyser::new(snapshot.lexicons.clone()), String::new(), 0);
     write_whole(path, |out| {
         for id in listing.parts.iter().map(|part| part.run.id) {
-            open_document(&mut lines, format, &store.heading(id)?);
+            open_document(&mut lines, format, &store.fields_of(id)?);
             let paragraphs = store.paragraphs(id)?.into_iter().zip(store.paragraph_verdicts(id)?);
             for (paragraph, _) in paragraphs.filter(|(paragraph, verdict)| verdict.is_none() && paragraph.lang == lang)
             {
@@ -58,11 +58,17 @@ pub fn write(path: &Path, format: TextFormat, snapshot: &Snapshot, listing: &Lis
     })
 }
 
-fn open_document(lines: &mut String, format: TextFormat, heading: &Heading) {
+fn open_document(lines: &mut String, format: TextFormat, all: &DocumentFields) {
+    let heading = &all.heading;
     let (title, date) = (heading.title.as_deref().unwrap_or_default(), heading.date.as_deref().unwrap_or_default());
     let fields =
         [("id", heading.id()), ("url", &heading.url), ("source", &heading.source), ("title", title), ("date", date)];
-    let fields = fields.into_iter().map(|(name, value)| (name, clean(value)));
+    // A document's language and its month are worked out again when the file is read.
+    let others = all.all().filter(|(name, _)| !["url", "source", "title", "date", "lang", "month"].contains(name));
+    let fields = fields
+        .into_iter()
+        .map(|(name, value)| (name, clean(value)))
+        .chain(others.map(|(name, value)| (name, clean(&value))));
     if format == TextFormat::Vertical {
         lines.push_str("<doc");
         fields.for_each(|(name, value)| _ = write!(lines, " {name}=\"{}\"", escape(value)));

@@ -102,7 +102,7 @@ pub fn export(
             return match table {
                 "documents" => tables::documents(&file, &corpus()?.store, &listing),
                 "urls" => tables::urls(&file, corpus()?),
-                "links" => tables::links(&file, &corpus()?.store),
+                "links" => tables::links(&file, corpus()?),
                 "relations" => relations::write(&file, &corpus()?.segments, &listing, options.grammar.as_deref()),
                 "postings" => tables::postings(&file, &corpus()?.store, &listing),
                 _ => file.write(&Vec::from_iter(dictionary::columns(listing.unit, &top.extras)), |push| {
@@ -181,11 +181,15 @@ fn about(snapshot: Option<&Snapshot>, listing: &Listing<'_>, options: &TopOption
             ("words", listing.parts.iter().map(|part| u64::from(part.run.words)).sum::<u64>().to_string()),
             ("documents", listing.parts.len().to_string()),
             ("sources", sources.to_string()),
-            ("options", options.flags().join(" ")),
+            ("options", options.flags().into_iter().chain(conditions(snapshot)).collect::<Vec<_>>().join(" ")),
             ("settings", snapshot.store.settings()?.citable().to_string()),
         ]),
         None => about
             .extend([("words", listing.table().totals.rate_base.to_string()), ("options", options.flags().join(" "))]),
     }
     Ok(about.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+}
+
+fn conditions(snapshot: &Snapshot) -> impl Iterator<Item = String> {
+    snapshot.segments.part.iter().flat_map(|part| &part.conditions).map(|condition| format!("--where {condition:?}"))
 }

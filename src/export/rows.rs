@@ -14,10 +14,10 @@ use crate::error::{At, Failure, Result};
 /// A row's fields, in the order of the columns.
 type Row = Vec<Value>;
 
-struct NamedColumn<'a> {
-    name: &'a str,
-    index: usize,
-    kind: Kind,
+pub struct NamedColumn<'a> {
+    pub name: &'a str,
+    pub index: usize,
+    pub kind: Kind,
 }
 
 impl TableColumn<Row> for NamedColumn<'_> {

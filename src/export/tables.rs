@@ -1,23 +1,15 @@
 //! The tables of a corpus other than its words.
 
 use foldhash::HashMap;
+use serde_json::Value;
 
+use super::rows::NamedColumn;
 use super::table::TableFile;
-use crate::cells::columns;
-use crate::corpus::{AddressRow, Heading, LinkRow, Store};
+use crate::cells::{Kind, columns};
+use crate::corpus::{AddressRow, LinkRow, Store};
 use crate::dictionary::{Listing, Unit};
 use crate::error::{Failure, Result};
 use crate::index::Snapshot;
-
-struct DocumentRow {
-    id: String,
-    url: String,
-    source: String,
-    title: Option<String>,
-    date: Option<String>,
-    lang: Option<String>,
-    words: u64,
-}
 
 struct PostingRow {
     word: String,
@@ -27,13 +19,22 @@ struct PostingRow {
 
 /// The documents in which words of the listing's language count.
 pub fn documents(file: &TableFile<'_>, store: &Store, listing: &Listing<'_>) -> Result<u64> {
+    let own_names = store.own_field_names()?;
+    let own_names = own_names.iter().map(String::as_str).filter(|&name| name != "words");
+    // New columns go last, since programs may read the earlier ones by their places.
+    let names = Vec::from_iter("id url source title date lang words year month folder".split(' ').chain(own_names));
+    let kind = |name| if name == "words" { Kind::Whole } else { Kind::Text };
     let columns =
-        columns!(DocumentRow; id: Text, url: Text, source: Text, title: Text, date: Text, lang: Text, words: Whole);
-    file.write(&columns.each_ref(), |push| {
+        Vec::from_iter(names.iter().enumerate().map(|(index, &name)| NamedColumn { name, index, kind: kind(name) }));
+    file.write(&Vec::from_iter(&columns), |push| {
         listing.parts.iter().try_for_each(|part| {
-            let heading = store.heading(part.run.id)?;
-            let (id, Heading { url, source, title, date, lang, .. }) = (heading.id().to_owned(), heading);
-            push(DocumentRow { id, url, source, title, date, lang, words: part.run.words.into() })
+            let fields = store.fields_of(part.run.id)?;
+            let cell = |&name: &&str| match name {
+                "id" => fields.heading.id().into(),
+                "words" => part.run.words.into(),
+                _ => fields.get(name).into(),
+            };
+            push(names.iter().map(cell).collect::<Vec<Value>>())
         })
     })
 }
@@ -53,9 +54,12 @@ pub fn urls(file: &TableFile<'_>, snapshot: &Snapshot) -> Result<u64> {
     })
 }
 
-pub fn links(file: &TableFile<'_>, store: &Store) -> Result<u64> {
+pub fn links(file: &TableFile<'_>, snapshot: &Snapshot) -> Result<u64> {
+    let is_inside = snapshot.segments.addresses_inside()?;
     let columns = columns!(LinkRow; page: Text, target: Text, kind: Text, anchor: Text);
-    file.write(&columns.each_ref(), |push| store.each_link(push))
+    file.write(&columns.each_ref(), |push| {
+        snapshot.store.each_link(|link| if is_inside(&link.page) { push(link) } else { Ok(()) })
+    })
 }
 
 /// Writes each listed word's count in each document, one document at a time.

@@ -50,7 +50,10 @@ pub fn read(text: &str) -> Result<Document, Skip> {
         let value = front.lines().find_map(|line| line.strip_prefix(name)?.trim_start().strip_prefix([':', '=']));
         value.unwrap_or_default().trim_matches([' ', '"', '\''])
     };
-    Ok(prose.finish(field("title"), field("date")))
+    Ok(prose
+        .finish(field("title"), field("date"))
+        .with_field("author", field("author"))
+        .with_field("section", field("section")))
 }
 
 fn is_inline(tag: TagEnd) -> bool {

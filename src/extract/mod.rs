@@ -98,7 +98,8 @@ fn read_body(body: &Body, url: &str, preferences: Preferences) -> Result<Documen
         Body::Parsed(document) => Ok(Document::clone(document)),
         Body::Wikitext { text, title, date } => Ok(wikitext::read(text)?.finish(title, date)),
         Body::Row { text, .. } if text.trim().is_empty() => Err(Reason::Empty.into()),
-        Body::Row { text, title, date } => Ok(Document {
+        Body::Row { text, title, date, fields } => Ok(Document {
+            fields: fields.clone(),
             title: title.as_deref().map(clean).filter(|title| !title.is_empty()),
             date: date.clone(),
             paragraphs: plain::lines(text),

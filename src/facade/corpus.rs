@@ -24,7 +24,7 @@ pub struct Corpus {
 impl Corpus {
     /// Opens the corpus in `dir` for reading, even while a build is running.
     pub fn open(dir: impl AsRef<Path>) -> Result<Self, Error> {
-        within(dir.as_ref(), |dir| Ok(Self { readers: Readers::open(dir, None)? }))
+        within(dir.as_ref(), |dir| Ok(Self { readers: Readers::open(dir, Vec::new(), None)? }))
     }
 
     /// The dictionary.

@@ -38,7 +38,8 @@ impl LatestCorpus {
             Some(opened) if opened.generation == generation && !opened.corpus.readers.was_behind() => Ok(opened.corpus),
             _ => {
                 let earlier = earlier.as_ref().map(|opened| &opened.corpus.readers);
-                let corpus = Arc::new(Corpus { readers: within(&self.dir, |dir| Readers::open(dir, earlier))? });
+                let corpus =
+                    Arc::new(Corpus { readers: within(&self.dir, |dir| Readers::open(dir, Vec::new(), earlier))? });
                 *lock(&self.opened) = Some(Opened { generation, corpus: corpus.clone() });
                 Ok(corpus)
             }

@@ -8,6 +8,7 @@ mod corpus;
 mod dictionary_file;
 mod latest;
 mod names;
+mod parts;
 mod queries;
 mod ranking;
 mod readers;
@@ -20,6 +21,7 @@ pub use corpus::Corpus;
 pub use dictionary_file::DictionaryFile;
 pub use latest::LatestCorpus;
 pub use names::Named;
+pub use parts::set_fields;
 pub use ranking::{Overview, Ranking};
 
 pub use crate::compare::REPORT_STYLE;

@@ -1,6 +1,6 @@
 //! The names that users type for the values of options. Every front end takes them from here.
 
-use crate::{Dedup, Extra, Measure, Rank, Scope, Side, Sort, Unit};
+use crate::{Dedup, Extra, Keyness, Measure, Rank, Scope, Side, Sort, TrendOrder, Unit};
 
 /// An option whose values have names, such as `lemma` for [`Unit::Lemma`].
 pub trait Named: Copy + 'static {
@@ -51,6 +51,16 @@ impl Named for Measure {
         ("g2", Self::LogLikelihood),
         ("count", Self::Count),
     ];
+}
+
+impl Named for Keyness {
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("score", Self::Score), ("g2", Self::LogLikelihood), ("log_ratio", Self::LogRatio), ("count", Self::Count)];
+}
+
+impl Named for TrendOrder {
+    const NAMES: &'static [(&'static str, Self)] =
+        &[("slope", Self::Slope), ("p", Self::P), ("count", Self::Count), ("first_seen", Self::FirstSeen)];
 }
 
 impl Named for Side {

@@ -8,8 +8,9 @@ use serde::Serialize;
 use super::{Corpus, Narrowing, Page};
 use crate::concordance::{self, Found};
 use crate::dictionary::{self, Dictionaries};
-use crate::error;
+use crate::error::{self, Failure, Message};
 use crate::export::RowFile;
+use crate::figures::history::{self, Series};
 use crate::index::Snapshot;
 use crate::{
     Collocation, CollocationOptions, CountOptions, Error, HitCount, KwicLine, KwicOptions, SimilarWord, Sketch,
@@ -61,7 +62,20 @@ impl Corpus {
     /// The number of a query's hits: one row, or one for each value of [`CountOptions::by`].
     pub fn count(&self, query: &str, options: &CountOptions) -> Result<Vec<HitCount>, Error> {
         self.find(query, &options.hits, &Narrowing::default(), |snapshot, found| {
-            concordance::count(&snapshot.store, found, query, options)
+            options.figure.as_deref().map(history::check_name).transpose()?;
+            let rows = concordance::count(&snapshot.store, found, query, options)?;
+            if let Some(path) = &options.figure {
+                let by = options.by.as_deref().ok_or_else(|| {
+                    Failure::Usage(Message::about("figure", "needs something to count by, such as year"))
+                })?;
+                let (values, rates): (Vec<_>, Vec<_>) = rows
+                    .iter()
+                    .filter(|row| !row.value.is_empty())
+                    .map(|row| (row.value.as_str(), row.per_million))
+                    .unzip();
+                history::write(path, by, &values, &[Series { label: query, rates: &rates }])?;
+            }
+            Ok(rows)
         })
     }
 

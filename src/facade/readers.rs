@@ -17,6 +17,8 @@ use crate::text::Lexicons;
 
 pub struct Readers {
     dir: PathBuf,
+    /// What the documents must meet. With none, it reads the whole corpus.
+    pub conditions: Vec<String>,
     state: Mutex<State>,
 }
 
@@ -57,11 +59,11 @@ impl Pinned {
 
 impl Readers {
     /// Opens the corpus as it is now. `earlier` may spare it computing the dictionaries again.
-    pub fn open(dir: &Path, earlier: Option<&Self>) -> Result<Self> {
-        let snapshot = Snapshot::open(dir)?;
+    pub fn open(dir: &Path, conditions: Vec<String>, earlier: Option<&Self>) -> Result<Self> {
+        let snapshot = Snapshot::open_part(dir, &conditions)?;
         let pinned = Pinned::of(&snapshot, earlier.map(Self::pinned).as_deref());
         snapshot.store.let_go()?;
-        Ok(Self { dir: dir.to_owned(), state: Mutex::new(State { pinned, idle: vec![snapshot.store] }) })
+        Ok(Self { dir: dir.to_owned(), conditions, state: Mutex::new(State { pinned, idle: vec![snapshot.store] }) })
     }
 
     pub fn dir(&self) -> &Path {
@@ -96,7 +98,7 @@ impl Readers {
             return Ok((snapshot, pinned));
         }
         // A writer has deleted text that the pinned index refers to, so only the present state can be shown.
-        let snapshot = Snapshot::open(&self.dir)?;
+        let snapshot = Snapshot::open_part(&self.dir, &self.conditions)?;
         let pinned = Pinned::of(&snapshot, Some(&pinned));
         *lock(&self.state) = State { pinned: pinned.clone(), idle: Vec::new() };
         Ok((snapshot, pinned))

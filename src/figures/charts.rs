@@ -17,6 +17,8 @@ pub struct Axis {
     pub label: String,
     pub range: [f64; 2],
     pub is_logarithmic: bool,
+    /// If there are any, these places are marked with these names, and no numbers are.
+    named_ticks: Vec<(f64, String)>,
 }
 
 pub struct Line {
@@ -37,12 +39,32 @@ impl Axis {
         let [least, most] =
             values.fold([f64::MAX, f64::MIN_POSITIVE], |[least, most], value| [least.min(value), most.max(value)]);
         let low = least.min(most).log10().floor();
-        Self { label, range: [low, most.log10().ceil().max(low + 1.0)], is_logarithmic: true }
+        Self { label, range: [low, most.log10().ceil().max(low + 1.0)], is_logarithmic: true, named_ticks: Vec::new() }
     }
 
     /// A linear axis from 0 to the first round number at or above `most`.
     pub fn linear(label: String, most: f64) -> Self {
-        Self { label, range: [0.0, (most / step(most)).ceil() * step(most)], is_logarithmic: false }
+        Self {
+            label,
+            range: [0.0, (most / step(most)).ceil() * step(most)],
+            is_logarithmic: false,
+            named_ticks: Vec::new(),
+        }
+    }
+
+    /// An axis through these places, which rise. It names as many of them as have room.
+    pub fn named(label: String, places: &[(f64, &str)]) -> Self {
+        let (first, last) = (places.first().map_or(0.0, |place| place.0), places.last().map_or(0.0, |place| place.0));
+        let range = if first < last { [first, last] } else { [first - 1.0, last + 1.0] };
+        let widest = places.iter().map(|(_, name)| name.chars().count() + 2).max().unwrap_or(0) as f64 * LETTER;
+        let (gap, mut named_ticks) =
+            (widest / (FRAME[2] - FRAME[0]) * (range[1] - range[0]), Vec::<(f64, String)>::new());
+        for &(place, name) in places {
+            if named_ticks.last().is_none_or(|last| place - last.0 >= gap) {
+                named_ticks.push((place, name.to_owned()));
+            }
+        }
+        Self { label, range, is_logarithmic: false, named_ticks }
     }
 
     fn share(&self, value: f64) -> f64 {
@@ -51,6 +73,9 @@ impl Axis {
     }
 
     fn ticks(&self, ui_language: UiLanguage) -> Vec<(f64, String)> {
+        if !self.named_ticks.is_empty() {
+            return self.named_ticks.iter().map(|(place, name)| (self.share(*place), name.clone())).collect();
+        }
         let [low, high] = self.range;
         let step = if self.is_logarithmic { ((high - low) / 6.0).ceil() } else { step(high) };
         let ticks = (0..=((high - low) / step + 1e-9) as u32).map(|tick| low + f64::from(tick) * step);

@@ -75,7 +75,7 @@ impl<'a> CacheWriter<'a> {
         }
         let line = format!("{}\n", serde_json::json!(header));
         let frames = packed.iter().flatten().map(Vec::as_slice);
-        let _ = write_derived(&segments.cache_dir().join(file_name), [line.as_bytes()].into_iter().chain(frames));
+        let _ = write_derived(&segments.cache_file(file_name), [line.as_bytes()].into_iter().chain(frames));
     }
 }
 
@@ -97,7 +97,7 @@ pub struct Cache {
 impl Cache {
     /// The file that was stored under this name for this very snapshot.
     pub fn open(segments: &Segments, file_name: &str) -> Option<Self> {
-        let (file, mut line) = (File::open(segments.cache_dir().join(file_name)).ok()?, String::new());
+        let (file, mut line) = (File::open(segments.cache_file(file_name)).ok()?, String::new());
         let header_bytes = BufReader::new((&file).take(MAX_HEADER_BYTES)).read_line(&mut line).ok()? as u64;
         let header = serde_json::from_str::<Header>(&line).ok().filter(|header| header.key == key(segments))?;
         Some(Self { file: file.into(), header_bytes, arrays: header.arrays })
@@ -105,7 +105,9 @@ impl Cache {
 
     /// Deletes a cached file, after a change that the index does not notice.
     pub fn remove(corpus: &Path, file_name: &str) {
-        let _ = fs::remove_file(corpus.join(CACHE).join(file_name));
+        for prefix in ["", super::snapshot::PART_PREFIX] {
+            let _ = fs::remove_file(corpus.join(CACHE).join(format!("{prefix}{file_name}")));
+        }
     }
 
     /// `None` if it is damaged.

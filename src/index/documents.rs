@@ -122,6 +122,13 @@ impl Segment {
         self.each_counted(document, Some(lang), |_, paragraph| words += u64::from(paragraph.words)).map(|()| words)
     }
 
+    /// The words of each of a document's paragraphs, whether they count or not.
+    pub fn paragraph_words(&self, document: u32) -> Result<impl Iterator<Item = u64>> {
+        let numbers = self.document_paragraphs(document)?;
+        let records = self.paragraphs().slice(numbers.start as usize..numbers.end as usize)?;
+        Ok(records.iter().filter(|record| record.zone().is_text()).map(|record| record.words.into()))
+    }
+
     /// The numbers and ids of those of these documents that the segment has, and that are not gone.
     pub(super) fn find_documents(&self, ids: &HashSet<DocumentId>) -> Result<Vec<(u32, DocumentId)>> {
         if !ids.iter().any(|id| self.entry.document_ids.contains(id)) {

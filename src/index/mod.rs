@@ -19,6 +19,7 @@ mod indexer;
 mod layout;
 mod manifest;
 mod packed;
+mod part;
 mod positions;
 mod postings;
 mod running;

@@ -12,6 +12,7 @@ use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::manifest::Manifest;
+use super::part::Part;
 use super::{Condition, Derivation, Indexer, Segment, TokenType};
 use crate::corpus::{CACHE, DocumentId, INDEX, RULES, Store, Writer};
 use crate::document::Lang;
@@ -21,6 +22,8 @@ use crate::text::{Label, Lexicons};
 
 /// How long to wait for another process that is making the index.
 const PATIENCE: Duration = Duration::from_secs(5);
+
+pub(super) const PART_PREFIX: &str = "part.";
 
 /// One type of one segment of a snapshot.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +41,9 @@ pub struct Segments {
     /// The state of the database that the manifest was written for.
     epoch: i64,
     change: i64,
-    list: Vec<Segment>,
+    pub(super) list: Vec<Segment>,
+    /// `None` for the whole corpus.
+    pub part: Option<Part>,
 }
 
 impl Deref for Segments {
@@ -50,9 +55,13 @@ impl Deref for Segments {
 }
 
 impl Segments {
-    /// The folder for what is derived from them.
-    pub(super) fn cache_dir(&self) -> PathBuf {
-        self.corpus_dir.join(CACHE)
+    /// The file for something that is derived from them. All subcorpora share one, which so holds the last that was read.
+    pub(super) fn cache_file(&self, name: &str) -> PathBuf {
+        self.corpus_dir.join(CACHE).join(if self.part.is_some() {
+            format!("{PART_PREFIX}{name}")
+        } else {
+            name.to_owned()
+        })
     }
 
     /// A file with no name for what does not fit into memory. It lies beside the corpus if it can, since the system's
@@ -188,7 +197,7 @@ impl Snapshot {
             segment.find_documents(&removed)?.into_iter().try_for_each(|(number, _)| segment.mark_gone(number))?;
         }
         let key = format!("{checksum:x} {}", removed.len());
-        let segments = Arc::new(Segments { key, corpus_dir: dir.to_owned(), epoch, change, list });
+        let segments = Arc::new(Segments { key, corpus_dir: dir.to_owned(), epoch, change, list, part: None });
         Ok(Some(Self { segments, is_behind: change < version.change, lexicons: store.lexicons()?, store }))
     }
 

@@ -36,7 +36,7 @@ pub fn misindexed_documents(snapshot: &Snapshot, passed_over: &HashSet<DocumentI
         segment.give_pages_back();
     }
     for id in unseen.difference(passed_over) {
-        wrong.push(store.heading(*id)?.url);
+        wrong.push(store.declared_heading(*id)?.url);
     }
     Ok(wrong)
 }

@@ -3,7 +3,7 @@
 use std::io::BufRead;
 use std::ops::ControlFlow;
 
-use super::columns::{Columns, Fields};
+use super::columns::{Columns, Description};
 use super::item::Content;
 use super::rows::Names;
 use super::walk::{Place, Step, Stop, Walk};
@@ -18,13 +18,14 @@ impl Walk<'_> {
         let flow =
             layout.each_document(text, columns, &mut |AnnotatedDocument { number, attributes, paragraphs }| {
                 let (names, values): (Vec<String>, Vec<String>) = attributes.into_iter().unzip();
-                let Fields { id, url, source, title, date } =
-                    Columns::of(&names, None).fields(|column| Some(values[column].clone()));
+                let Description { id, url, source, title, date, others } =
+                    Columns::of(&names, None).describe(|column| Some(values[column].clone()));
                 let (title, date) =
                     (title.as_deref().map(clean), date.and_then(|date| Written::read(&date).in_order(Order::DayFirst)));
                 let content = Ok(Content::Read(Body::Parsed(Box::new(Document {
                     title,
                     date,
+                    fields: others,
                     paragraphs,
                     ..Document::default()
                 }))));

@@ -1,5 +1,7 @@
 //! Which of a table's columns hold a document's text and its fields.
 
+use crate::document::Fields;
+
 /// The names that a field goes by, in any case, the likeliest first. They cover HPLT, CulturaX, FineWeb, OSCAR and mC4.
 const TEXT: &[&str] = &["text", "content", "tekst", "treść"];
 const URL: &[&str] = &["url", "warc-target-uri", "u"];
@@ -8,7 +10,7 @@ const TITLE: &[&str] = &["title", "tytuł"];
 const SOURCE: &[&str] = &["source", "źródło"];
 const ID: &[&str] = &["id"];
 
-/// The fields within which a row may keep its address and its date.
+/// The fields within which a row may keep its address, its date and its other fields.
 const GROUPS: [&str; 3] = ["meta", "metadata", "warc_headers"];
 
 /// The rows at the top of a table among which its header is looked for.
@@ -16,12 +18,13 @@ pub const HEADER_ROWS: usize = 20;
 
 /// What a row says of its document beside the text. No value is blank.
 #[derive(Default)]
-pub struct Fields {
+pub struct Description {
     pub id: Option<String>,
     pub url: Option<String>,
     pub source: Option<String>,
     pub title: Option<String>,
     pub date: Option<String>,
+    pub others: Fields,
 }
 
 /// The place of each field among the columns.
@@ -32,6 +35,8 @@ pub struct Columns {
     source: Option<usize>,
     title: Option<usize>,
     date: Option<usize>,
+    /// The places and the names of all the rest.
+    others: Vec<(usize, String)>,
 }
 
 fn is_called(column: &str, name: &str) -> bool {
@@ -43,9 +48,12 @@ pub fn is_group(column: &str) -> bool {
     GROUPS.contains(&column)
 }
 
-/// Whether a column within a group is read.
+/// Whether a column within a group is read. Only the row itself has its text and its names, and a WARC record's other
+/// headers say nothing of the text.
 pub fn is_read_in_group(column: &str) -> bool {
-    URL.iter().chain(DATE).any(|name| is_called(column, name))
+    let is_among = |names: &[&[&str]]| names.iter().copied().flatten().any(|name| is_called(column, name));
+    let is_header = ["warc-", "content-"].iter().any(|start| column.to_ascii_lowercase().starts_with(start));
+    is_among(&[URL, DATE]) || !(is_header || is_among(&[TEXT, TITLE, SOURCE, ID]))
 }
 
 impl Columns {
@@ -61,16 +69,20 @@ impl Columns {
         };
         let text = text_field.map_or_else(|| find(TEXT), |name| find(&[name]));
         let field = |names| find(names).filter(|&column| Some(column) != text);
-        Self { text, id: field(ID), url: field(URL), source: field(SOURCE), title: field(TITLE), date: field(DATE) }
+        let [id, url, source, title, date] = [ID, URL, SOURCE, TITLE, DATE].map(field);
+        let is_other = |(column, _): &(usize, _)| ![text, id, url, source, title, date].contains(&Some(*column));
+        let others = columns.iter().map(|name| name.as_ref().to_owned()).enumerate().filter(is_other).collect();
+        Self { text, id, url, source, title, date, others }
     }
 
-    pub fn contains(&self, column: usize) -> bool {
-        [self.text, self.id, self.url, self.source, self.title, self.date].contains(&Some(column))
-    }
-
-    pub fn fields(&self, cell: impl Fn(usize) -> Option<String>) -> Fields {
+    pub fn describe(&self, cell: impl Fn(usize) -> Option<String>) -> Description {
         let value = |column: Option<usize>| cell(column?).filter(|value| !value.trim().is_empty());
-        Fields {
+        let mut others = Fields::default();
+        for (column, name) in &self.others {
+            cell(*column).into_iter().for_each(|value| others.offer(name, &value));
+        }
+        Description {
+            others,
             id: value(self.id),
             url: value(self.url),
             source: value(self.source),

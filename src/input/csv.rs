@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use csv::{ByteRecord, ReaderBuilder};
 use regex::bytes::Regex;
 
-use super::columns::{self, Fields, HEADER_ROWS};
+use super::columns::{self, Description, HEADER_ROWS};
 use super::rows::{Table, not_utf8};
 use super::streams::peek;
 use super::walk::Step;
@@ -124,7 +124,7 @@ pub fn read(table: &mut Table<'_, '_>, text: &mut dyn BufRead) -> Step {
                         header.len()
                     ))),
                 };
-                let fields = if text.is_ok() { columns.fields(cell) } else { Fields::default() };
+                let fields = if text.is_ok() { columns.describe(cell) } else { Description::default() };
                 table.push(number, text, fields)?;
             }
         }

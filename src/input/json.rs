@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use super::columns::{self, Fields};
+use super::columns::{self, Description};
 use super::item::Content;
 use super::rendered;
 use super::rows::{Table, not_utf8};
@@ -126,7 +126,7 @@ fn next_value(text: &mut dyn BufRead, number: u64) -> Result<Vec<u8>, Skip> {
 fn push_value(table: &mut Table<'_, '_>, before: u64, written: &[u8], is_in_array: bool) -> Result<u64, Stop> {
     let has_text = |table: &Table<'_, '_>, object: &Object| table.columns(&cells(object).0).text.is_some();
     let object = match parse(written) {
-        Ok(Value::String(text)) => return table.push(before + 1, Ok(text), Fields::default()).map(|()| 1),
+        Ok(Value::String(text)) => return table.push(before + 1, Ok(text), Description::default()).map(|()| 1),
         Ok(Value::Object(object)) if !has_text(table, &object) => object,
         row => return push(table, before + 1, row).map(|()| 1),
     };
@@ -154,14 +154,16 @@ fn push_value(table: &mut Table<'_, '_>, before: u64, written: &[u8], is_in_arra
 fn push(table: &mut Table<'_, '_>, number: u64, row: Result<Value, Skip>) -> Step {
     let mut object = match row {
         Ok(Value::Object(object)) => object,
-        Ok(_) => return table.push(number, Err(Reason::BadRow.because("it is not a JSON object")), Fields::default()),
-        Err(skip) => return table.push(number, Err(skip), Fields::default()),
+        Ok(_) => {
+            return table.push(number, Err(Reason::BadRow.because("it is not a JSON object")), Description::default());
+        }
+        Err(skip) => return table.push(number, Err(skip), Description::default()),
     };
     let (names, values) = cells(&object);
     let columns = table.columns(&names);
-    let fields = columns.fields(|column| match values[column] {
+    let fields = columns.describe(|column| match values[column] {
         Value::String(value) => Some(value.clone()),
-        Value::Number(value) => Some(value.to_string()),
+        value @ (Value::Number(_) | Value::Bool(_)) => Some(value.to_string()),
         _ => None,
     });
     let name = columns.text.map(|column| names[column].to_owned()).ok_or_else(|| table.lacks_text(&names));

@@ -28,7 +28,7 @@ impl Walk<'_> {
             return Ok(());
         }
         let text = self.rendered.take(page.url)?.unwrap_or_else(|| page.text.to_owned());
-        let body = Body::Row { text, title: page.title.map(clean), date: None };
+        let body = Body::Row { text, title: page.title.map(clean), date: None, fields: Default::default() };
         self.row(place, number, Names { url: Some(page.url.to_owned()), ..Names::default() }, Ok(Content::Read(body)))
     }
 

@@ -40,9 +40,7 @@ pub fn read(table: &mut Table<'_, '_>, file: impl ChunkReader + 'static) -> Step
     let names = Vec::from_iter(leaves.iter().map(|leaf| leaf.kind.name()));
     let columns = table.columns(&names);
     let text_leaf = &leaves[columns.text.ok_or_else(|| table.lacks_text(&names))?];
-    let wanted = Vec::from_iter(
-        leaves.iter().enumerate().filter(|(at, _)| columns.contains(*at)).map(|(_, leaf)| &leaf.path[..]),
-    );
+    let wanted = Vec::from_iter(leaves.iter().map(|leaf| &leaf.path[..]));
     let mut rows =
         attempt(|| Ok(RowIter::from_file(Some(projection(schema, &wanted)?), &reader)?.with_batch_size(ROWS_AT_ONCE)))?;
     for number in 1.. {
@@ -55,7 +53,7 @@ pub fn read(table: &mut Table<'_, '_>, file: impl ChunkReader + 'static) -> Step
         };
         let text =
             text.ok_or_else(|| Reason::BadRow.because(format_args!("its {:?} is not a string", text_leaf.kind.name())));
-        table.push(number, text, columns.fields(|column| shown(&row, &leaves[column])))?;
+        table.push(number, text, columns.describe(|column| shown(&row, &leaves[column])))?;
     }
     Ok(())
 }

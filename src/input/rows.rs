@@ -2,17 +2,15 @@
 
 use url::Url;
 
-use super::columns::{Columns, Fields};
+use super::columns::{Columns, Description};
 use super::item::{Content, url_hash};
 use super::walk::{Place, Step, Stop, Walk};
 use crate::document::{Body, Origin, Reason, Skip, site_of};
-use crate::extract::date::{Order, Written};
+use crate::extract::date::{Order, Written, is_missing};
 use crate::text::clean;
 
 /// How much of a table is held back until one of its dates shows whether the day or the month comes first.
 const MAX_HELD_BYTES: usize = 64 << 20;
-/// What programs write in place of a date that is missing.
-const NO_DATE: [&str; 7] = ["na", "n/a", "nan", "nat", "null", "none", "-"];
 
 /// What a document of many says of itself.
 #[derive(Default)]
@@ -25,7 +23,7 @@ pub struct Names {
 struct Record {
     number: u64,
     text: Result<String, Skip>,
-    fields: Fields,
+    fields: Description,
     date: Written,
 }
 
@@ -67,9 +65,8 @@ impl Table<'_, '_> {
         Reason::BadRow.because(format_args!("it has no {wanted:?}, only {names}; see --text-field"))
     }
 
-    pub fn push(&mut self, number: u64, text: Result<String, Skip>, fields: Fields) -> Step {
-        let written =
-            fields.date.as_deref().filter(|date| !NO_DATE.iter().any(|none| date.trim().eq_ignore_ascii_case(none)));
+    pub fn push(&mut self, number: u64, text: Result<String, Skip>, fields: Description) -> Step {
+        let written = fields.date.as_deref().filter(|date| !is_missing(date));
         let date = written.map(Written::read).unwrap_or_default();
         self.order = self.order.or(date.order());
         match written {
@@ -96,9 +93,9 @@ impl Table<'_, '_> {
     fn pass_on(&mut self) -> Step {
         self.held_bytes = 0;
         for Record { number, text, fields, date } in self.held.drain(..) {
-            let Fields { id, url, source, title, .. } = fields;
+            let Description { id, url, source, title, others, .. } = fields;
             let date = date.in_order(self.order.unwrap_or(Order::DayFirst));
-            let content = text.map(|text| Content::Read(Body::Row { text, title, date }));
+            let content = text.map(|text| Content::Read(Body::Row { text, title, date, fields: others }));
             self.walk.row(self.place, number, Names { id, url, source }, content)?;
         }
         Ok(())

@@ -124,7 +124,12 @@ fn content(url: &str, header: &[Header<'_>], block: &mut dyn BufRead) -> io::Res
                 if is_cut {
                     drop_cut_word(&mut text);
                 }
-                Content::Read(Body::Row { text: decode(&text, Some("utf-8")).into_owned(), title: None, date: None })
+                Content::Read(Body::Row {
+                    text: decode(&text, Some("utf-8")).into_owned(),
+                    title: None,
+                    date: None,
+                    fields: Default::default(),
+                })
             }),
         "revisit" if is_page => Err(Reason::Repeated.because("a revisit record, whose text is in an earlier one")),
         _ => return Ok(None),

@@ -40,7 +40,7 @@ impl Walk<'_> {
                 let Some(Header { columns, .. }) = header else { return Ok::<_, Stop>(()) };
                 let text = columns.text.and_then(|column| cell(row, column)).unwrap_or_default();
                 let number = row.sheet as u64 * ROWS_IN_SHEET + row.number;
-                table.push(number, Ok(text), columns.fields(|column| cell(row, column)))
+                table.push(number, Ok(text), columns.describe(|column| cell(row, column)))
             })
         })
     }

@@ -9,6 +9,7 @@ mod headings;
 mod layouts;
 mod lexicon;
 mod numbers;
+mod records;
 mod sheet;
 mod synonyms;
 mod table;
@@ -23,6 +24,7 @@ use sha2::{Digest, Sha256};
 
 pub use built_in::{BUILT_IN, BuiltInList};
 pub use lexicon::read_lexicon;
+pub use records::{Record, read_records};
 pub use sheet::{parquet_part, read_parquet};
 pub use synonyms::Synonyms;
 pub use table::Figure;
@@ -187,6 +189,20 @@ impl ListReader<'_> {
 impl List {
     pub fn sum(&self) -> f64 {
         self.values.iter().sum()
+    }
+
+    /// Each word with its part of speech, which is empty unless the list counts those apart.
+    pub fn entry_names(&self) -> Vec<(&str, &str)> {
+        let part_of_speech = |index: usize| self.parts_of_speech.get(index).map_or("", CompactString::as_str);
+        self.words.iter().enumerate().map(|(index, word)| (word.as_str(), part_of_speech(index))).collect()
+    }
+
+    /// Keeps the entries whose words and parts of speech pass. Their rates stay those of the whole text.
+    pub fn retain(&mut self, passes: impl Fn((&str, &str)) -> bool) {
+        let kept = Vec::from_iter(self.entry_names().into_iter().positions(passes));
+        self.words = kept.iter().map(|&index| std::mem::take(&mut self.words[index])).collect();
+        self.values = kept.iter().map(|&index| self.values[index]).collect();
+        self.parts_of_speech = kept.iter().filter_map(|&index| self.parts_of_speech.get(index).cloned()).collect();
     }
 
     /// Sums the entries that coincide, and orders them by their figures. Ranks keep their order.

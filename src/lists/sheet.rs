@@ -19,6 +19,8 @@ const MAX_BYTES: usize = 1 << 30;
 pub const SAMPLE: usize = 2000;
 /// Opens a cell that a spreadsheet holds as a truth value, a date or an error.
 pub const NOT_TEXT: char = '\0';
+/// Each key of JSON Lines is a column of every later row.
+const MAX_KEYS: usize = 200;
 pub const STANDARD_INPUT: &str = "-";
 
 pub enum Sheet {
@@ -190,6 +192,10 @@ fn workbook(bytes: &[u8]) -> Result<Sheet, Message> {
     let cell = |cell: &Data| match cell {
         Data::Empty | Data::String(_) | Data::Int(_) => cell.to_string().trim().to_owned(),
         Data::Float(value) => number(*value),
+        Data::DateTime(date) if date.is_datetime() => {
+            let (year, month, day, ..) = date.to_ymd_hms_milli();
+            format!("{NOT_TEXT}{year}-{month:02}-{day:02}")
+        }
         other => format!("{NOT_TEXT}{other}"),
     };
     let lines = u64::from(range.start().unwrap_or_default().0) + 1..;
@@ -203,11 +209,19 @@ fn json_lines(text: &str) -> Result<Sheet, Message> {
     for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
         let fields: serde_json::Map<_, _> =
             serde_json::from_str(text).map_err(|error| format!("line {line} is no JSON object: {error}"))?;
-        if rows.len() == 1 {
-            rows[0].cells.extend(fields.keys().cloned());
+        for name in fields.keys() {
+            if !rows[0].cells.contains(name) {
+                rows[0].cells.push(name.clone());
+            }
+        }
+        if rows[0].cells.len() > MAX_KEYS {
+            return Err(format!("by line {line}, its objects have over {MAX_KEYS} different keys").into());
         }
         let cell = |name: &String| match fields.get(name) {
             Some(serde_json::Value::String(text)) => text.clone(),
+            Some(serde_json::Value::Bool(flag)) => format!("{NOT_TEXT}{flag}"),
+            // A long id would lose digits as a float.
+            Some(whole) if whole.is_u64() => whole.to_string(),
             value => value.and_then(serde_json::Value::as_f64).map(number).unwrap_or_default(),
         };
         rows.push(Row { line, cells: rows[0].cells.iter().map(cell).collect() });

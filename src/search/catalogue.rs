@@ -15,7 +15,7 @@ use super::matching::{MatchedType, Matches};
 use crate::corpus::DocumentId;
 use crate::document::Lang;
 use crate::error::Result;
-use crate::index::{IndexedDocument, Postings, Segment, Segments, Snapshot, Subcorpus, Zone, bitmap_words};
+use crate::index::{IndexedDocument, Postings, Segment, Segments, Snapshot, Subcorpus, Zone, bitmap_words, day_number};
 use crate::text::Strings;
 
 /// BM25's *b*: how far a field's length lowers the worth of an occurrence in it.
@@ -62,6 +62,7 @@ pub struct Catalogue {
 impl Catalogue {
     pub fn of(snapshot: &Snapshot) -> Result<Self> {
         let mut catalogue = Self { languages: snapshot.languages(), ..Self::default() };
+        let outside_dates = snapshot.store.outside_dates()?;
         let mut name_indexes = HashMap::<&str, u32>::default();
         let numbers = |segment: &Segment| bitmap_words(segment.document_count() as usize) * usize::BITS as usize;
         catalogue.cards.reserve_exact(snapshot.segments.iter().map(numbers).sum());
@@ -78,7 +79,7 @@ impl Catalogue {
                 CatalogueEntry {
                     id,
                     order: 0,
-                    date: record.date,
+                    date: outside_dates.get(&{ record.id }).and_then(|date| day_number(date)).unwrap_or(record.date),
                     source,
                     host,
                     lang,

@@ -61,7 +61,10 @@ pub fn each_ranked_address(
     mut visit: impl FnMut(AddressRow) -> bool,
 ) -> Result<()> {
     let ranks = Ranks::of(snapshot, None)?;
-    snapshot.store.each_address(filter, |row| visit(AddressRow { pagerank: ranks.get(&row.url), ..row }))
+    let is_inside = snapshot.segments.addresses_inside()?;
+    snapshot
+        .store
+        .each_address(filter, |row| !is_inside(&row.url) || visit(AddressRow { pagerank: ranks.get(&row.url), ..row }))
 }
 
 /// How often a word stands in the anchors that lead to one document.

@@ -1,6 +1,7 @@
 //! The JSON API. Rows have the fields that the commands print as JSON Lines.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -8,14 +9,19 @@ use super::options::{self, MAX_HITS, MAX_ROWS, Window};
 use super::params::RequestParams;
 use super::reply::{Outcome, Problem, Reply};
 use super::{App, lock, wording};
-
-use crate::{SuggestOptions, TopOptions, Unit};
+use crate::{Corpus, SuggestOptions, TopOptions, Unit};
 
 /// A mistyped filter must not pass unnoticed.
 fn reply(params: &RequestParams, mut object: Value, mut notes: Vec<String>) -> Outcome {
     notes.extend(params.unknown().iter().map(|name| format!("There is no parameter {name:?} here; it was ignored.")));
     object["notes"] = notes.into();
     Ok(Reply::json(&object))
+}
+
+/// The corpus, or the part of it that `where` chooses.
+fn corpus(app: &App, params: &RequestParams) -> Result<Arc<Corpus>, Problem> {
+    let (whole, conditions) = (app.corpus.get()?, Vec::from_iter(params.all("where")));
+    Ok(if conditions.is_empty() { whole } else { Arc::new(whole.subcorpus(&conditions)?) })
 }
 
 pub fn problem(problem: &Problem) -> Reply {
@@ -30,7 +36,7 @@ pub fn top(app: &App, params: &RequestParams) -> Outcome {
     let _turn = options.unit.is_some_and(Unit::is_phrase).then(|| lock(&app.heavy));
     // The alphabet orders all the entries, so that the windows follow on from each other.
     let options = TopOptions { limit: (options.sort != crate::Sort::Alpha).then_some(window.end()), ..options };
-    let ranking = app.corpus.get()?.ranking(&options, window.places())?;
+    let ranking = corpus(app, params)?.ranking(&options, window.places())?;
     reply(params, json!({"rows": ranking.entries}), Vec::new())
 }
 
@@ -39,12 +45,12 @@ pub fn word(app: &App, params: &RequestParams) -> Outcome {
     if options.limit > MAX_ROWS {
         return Err(Problem::bad(format!("n is over the limit of {MAX_ROWS}")));
     }
-    reply(params, json!(app.corpus.get()?.word(word, &options)?), Vec::new())
+    reply(params, json!(corpus(app, params)?.word(word, &options)?), Vec::new())
 }
 
 pub fn kwic(app: &App, params: &RequestParams) -> Outcome {
     let (window, unit) = (Window::asked(params, 20, MAX_ROWS)?, options::word_unit(params)?.unwrap_or_default());
-    let page = options::lines(&*app.corpus.get()?, params, params.needed("q")?, unit, window)?;
+    let page = options::lines(&*corpus(app, params)?, params, params.needed("q")?, unit, window)?;
     reply(
         params,
         json!({"total": page.total, "rows": Vec::from_iter(page.lines.iter().map(|cited| &cited.line))}),
@@ -54,7 +60,7 @@ pub fn kwic(app: &App, params: &RequestParams) -> Outcome {
 
 pub fn search(app: &App, params: &RequestParams) -> Outcome {
     let options = options::search(params, Window::asked(params, 10, MAX_HITS)?)?;
-    let found = app.corpus.get()?.search(params.needed("q")?, &options)?;
+    let found = corpus(app, params)?.search(params.needed("q")?, &options)?;
     let facet = |counts: &[(String, u64)]| {
         Value::from_iter(counts.iter().take(MAX_HITS).map(|(name, count)| json!({"name": name, "count": count})))
     };
@@ -73,17 +79,17 @@ pub fn search(app: &App, params: &RequestParams) -> Outcome {
 pub fn suggest(app: &App, params: &RequestParams) -> Outcome {
     let window = Window::asked(params, 10, MAX_HITS)?;
     let options = SuggestOptions { lang: params.owned("lang"), limit: window.end().min(MAX_HITS) };
-    let found = app.corpus.get()?.suggest(params.needed("q")?, &options)?;
+    let found = corpus(app, params)?.suggest(params.needed("q")?, &options)?;
     reply(params, json!({"rows": window.of(&found)}), Vec::new())
 }
 
 pub fn status(app: &App, params: &RequestParams) -> Outcome {
-    reply(params, json!(app.corpus.get()?.status()?), Vec::new())
+    reply(params, json!(corpus(app, params)?.status()?), Vec::new())
 }
 
 pub fn urls(app: &App, params: &RequestParams) -> Outcome {
     let (window, mut rows, mut seen) = (Window::asked(params, 100, MAX_ROWS)?, Vec::new(), 0);
-    app.corpus.get()?.ranked_addresses(options::addresses(params), |row| {
+    corpus(app, params)?.ranked_addresses(options::addresses(params), |row| {
         rows.extend(window.places().contains(&seen).then_some(row));
         seen += 1;
         if seen < window.end() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -164,7 +164,8 @@ fn a_list_in_a_wrong_encoding_is_refused_by_name() {
 fn phrases_are_compared_with_phrases_and_rates_have_no_total() {
     let desk = Desk::with_texts(&["Na pewno na razie na pewno."]);
     desk.write("a.csv", ",,na milion\nna,pewno,60\nna,razie,50\npo,prostu,40\n");
-    assert!(desk.fails(2, "compare a.csv --no-report").contains("a.csv lists phrases"));
+    assert_eq!(desk.rows("compare a.csv --no-report")[0]["shared"], 2);
+    assert!(desk.fails(2, "compare a.csv --subject pl-general --no-report").contains("a.csv lists phrases"));
     desk.ok("export pairs.csv --unit 2gram");
     let row = desk.rows("compare a.csv --subject pairs.csv --no-report").remove(0);
     assert_eq!([&row["entries"], &row["shared"], &row["total"]], [&json!(3), &json!(2), &json!(null)]);

@@ -70,8 +70,11 @@ fn deriving_the_index_again_says_why() {
 
 #[test]
 fn a_corpus_of_each_format_opens_whole_and_can_be_changed() {
-    let fixtures: [&[u8]; 2] =
-        [include_bytes!("../fixtures/format-1.sqlite"), include_bytes!("../fixtures/format-2.sqlite")];
+    let fixtures: [&[u8]; 3] = [
+        include_bytes!("../fixtures/format-1.sqlite"),
+        include_bytes!("../fixtures/format-2.sqlite"),
+        include_bytes!("../fixtures/format-3.sqlite"),
+    ];
     for fixture in fixtures {
         let desk = Desk::new();
         desk.write("corpus/corpus.sqlite", fixture);
@@ -86,6 +89,6 @@ fn a_corpus_of_each_format_opens_whole_and_can_be_changed() {
         desk.ok("remove --source forum.example");
         desk.ok("check");
         assert_eq!(desk.status()["sources"], 3);
-        assert_eq!(database(&desk).pragma_query_value(None, "user_version", |row| row.get(0)), Ok(2));
+        assert_eq!(database(&desk).pragma_query_value(None, "user_version", |row| row.get(0)), Ok(3));
     }
 }

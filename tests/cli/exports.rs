@@ -36,7 +36,7 @@ fn a_spreadsheet_gets_its_own_marks_and_no_formula() {
             && desk.read("a.csv").contains("\r\n1;\"kot\";2;666666,6")
     );
     desk.ok("export d.csv --table documents");
-    assert!(desk.read("d.csv").ends_with(",a;b,'=1+1,,pl,3\n"));
+    assert!(desk.read("d.csv").contains(",a;b,'=1+1,,pl,3,"));
     desk.ok("export d.jsonl --table documents");
     assert!(desk.read("d.jsonl").contains(r#""title":"=1+1""#));
     desk.ok("export none.csv --min-count 9");

@@ -15,11 +15,21 @@ pub struct Entries {
     /// Make n-grams of lemmas, and not of forms
     #[arg(long)]
     lemmas: bool,
-    /// The order; balanced gives every source one vote, and arf discounts bursts
-    #[arg(long, default_value = "count", value_parser = choice(Sort::NAMES))]
-    sort: Sort,
     #[command(flatten)]
     language: Language,
+    #[command(flatten)]
+    filters: Filters,
+}
+
+#[derive(Args)]
+pub struct Order {
+    /// The order; balanced gives every source one vote, and arf discounts bursts
+    #[arg(long, default_value = "count", value_parser = choice(Sort::NAMES))]
+    pub sort: Sort,
+}
+
+#[derive(Args)]
+pub struct Filters {
     /// Count in this source alone; it may be repeated
     #[arg(long, value_name = "NAME", help_heading = "Filters")]
     source: Vec<String>,
@@ -84,6 +94,8 @@ pub struct Top {
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
+    pub order: Order,
+    #[command(flatten)]
     pub entries: Entries,
 }
 
@@ -126,6 +138,8 @@ pub struct Coverage {
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
+    pub order: Order,
+    #[command(flatten)]
     pub entries: Entries,
 }
 
@@ -152,6 +166,8 @@ pub struct Export {
     #[command(flatten)]
     pub show: Show,
     #[command(flatten)]
+    pub order: Order,
+    #[command(flatten)]
     pub entries: Entries,
 }
 
@@ -165,21 +181,27 @@ fn column(name: &str) -> Result<String, std::convert::Infallible> {
 
 impl Entries {
     pub fn names_words(&self) -> bool {
-        self.only_words.is_some()
+        self.filters.only_words.is_some()
     }
 
     /// The `usual` number of entries gives way to a cut by coverage.
     pub fn options(self, limit: Option<usize>, usual: Option<usize>) -> TopOptions {
+        let mut options = self.filters.options();
+        options.limit = limit.or(usual.filter(|_| options.up_to_coverage.is_none()));
+        (options.lang, options.unit, options.lemmas) = (self.language.lang, self.unit, self.lemmas);
+        options
+    }
+}
+
+impl Filters {
+    pub fn options(self) -> TopOptions {
         let mut options = TopOptions::default();
-        options.limit = limit.or(usual.filter(|_| self.up_to_coverage.is_none()));
-        (options.lang, options.unit, options.sort, options.sources) =
-            (self.language.lang, self.unit, self.sort, self.source);
         (options.min_count, options.min_sources) = (self.min_count.unwrap_or(0), self.min_sources.unwrap_or(0));
         options.in_lexicon = (self.in_lexicon || self.not_in_lexicon).then_some(self.in_lexicon);
         (options.no_variants, options.no_names, options.no_stop_words) =
             (self.no_variants, self.no_names, self.no_stop_words);
         (options.only_words, options.exclude_words) = (self.only_words, self.exclude_words);
-        (options.lemmas, options.pos) = (self.lemmas, self.pos);
+        (options.sources, options.pos) = (self.source, self.pos);
         (options.pattern, options.up_to_coverage) = (self.pattern, self.up_to_coverage);
         options
     }

@@ -2,17 +2,19 @@
 
 mod building;
 mod dictionary;
+mod parts;
 mod queries;
 mod searching;
 
 use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
-use clap::{Args, Parser, Subcommand};
+use clap::{Arg, ArgAction, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use freqdict::{Named, Unit};
 
 pub use building::{Build, Extract, Remove};
 pub use dictionary::{Coverage, Export, Top, Word};
+pub use parts::{Fields, Keywords, Trends};
 pub use queries::{Collocations, Count, Kwic, Sketch};
 pub use searching::{Search, Similar, Suggest};
 
@@ -48,6 +50,12 @@ pub enum Command {
     Collocations(Collocations),
     /// Print a lemma's collocates by grammatical relation
     Sketch(Sketch),
+    /// List the documents' fields, or set them from a table
+    Fields(Fields),
+    /// List what marks a corpus, or a part of it, out
+    Keywords(Keywords),
+    /// List the words that rise or fall with time
+    Trends(Trends),
     /// Find documents
     Search(Search),
     /// Complete a word, or after a space, predict the next
@@ -57,7 +65,7 @@ pub enum Command {
     /// Tell how much of a text the commonest words cover
     Coverage(Box<Coverage>),
     /// Compare the dictionary with reference lists
-    Compare(Compare),
+    Compare(Box<Compare>),
     /// Write the dictionary as a table, a keyboard's or spell-checker's list, or flash cards
     Export(Export),
     /// Open the dictionary, search and the crawl in a browser, and as a JSON API
@@ -87,6 +95,38 @@ pub enum Command {
     },
     /// Print a script that completes commands and flags in a shell
     Completions { shell: clap_complete::Shell },
+}
+
+/// The commands that read or remove, and so take `--where`.
+const WITH_CONDITIONS: &str = "top word kwic count collocations sketch fields keywords trends search suggest similar coverage compare export status urls remove";
+const WHERE: &str = "where";
+
+impl Cli {
+    pub fn with_conditions() -> clap::Command {
+        let help = "Only the documents whose fields meet this, such as 'genre=fakt|lit', 'year>=1900' or 'title~^Pan'; it may be repeated";
+        let flag = Arg::new(WHERE)
+            .long(WHERE)
+            .value_name("CONDITION")
+            .action(ArgAction::Append)
+            .help(help)
+            .help_heading("Subcorpus");
+        Self::command().mut_subcommands(|command| match command.get_name() {
+            "remove" => command.arg(flag.clone().group("which")),
+            "top" | "export" => command.arg(flag.clone().conflicts_with("subject")),
+            name if WITH_CONDITIONS.split(' ').any(|own| own == name) => command.arg(flag.clone()),
+            _ => command,
+        })
+    }
+
+    /// Reads the process's arguments, or exits. Returns them with the conditions of `--where`.
+    pub fn read() -> (Self, Vec<String>) {
+        let matches = Self::with_conditions().get_matches();
+        let conditions = matches.subcommand().and_then(|(_, own)| own.try_get_many::<String>(WHERE).ok().flatten());
+        (
+            Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()),
+            conditions.into_iter().flatten().cloned().collect(),
+        )
+    }
 }
 
 impl Command {
@@ -162,8 +202,8 @@ pub struct Compare {
     /// The encoding of the lists [default: detected]
     #[arg(long, value_name = "E")]
     pub encoding: Option<String>,
-    /// Compare forms, lemmas, or lemmas by part of speech [default: chosen for each reference]
-    #[arg(long, value_parser = choice(&Unit::NAMES[..3]))]
+    /// Compare forms, lemmas, lemmas by part of speech, n-grams or terms [default: chosen for each reference]
+    #[arg(long, value_parser = choice(Unit::NAMES))]
     pub unit: Option<Unit>,
     /// Give every source one vote: on both sides, compare the mean of a word's rates over the sources
     #[arg(long)]
@@ -190,6 +230,8 @@ pub struct Compare {
     pub language: Language,
     #[command(flatten)]
     pub output: Output,
+    #[command(flatten)]
+    pub filters: dictionary::Filters,
 }
 
 #[derive(Args)]

@@ -86,6 +86,9 @@ pub struct Count {
     /// A row for each value of an attribute (word, lemma, tag, case), of a neighbour's (lemma:-1, case:+1), or of a field
     #[arg(long, value_name = "NAME")]
     pub by: Option<String>,
+    /// Draw the rates as a chart, in SVG
+    #[arg(long, value_name = "FILE", requires = "by")]
+    pub figure: Option<PathBuf>,
     /// How many rows [default: all]
     #[arg(short)]
     pub n: Option<usize>,

@@ -6,6 +6,11 @@ pub use written::{Order, Written};
 
 use chrono::{DateTime, NaiveDate};
 
+/// Whether it is what programs write in place of a date that is missing.
+pub fn is_missing(text: &str) -> bool {
+    ["", "na", "n/a", "nan", "nat", "null", "none", "-"].iter().any(|none| text.trim().eq_ignore_ascii_case(none))
+}
+
 /// For web pages, which have no column of dates to compare. The day of an ISO 8601 or RFC 2822 date, as `YYYY-MM-DD`. Forms that could put either the day
 /// or the month first give `None`.
 pub fn parse(text: &str) -> Option<String> {

@@ -1,11 +1,12 @@
 //! What a page says about itself, and where it points.
 
+use serde_json::Value;
 use url::Url;
 
 use super::attributes::Attributes;
 use super::hints;
 use super::tags::Tag;
-use crate::document::{Link, Pointers};
+use crate::document::{Fields, Link, Pointers};
 use crate::extract::date;
 use crate::text::clean;
 
@@ -24,6 +25,7 @@ pub struct Head {
     pub description: String,
     /// The page's date, with a rank of how far its source is trusted.
     date: Option<(u8, String)>,
+    fields: Fields,
     linked_data: String,
     is_in_linked_data: bool,
     base: Option<String>,
@@ -75,6 +77,13 @@ impl Head {
             "description" | "og:description" => self.description = clean(&htmlize::unescape(content)),
             "article:published_time" => self.offer_date(4, content),
             "date" | "dc.date" | "dc.date.issued" | "dcterms.date" | "pubdate" => self.offer_date(2, content),
+            // Open Graph may name an author by the address of her profile.
+            "author" | "article:author" | "dc.creator" | "dcterms.creator" | "citation_author"
+                if !content.starts_with("http") =>
+            {
+                self.fields.offer("author", &htmlize::unescape(content));
+            }
+            "article:section" => self.fields.offer("section", &htmlize::unescape(content)),
             "generator" => self.names_a_forum |= hints::of_names(content) & hints::FORUM != 0,
             _ => {}
         }
@@ -125,6 +134,31 @@ impl Head {
             Some((3.., date)) => Some(date.clone()),
             weaker => in_linked_data().or_else(|| weaker.clone().map(|known| known.1)),
         }
+    }
+
+    /// The author and the section, from its meta tags or else from its linked data.
+    pub fn fields(&self) -> Fields {
+        let mut fields = self.fields.clone();
+        for (name, key) in [("author", "\"author\""), ("section", "\"articleSection\"")] {
+            // Only the value after the key is parsed, since the scripts of a page are often no valid JSON as a whole.
+            let after_key = self.linked_data.split_once(key).and_then(|(_, rest)| rest.trim_start().strip_prefix(':'));
+            let value = after_key
+                .and_then(|rest| serde_json::Deserializer::from_str(rest).into_iter::<Value>().next()?.ok())
+                .unwrap_or_default();
+            let first = value.get(0).unwrap_or(&value);
+            fields.offer(
+                name,
+                &htmlize::unescape(
+                    first
+                        .get("name")
+                        .unwrap_or(first)
+                        .as_str()
+                        .filter(|name| !name.starts_with("http"))
+                        .unwrap_or_default(),
+                ),
+            );
+        }
+        fields
     }
 
     /// What the page asks of robots, and none of its addresses.

@@ -100,6 +100,7 @@ impl JudgedPage {
         Document {
             title: self.head.title().or(headline),
             date: self.head.date(),
+            fields: self.head.fields(),
             paragraphs: paragraphs.collect(),
             damaged_words: 0,
             is_web_page: true,

@@ -55,7 +55,12 @@ pub fn read(bytes: &[u8]) -> Result<Document, Skip> {
         }
         if package.has("meta.xml") { "meta.xml" } else { "docProps/core.xml" }.to_owned()
     };
-    Ok(prose.finish(&package.first_text(&description, "title").unwrap_or_default(), ""))
+    let mut declared = |name| package.first_text(&description, name).unwrap_or_default();
+    // OpenDocument's `creator` is whoever saved it last.
+    Ok(prose
+        .finish(&declared("title"), "")
+        .with_field("author", &declared("initial-creator"))
+        .with_field("author", &declared("creator")))
 }
 
 /// The name of the part to which a link in the part `base` leads.

@@ -36,8 +36,11 @@ pub fn read(bytes: &[u8]) -> Result<Document, Skip> {
     }
     initials::join(&mut pages);
     // With no mark it is in PDF's own encoding, which agrees with this one in its letters.
-    let title = pdf.metadata().title.as_deref().map(|title| decode(title, Some("windows-1252")));
-    Ok(paragraphs::of_pages(pages).finish(&title.unwrap_or_default(), ""))
+    let declared = |text: &Option<Box<[u8]>>| {
+        text.as_deref().map(|text| decode(text, Some("windows-1252")).into_owned()).unwrap_or_default()
+    };
+    let (title, author) = (declared(&pdf.metadata().title), declared(&pdf.metadata().author));
+    Ok(paragraphs::of_pages(pages).finish(&title, "").with_field("author", &author))
 }
 
 fn is_polish_word(word: &str) -> bool {

@@ -70,11 +70,12 @@ pub fn read_tei(text: &str) -> Result<Document, Skip> {
 
 fn tei(reader: &mut Reader<impl BufRead>) -> (Document, Result<(), Skip>) {
     let (depth, mut prose, mut title) = (reader.depth, Prose::default(), String::new());
-    let mut vocabulary = Tei::default();
+    let (mut vocabulary, mut author) = (Tei::default(), String::new());
     let mut read = || {
         while let Some(element) = reader.next_inside(depth)? {
             match element.name() {
                 "title" if title.is_empty() => title = reader.text()?,
+                "author" if author.is_empty() => author = reader.text()?,
                 "text" => Flow::read(reader, &mut prose, &mut vocabulary)?,
                 _ => {}
             }
@@ -83,7 +84,7 @@ fn tei(reader: &mut Reader<impl BufRead>) -> (Document, Result<(), Skip>) {
     };
     let read = read();
     match vocabulary.tokens.annotate(std::mem::take(&mut prose.paragraphs)) {
-        Ok(paragraphs) => (Prose { paragraphs, ..prose }.finish(&title, ""), read),
+        Ok(paragraphs) => (Prose { paragraphs, ..prose }.finish(&title, "").with_field("author", &author), read),
         Err(skip) => (Document::default(), Err(skip)),
     }
 }

@@ -1,0 +1,280 @@
+//! What marks a corpus or a subcorpus out: from the rest, from another part, from another corpus, or from a list.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::pair::Pair;
+use super::sides::{Context, Side, of_listing};
+use super::{CompareOptions, GENERAL_LIST};
+use crate::corpus::DocumentId;
+use crate::dictionary::{Concentration, Dictionaries, Dictionary, Listing, MOST_LEFT_OUT, TopOptions, Unit};
+use crate::document::Lang;
+use crate::error::{Advice, Failure, Message, OptionName, Result};
+use crate::index::Snapshot;
+use crate::lists::{Figure, List};
+
+/// Which keywords to give.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct KeywordOptions {
+    /// The unit, the filters and the limit. Its `sort` has no effect.
+    ///
+    /// Unless it has a `min_sources`, an entry that owes its keyness to one source or one document, or to a few of many, is left out.
+    pub top: TopOptions,
+    /// What to set the corpus against.
+    pub against: Reference,
+    /// The order, the highest first.
+    pub sort: Keyness,
+}
+
+/// The text in which keywords are rarer.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reference {
+    /// For a subcorpus, the rest of its corpus. For a whole corpus, the built-in general list.
+    #[default]
+    Usual,
+    /// The documents of the same corpus that meet these conditions.
+    Part(Vec<String>),
+    /// The corpus in this folder.
+    Corpus(PathBuf),
+    /// A file, or the name of a built-in list.
+    List(PathBuf),
+}
+
+/// A figure of a [`Keyword`].
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keyness {
+    /// [`Keyword::score`].
+    #[default]
+    Score,
+    /// [`Keyword::g2`].
+    LogLikelihood,
+    /// [`Keyword::log_ratio`].
+    LogRatio,
+    /// [`Keyword::count`].
+    Count,
+}
+
+/// The keywords, and what they were measured against.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Keywords {
+    /// In the chosen order.
+    pub rows: Vec<Keyword>,
+    /// What the reference is, and what to beware of, in whole sentences.
+    pub notes: Vec<String>,
+}
+
+/// An entry that is commoner here than in the reference.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Keyword {
+    /// Its place in the chosen order, from 1.
+    pub rank: u64,
+    /// The entry.
+    pub word: String,
+    /// Its occurrences.
+    pub count: u64,
+    /// Its occurrences in a million words.
+    pub per_million: f64,
+    /// Its occurrences in the reference. `None` if that is a list of rates, or a cut list that lacks it.
+    pub reference_count: Option<u64>,
+    /// Its rate there. `None` if a cut list lacks it.
+    pub reference_per_million: Option<f64>,
+    /// The documents that have it.
+    pub documents: u64,
+    /// Gries's deviation of proportions over the sources: 0 is even, and near 1 is in one place.
+    pub dp: f64,
+    /// Kilgarriff's simple maths: the two rates per million, each plus 1, divided.
+    pub score: f64,
+    /// Dunning's log-likelihood. `None` if the reference has no counts.
+    pub g2: Option<f64>,
+    /// log2 of the ratio of the rates. A count of 0 is taken as 0.5.
+    pub log_ratio: f64,
+    /// Whether a cut list lacks it. It is then taken to be as common as the list's last entry, so its keyness is at least this.
+    pub is_lower_bound: bool,
+    /// For [`Unit::LemmaPos`], the part of speech.
+    pub pos: Option<String>,
+}
+
+pub fn keywords(snapshot: &Snapshot, dictionary: &Dictionary, options: &KeywordOptions) -> Result<Keywords> {
+    let (top, mut notes) = (&options.top, Vec::new());
+    // One occurrence is in one document, and most phrases have no more.
+    let is_single_wanted =
+        top.has_own_spread() || (dictionary.text.parts.len() == 1 && !top.unit.is_some_and(Unit::is_phrase));
+    let min_count = if top.min_count == 0 && !is_single_wanted { 2 } else { top.min_count };
+    let listing =
+        Listing::new(dictionary, &TopOptions { limit: None, sort: Default::default(), min_count, ..top.clone() })?;
+    let own = List { is_cut: true, ..of_listing("the corpus", &listing, false) };
+    let reference = reference(snapshot, &listing, &own, options, &mut notes)?;
+    let mut concentration = Concentration::new(own.words.len());
+    if !top.has_own_spread() {
+        listing.each_occurrence(&listing.parts, &own.entry_names(), |part, size, found| {
+            concentration.add_document(part, size, found)
+        })?;
+    }
+    let pair = Pair::new([own, reference], snapshot.lexicons.of(Some(dictionary.lang)))?;
+    if options.sort == Keyness::LogLikelihood && !pair.has_counts() {
+        return Err(Failure::Usage(Message::about("sort", "g2 needs counts, and the reference has only rates")));
+    }
+    let keyword = |word: &super::pair::Joined| {
+        let (index, row) = (word.ranks[0]? as usize - 1, pair.row(word));
+        let (per_million, score, log_ratio) = (
+            row.subject_per_million?,
+            row.simple_maths.or(row.least_simple_maths).filter(|&score| score > 1.0)?,
+            row.log_ratio.or(row.least_log_ratio)?,
+        );
+        let reference_rate = (per_million + 1.0) / score - 1.0;
+        if !top.has_own_spread() && concentration.share_elsewhere(index, MOST_LEFT_OUT)? * 1e6 <= reference_rate {
+            return None;
+        }
+        let figures = &listing.table().figures[listing.rows[index].item as usize];
+        Some(Keyword {
+            rank: 0,
+            word: row.word,
+            count: figures.count,
+            per_million,
+            reference_count: row.reference_count,
+            reference_per_million: row.reference_per_million,
+            documents: figures.documents.into(),
+            dp: figures.dp,
+            score,
+            g2: row.g2.or(row.least_g2),
+            log_ratio,
+            is_lower_bound: row.least_simple_maths.is_some(),
+            pos: row.pos,
+        })
+    };
+    let mut rows = Vec::from_iter(pair.words.iter().filter_map(keyword));
+    let keyness = |row: &Keyword| match options.sort {
+        Keyness::Score => row.score,
+        Keyness::LogLikelihood => row.g2.unwrap_or(0.0),
+        Keyness::LogRatio => row.log_ratio,
+        Keyness::Count => row.count as f64,
+    };
+    rows.sort_by(|a, b| keyness(b).total_cmp(&keyness(a)));
+    rows.truncate(top.limit.unwrap_or(usize::MAX));
+    rows.iter_mut().zip(1..).for_each(|(row, rank)| row.rank = rank);
+    if rows.iter().any(|row| row.is_lower_bound) {
+        notes.push("The list is cut. A word that it lacks is taken to be as common as its last one, so that word's keyness is a lower bound.".into());
+    }
+    Ok(Keywords { rows, notes })
+}
+
+/// The reference's figures, at least for the entries of `own`.
+fn reference(
+    snapshot: &Snapshot,
+    listing: &Listing<'_>,
+    own: &List,
+    options: &KeywordOptions,
+    notes: &mut Vec<String>,
+) -> Result<List> {
+    let (dir, lang, part) = (snapshot.store.dir(), listing.dictionary.lang, snapshot.segments.part.as_ref());
+    let own_documents = foldhash::HashSet::from_iter(listing.parts.iter().map(|part| part.run.id));
+    let in_corpus = |snapshot: &Snapshot, name: &str, is_wanted: &dyn Fn(DocumentId) -> bool| {
+        let dictionary = Dictionaries::default().choose(snapshot, Some(lang.as_str()))?;
+        let parts = Vec::from_iter(dictionary.text.parts.iter().copied().filter(|part| is_wanted(part.run.id)));
+        let (mut values, mut total) = (vec![0.0; own.words.len()], 0);
+        Listing::counting_as(&dictionary, &options.top)?.each_occurrence(
+            &parts,
+            &own.entry_names(),
+            |_, size, found| {
+                total += size;
+                found.iter().for_each(|&index| values[index as usize] += 1.0);
+            },
+        )?;
+        if total == 0 {
+            return Err(Failure::NoWords(Message::advising(
+                format!("{name} has no words in {lang}, so there is nothing to set them against"),
+                Advice::See(OptionName("against_list")),
+            )));
+        }
+        let list = List { name: name.to_owned(), values, total: Some(total as f64), is_cut: false, ..own.clone() };
+        Ok((
+            list,
+            format!(
+                "The reference is {name}: {} words in {} documents.",
+                indicatif::HumanCount(total),
+                indicatif::HumanCount(parts.len() as u64)
+            ),
+        ))
+    };
+    let (list, note) = match &options.against {
+        Reference::Usual if part.is_some() || !options.top.sources.is_empty() => {
+            in_corpus(&Snapshot::open(dir)?, "the rest of the corpus", &|id| !own_documents.contains(&id))?
+        }
+        Reference::Part(conditions) => {
+            let whole = Snapshot::open(dir)?;
+            let chosen = whole.store.select(conditions, "against")?;
+            let shared = own_documents.intersection(&chosen).count();
+            notes.extend((shared > 0).then(|| format!("Documents that are on both sides: {shared}.")));
+            in_corpus(&whole, &format!("the part where {}", conditions.join(" and ")), &|id| chosen.contains(&id))?
+        }
+        Reference::Corpus(other) => {
+            in_corpus(&Snapshot::open(other)?, &format!("the corpus {}", other.display()), &|_| true)?
+        }
+        Reference::List(path) => return of_list(path, snapshot, listing, notes),
+        Reference::Usual if lang == Lang::PL && matches!(listing.unit, Unit::Form | Unit::Lemma | Unit::LemmaPos) => {
+            return of_list(
+                Path::new(&format!("{GENERAL_LIST}{}", if listing.unit == Unit::Form { "" } else { "-lemmas" })),
+                snapshot,
+                listing,
+                notes,
+            );
+        }
+        Reference::Usual => {
+            let cause = format!(
+                "there is no built-in list of the unit {} in {lang}; choose a part with --where, or name a reference with --against-corpus or --against-list",
+                listing.unit.name()
+            );
+            return Err(Failure::Usage(cause.into()));
+        }
+    };
+    notes.push(note);
+    Ok(list)
+}
+
+fn of_list(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>, notes: &mut Vec<String>) -> Result<List> {
+    let (lang, unit) = (listing.dictionary.lang, listing.unit);
+    let side = Side::reference(path, lang, &CompareOptions::default())?;
+    let refuse = |problem: String| Err(Failure::BadList { list: path.display().to_string(), problem: problem.into() });
+    let Side::List(read) = &side else { return refuse("it is a corpus, for --against-corpus".into()) };
+    notes.extend(super::described(&side));
+    match unit {
+        _ if read.figure == Figure::Ranks => {
+            return refuse("it has only ranks, and keywords need counts or rates; `freqdict compare` takes it".into());
+        }
+        _ if read.holds_phrases != unit.is_phrase() || matches!(unit, Unit::Tag | Unit::Letter | Unit::LetterPair) => {
+            return refuse(format!("it is no list of the unit {}", unit.name()));
+        }
+        Unit::Form if read.holds_lemmas => return refuse("it holds lemmas, which need --unit lemma".into()),
+        Unit::LemmaPos if !side.has_parts_of_speech() => {
+            return refuse("it does not count lemmas by their parts of speech".into());
+        }
+        _ => {}
+    }
+    let context = Context { lang, lexicons: &snapshot.lexicons, is_balanced: false };
+    let mut list = side.list(unit, &context, notes)?;
+    if list.total.is_none() {
+        // The size of its text is estimated from all the entries that both have, whatever the filters.
+        let options = TopOptions {
+            unit: Some(unit),
+            lemmas: listing.word_unit == Unit::Lemma && unit.gram_length().is_some(),
+            min_count: if unit.is_phrase() { 2 } else { 0 },
+            ..TopOptions::default()
+        };
+        let all =
+            List { is_cut: true, ..of_listing("the corpus", &Listing::new(listing.dictionary, &options)?, false) };
+        let total =
+            Pair::new([all, List { total: None, is_cut: true, ..list.clone() }], snapshot.lexicons.of(Some(lang)))?
+                .total(1);
+        list.total = Some(
+            total.ok_or_else(|| Failure::NoWords(format!("{} shares no entry with the corpus", list.name).into()))?,
+        );
+        notes.push("The list does not tell the size of its text, so its rates are estimates.".into());
+    }
+    Ok(list)
+}

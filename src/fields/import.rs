@@ -1,0 +1,181 @@
+//! Sets fields from a table. It changes no text, so the index stays as it is.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use foldhash::HashSet;
+use itertools::Itertools;
+use polars::prelude::{Column, DataFrame, DataFrameJoinOps};
+use serde::Serialize;
+
+use super::table::{FieldTable, KEYS};
+use crate::corpus::{Heading, Writer};
+use crate::document::Fields;
+use crate::error::{Failure, Result};
+use crate::text::clean;
+
+/// The rows that a message names.
+const NAMED: usize = 5;
+
+/// What a table of fields has changed.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct FieldsReport {
+    /// The column by which rows were matched: `id`, `url` or `file`.
+    pub key: String,
+    /// The fields that were set.
+    pub fields: Vec<String>,
+    /// The documents that a row names.
+    pub documents: u64,
+    /// The documents that no row names.
+    pub other_documents: u64,
+    /// The rows that name no document, each as its line and its key.
+    pub unmatched: Vec<(u64, String)>,
+}
+
+/// A document's path, for an address such as `file:///books/a.txt#3`.
+fn path_of(url: &str) -> Option<String> {
+    let path = url.strip_prefix("file://")?.split('#').next()?;
+    Some(clean(&percent_encoding::percent_decode_str(path).decode_utf8_lossy()))
+}
+
+/// All that a column may call a document. A file goes by any end of its path, with or without its extension.
+fn names_of(heading: &Heading, key: &str) -> Vec<String> {
+    let path = path_of(&heading.url)
+        .filter(|_| key == "file" || (key == "id" && heading.given_id.is_none()))
+        .unwrap_or_default();
+    let ends = path.match_indices('/').map(|(at, _)| &path[at + 1..]);
+    let stem = |end: &str| {
+        end.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map(|(stem, _)| stem.to_owned())
+    };
+    let own = match key {
+        "id" => Some(heading.id()),
+        "url" => Some(heading.url.as_str()),
+        _ => None,
+    };
+    own.map(|name| as_key(name, key))
+        .into_iter()
+        .chain(ends.flat_map(|end| [Some(end.to_owned()), stem(end)]).flatten())
+        .unique()
+        .collect()
+}
+
+fn as_key(cell: &str, key: &str) -> String {
+    match key {
+        "url" => url::Url::parse(cell).map_or_else(|_| cell.to_owned(), String::from),
+        "file" => clean(cell).replace('\\', "/").trim_start_matches("./").trim_start_matches('/').to_owned(),
+        _ => clean(cell),
+    }
+}
+
+/// The indexes of each row and of a document that it names in this column.
+fn join(table: &FieldTable, key: &str, column: usize, documents: &[Heading]) -> Result<Vec<(usize, usize)>> {
+    let frame = |name: &str, pairs: Vec<(u32, String)>| {
+        let (indexes, keys): (Vec<u32>, Vec<String>) = pairs.into_iter().unzip();
+        DataFrame::new_infer_height(vec![Column::new(name.into(), indexes), Column::new("key".into(), keys)])
+    };
+    let rows = (0..).zip(&table.rows).map(|(index, row)| (index, as_key(&row.cells[column], key)));
+    let names = (0..)
+        .zip(documents)
+        .flat_map(|(index, heading)| names_of(heading, key).into_iter().map(move |name| (index, name)));
+    let joined = frame("row", rows.collect())?.inner_join(&frame("document", names.collect())?, ["key"], ["key"])?;
+    let pairs = joined["row"].u32()?.into_no_null_iter().zip(joined["document"].u32()?.into_no_null_iter());
+    Ok(pairs.map(|(row, document)| (row as usize, document as usize)).sorted_unstable().collect())
+}
+
+pub fn set_fields(dir: &Path, path: &Path, encoding: Option<&str>) -> Result<FieldsReport> {
+    crate::input::check_encoding(encoding)?;
+    let bad = |problem: String| Failure::BadList { list: path.display().to_string(), problem: problem.into() };
+    let (table, mut writer, mut documents) =
+        (FieldTable::read(path, encoding)?, crate::upkeep::existing(dir)?, Vec::new());
+    writer.each_document_fields(|_, fields| {
+        documents.push(fields.heading);
+        Ok(())
+    })?;
+    documents.sort_by(|a, b| a.url.cmp(&b.url));
+    documents.dedup_by(|a, b| a.url == b.url);
+    // Of several such columns, the one that names the most documents is taken.
+    let (mut key, mut column, mut pairs) = ("", 0, Vec::new());
+    for (name, place) in KEYS.into_iter().filter_map(|name| Some((name, table.column(name)?))) {
+        let own = join(&table, name, place, &documents)?;
+        if key.is_empty() || own.len() > pairs.len() {
+            (key, column, pairs) = (name, place, own);
+        }
+    }
+    if pairs.is_empty() {
+        let quoted =
+            |names: &mut dyn Iterator<Item = String>| names.take(NAMED).map(|name| format!("{name:?}")).join(", ");
+        let called = |heading: &Heading| {
+            if key == "id" {
+                heading.id().to_owned()
+            } else {
+                path_of(&heading.url).filter(|_| key == "file").unwrap_or_else(|| heading.url.clone())
+            }
+        };
+        let (theirs, ours) = (
+            quoted(&mut table.rows.iter().map(|row| row.cells[column].clone())),
+            quoted(&mut documents.iter().map(called)),
+        );
+        return Err(bad(format!(
+            "its column {key} names no document; it has {}, and the documents are called {ours}",
+            if theirs.is_empty() { "no rows" } else { &theirs }
+        )));
+    }
+    for same in pairs.chunk_by(|a, b| a.0 == b.0) {
+        let (row, files) = (
+            &table.rows[same[0].0],
+            Vec::from_iter(
+                same.iter().filter_map(|&(_, document)| path_of(&documents[document].url)).unique().take(NAMED),
+            ),
+        );
+        if files.len() > 1 {
+            return Err(bad(format!(
+                "line {}: {:?} could be any of {}; name it with its folder, or by a column url",
+                row.line,
+                row.cells[column],
+                files.join(", ")
+            )));
+        }
+    }
+    let own_name = |(place, name): (usize, &Option<String>)| {
+        Some((place, Fields::own_name(name.as_deref().filter(|_| place != column)?)?))
+    };
+    let columns = Vec::from_iter(table.names.iter().enumerate().filter_map(own_name));
+    let mut rows_by_document = BTreeMap::new();
+    for &(row, document) in &pairs {
+        let (row, earlier) = (&table.rows[row], *rows_by_document.entry(document).or_insert(&table.rows[row]));
+        if let Some((_, name)) = columns.iter().find(|&&(place, _)| row.cells[place] != earlier.cells[place]) {
+            return Err(bad(format!(
+                "lines {} and {} both name {:?}, and differ in its {name}",
+                earlier.line, row.line, row.cells[column]
+            )));
+        }
+    }
+    for (&document, row) in &rows_by_document {
+        let cells = columns.iter().map(|(place, name)| (name.as_str(), row.cells[*place].as_str()));
+        update(&writer, &documents[document].url, cells)?;
+    }
+    writer.commit()?;
+    let matched = HashSet::from_iter(pairs.iter().map(|&(row, _)| row));
+    let unmatched = table.rows.iter().enumerate().filter(|(index, _)| !matched.contains(index));
+    Ok(FieldsReport {
+        key: key.to_owned(),
+        fields: columns.into_iter().map(|(_, name)| name).collect(),
+        documents: rows_by_document.len() as u64,
+        other_documents: (documents.len() - rows_by_document.len()) as u64,
+        unmatched: unmatched.map(|(_, row)| (row.line, row.cells[column].clone())).collect(),
+    })
+}
+
+/// An empty cell takes back what an earlier table gave. The fields of other columns stay.
+fn update<'a>(writer: &Writer, url: &str, cells: impl Iterator<Item = (&'a str, &'a str)>) -> Result<()> {
+    let mut fields = writer.given_fields(url)?;
+    for (name, value) in cells {
+        if value.is_empty() {
+            fields.0.remove(name)
+        } else {
+            fields.0.insert(name.to_owned(), value.to_owned())
+        };
+    }
+    writer.set_given_fields(url, &fields)
+}

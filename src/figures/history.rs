@@ -1,0 +1,55 @@
+//! Rates by the values of a field, as a file of SVG: lines for periods, and bars for other values.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::charts::{Axis, Line, Plot, bars};
+use super::ui_language::UiLanguage;
+use crate::document::periods::Period;
+use crate::error::{At, Failure, Message, Result};
+
+/// As many lines as there are colours.
+const MAX_LINES: usize = 6;
+const MAX_BARS: usize = 30;
+const RATE: &str = "per million words";
+
+/// One entry's rate for each value.
+pub struct Series<'a> {
+    pub label: &'a str,
+    pub rates: &'a [f64],
+}
+
+pub fn check_name(path: &Path) -> Result<()> {
+    match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
+        true => Ok(()),
+        false => Err(Failure::Usage(Message::about("figure", "needs a name that ends in .svg"))),
+    }
+}
+
+pub fn write(path: &Path, field: &str, values: &[&str], all: &[Series<'_>]) -> Result<()> {
+    let all = &all[..all.len().min(MAX_LINES)];
+    if all.is_empty() || values.is_empty() {
+        return Err(Failure::NoWords(Message::about("figure", "has nothing to draw, since there are no rows")));
+    }
+    let title = format!("{}, by {field}", Vec::from_iter(all.iter().map(|series| series.label)).join(", "));
+    let most = all.iter().flat_map(|series| series.rates).fold(0.0, |most, &rate| rate.max(most));
+    let rates = Axis::linear(RATE.into(), if most > 0.0 { most } else { 1.0 });
+    let periods = values.iter().map(|value| Period::of(value)).collect::<Option<Vec<_>>>();
+    let chart = match periods.filter(|periods| periods.is_sorted_by(|a, b| a.scale == b.scale && a.number < b.number)) {
+        Some(periods) => {
+            let places = Vec::from_iter(periods.iter().map(|period| period.number).zip(values.iter().copied()));
+            let line = |series: &Series<'_>| Line {
+                label: series.label.to_owned(),
+                points: places.iter().zip(series.rates).map(|(place, &rate)| [place.0, rate]).collect(),
+                fit: None,
+            };
+            Plot { axes: [Axis::named(field.to_owned(), &places), rates], ui_language: UiLanguage::English }
+                .lines(&title, &Vec::from_iter(all.iter().map(line)))
+        }
+        None => {
+            let shown = values.iter().zip(all[0].rates).take(MAX_BARS).map(|(&value, &rate)| (value, rate, true));
+            bars(&title, 0, &rates, &Vec::from_iter(shown), UiLanguage::English)
+        }
+    };
+    crate::files::write_whole(path, |out| out.write_all(chart.0.as_bytes()).at(path))
+}
