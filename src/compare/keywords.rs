@@ -1,18 +1,16 @@
 //! What marks a corpus or a subcorpus out: from the rest, from another part, from another corpus, or from a list.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::pair::Pair;
-use super::sides::{Context, Side, of_listing};
-use super::{CompareOptions, GENERAL_LIST};
-use crate::corpus::DocumentId;
-use crate::dictionary::{Concentration, Dictionaries, Dictionary, Listing, MOST_LEFT_OUT, TopOptions, Unit};
-use crate::document::Lang;
-use crate::error::{Advice, Failure, Message, OptionName, Result};
+use super::pair::{Joined, Pair};
+use super::references::reference;
+use super::sides::of_listing;
+use crate::dictionary::{Concentration, Dictionary, Listing, MOST_LEFT_OUT, TopOptions, Unit};
+use crate::error::{Failure, Message, Result};
 use crate::index::Snapshot;
-use crate::lists::{Figure, List};
+use crate::lists::List;
 
 /// Which keywords to give.
 #[derive(Debug, Clone, Default)]
@@ -120,7 +118,7 @@ pub fn keywords(snapshot: &Snapshot, dictionary: &Dictionary, options: &KeywordO
     if options.sort == Keyness::LogLikelihood && !pair.has_counts() {
         return Err(Failure::Usage(Message::about("sort", "g2 needs counts, and the reference has only rates")));
     }
-    let keyword = |word: &super::pair::Joined| {
+    let keyword = |word: &Joined| {
         let (index, row) = (word.ranks[0]? as usize - 1, pair.row(word));
         let (per_million, score, log_ratio) = (
             row.subject_per_million?,
@@ -162,119 +160,4 @@ pub fn keywords(snapshot: &Snapshot, dictionary: &Dictionary, options: &KeywordO
         notes.push("The list is cut. A word that it lacks is taken to be as common as its last one, so that word's keyness is a lower bound.".into());
     }
     Ok(Keywords { rows, notes })
-}
-
-/// The reference's figures, at least for the entries of `own`.
-fn reference(
-    snapshot: &Snapshot,
-    listing: &Listing<'_>,
-    own: &List,
-    options: &KeywordOptions,
-    notes: &mut Vec<String>,
-) -> Result<List> {
-    let (dir, lang, part) = (snapshot.store.dir(), listing.dictionary.lang, snapshot.segments.part.as_ref());
-    let own_documents = foldhash::HashSet::from_iter(listing.parts.iter().map(|part| part.run.id));
-    let in_corpus = |snapshot: &Snapshot, name: &str, is_wanted: &dyn Fn(DocumentId) -> bool| {
-        let dictionary = Dictionaries::default().choose(snapshot, Some(lang.as_str()))?;
-        let parts = Vec::from_iter(dictionary.text.parts.iter().copied().filter(|part| is_wanted(part.run.id)));
-        let (mut values, mut total) = (vec![0.0; own.words.len()], 0);
-        Listing::counting_as(&dictionary, &options.top)?.each_occurrence(
-            &parts,
-            &own.entry_names(),
-            |_, size, found| {
-                total += size;
-                found.iter().for_each(|&index| values[index as usize] += 1.0);
-            },
-        )?;
-        if total == 0 {
-            return Err(Failure::NoWords(Message::advising(
-                format!("{name} has no words in {lang}, so there is nothing to set them against"),
-                Advice::See(OptionName("against_list")),
-            )));
-        }
-        let list = List { name: name.to_owned(), values, total: Some(total as f64), is_cut: false, ..own.clone() };
-        Ok((
-            list,
-            format!(
-                "The reference is {name}: {} words in {} documents.",
-                indicatif::HumanCount(total),
-                indicatif::HumanCount(parts.len() as u64)
-            ),
-        ))
-    };
-    let (list, note) = match &options.against {
-        Reference::Usual if part.is_some() || !options.top.sources.is_empty() => {
-            in_corpus(&Snapshot::open(dir)?, "the rest of the corpus", &|id| !own_documents.contains(&id))?
-        }
-        Reference::Part(conditions) => {
-            let whole = Snapshot::open(dir)?;
-            let chosen = whole.store.select(conditions, "against")?;
-            let shared = own_documents.intersection(&chosen).count();
-            notes.extend((shared > 0).then(|| format!("Documents that are on both sides: {shared}.")));
-            in_corpus(&whole, &format!("the part where {}", conditions.join(" and ")), &|id| chosen.contains(&id))?
-        }
-        Reference::Corpus(other) => {
-            in_corpus(&Snapshot::open(other)?, &format!("the corpus {}", other.display()), &|_| true)?
-        }
-        Reference::List(path) => return of_list(path, snapshot, listing, notes),
-        Reference::Usual if lang == Lang::PL && matches!(listing.unit, Unit::Form | Unit::Lemma | Unit::LemmaPos) => {
-            return of_list(
-                Path::new(&format!("{GENERAL_LIST}{}", if listing.unit == Unit::Form { "" } else { "-lemmas" })),
-                snapshot,
-                listing,
-                notes,
-            );
-        }
-        Reference::Usual => {
-            let cause = format!(
-                "there is no built-in list of the unit {} in {lang}; choose a part with --where, or name a reference with --against-corpus or --against-list",
-                listing.unit.name()
-            );
-            return Err(Failure::Usage(cause.into()));
-        }
-    };
-    notes.push(note);
-    Ok(list)
-}
-
-fn of_list(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>, notes: &mut Vec<String>) -> Result<List> {
-    let (lang, unit) = (listing.dictionary.lang, listing.unit);
-    let side = Side::reference(path, lang, &CompareOptions::default())?;
-    let refuse = |problem: String| Err(Failure::BadList { list: path.display().to_string(), problem: problem.into() });
-    let Side::List(read) = &side else { return refuse("it is a corpus, for --against-corpus".into()) };
-    notes.extend(super::described(&side));
-    match unit {
-        _ if read.figure == Figure::Ranks => {
-            return refuse("it has only ranks, and keywords need counts or rates; `freqdict compare` takes it".into());
-        }
-        _ if read.holds_phrases != unit.is_phrase() || matches!(unit, Unit::Tag | Unit::Letter | Unit::LetterPair) => {
-            return refuse(format!("it is no list of the unit {}", unit.name()));
-        }
-        Unit::Form if read.holds_lemmas => return refuse("it holds lemmas, which need --unit lemma".into()),
-        Unit::LemmaPos if !side.has_parts_of_speech() => {
-            return refuse("it does not count lemmas by their parts of speech".into());
-        }
-        _ => {}
-    }
-    let context = Context { lang, lexicons: &snapshot.lexicons, is_balanced: false };
-    let mut list = side.list(unit, &context, notes)?;
-    if list.total.is_none() {
-        // The size of its text is estimated from all the entries that both have, whatever the filters.
-        let options = TopOptions {
-            unit: Some(unit),
-            lemmas: listing.word_unit == Unit::Lemma && unit.gram_length().is_some(),
-            min_count: if unit.is_phrase() { 2 } else { 0 },
-            ..TopOptions::default()
-        };
-        let all =
-            List { is_cut: true, ..of_listing("the corpus", &Listing::new(listing.dictionary, &options)?, false) };
-        let total =
-            Pair::new([all, List { total: None, is_cut: true, ..list.clone() }], snapshot.lexicons.of(Some(lang)))?
-                .total(1);
-        list.total = Some(
-            total.ok_or_else(|| Failure::NoWords(format!("{} shares no entry with the corpus", list.name).into()))?,
-        );
-        notes.push("The list does not tell the size of its text, so its rates are estimates.".into());
-    }
-    Ok(list)
 }

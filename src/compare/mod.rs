@@ -8,6 +8,7 @@ mod conventions;
 mod keywords;
 mod measures;
 mod pair;
+mod references;
 mod report;
 mod sides;
 

@@ -12,8 +12,9 @@ use crate::error::{Failure, Result};
 use crate::index::{IndexedDocument, Segments, Snapshot};
 use crate::query::DocumentMatches;
 
-/// Sorting holds all lines at once.
-const MAX_SORTED: u64 = 500_000;
+/// Sorting holds all lines at once. A server, which shows them a page at a time, does so for many readers.
+const MAX_SORTED: u64 = 5_000_000;
+const MAX_SORTED_PAGES: u64 = 500_000;
 /// The lines of one document are made so many at a time, since it may have millions.
 const BATCH: usize = 4096;
 
@@ -38,6 +39,9 @@ pub fn each_line(
     options: &KwicOptions,
     visit: impl FnMut(LocatedLine) -> ControlFlow<()>,
 ) -> Result<()> {
+    if options.sort.is_some() {
+        check_sortable(found.total()?.min(options.sample.map_or(u64::MAX, |size| size as u64)), MAX_SORTED)?;
+    }
     visit_lines(snapshot, found, chosen(found, options, None)?, options, 0, visit)
 }
 
@@ -53,10 +57,8 @@ pub fn page(
         None => (found.total()? as usize).min(options.sample.unwrap_or(usize::MAX)),
         Some(_) => chosen(found, options, first_of)?.fold_ok(0, |total, hits| total + hits.spans.len())?,
     };
-    if options.sort.is_some() && total as u64 > MAX_SORTED {
-        return Err(Failure::Usage(
-            format!("{total} lines are over the limit of {MAX_SORTED} to sort; take a sample").into(),
-        ));
+    if options.sort.is_some() {
+        check_sortable(total as u64, MAX_SORTED_PAGES)?;
     }
     let mut lines = Vec::new();
     visit_lines(snapshot, found, chosen(found, options, first_of)?, options, offset, |line| {
@@ -64,6 +66,15 @@ pub fn page(
         ControlFlow::Continue(())
     })?;
     Ok(Page { lines, total })
+}
+
+fn check_sortable(lines: u64, limit: u64) -> Result<()> {
+    match lines <= limit {
+        true => Ok(()),
+        false => {
+            Err(Failure::Usage(format!("{lines} lines are over the limit of {limit} to sort; take a sample").into()))
+        }
+    }
 }
 
 /// The chosen hits by document, in corpus order.

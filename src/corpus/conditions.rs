@@ -48,7 +48,15 @@ pub fn nearest(wanted: &str, known: &[String], limit: usize) -> String {
 }
 
 fn number(text: &str) -> Option<f64> {
-    text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+    text.replace(' ', "").replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// A value such as `1,200`, unless another shows that the field's comma is a decimal one.
+fn ambiguous_number(values: &[String]) -> Option<&String> {
+    let is_ambiguous =
+        |value: &String| value.rsplit_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && !whole.starts_with('0'));
+    let mut with_comma = values.iter().filter(|value| value.contains(',') && number(&value.replace(',', "")).is_some());
+    with_comma.clone().all(is_ambiguous).then(|| with_comma.next()).flatten()
 }
 
 /// `None` if a value is too vague to tell, as `2015` is beside `2015-06`, or is no number where the bound is one.
@@ -116,6 +124,13 @@ impl Condition {
             return Err(usage(format!(
                 "no document has the {field} {unknown:?}; there are {}",
                 nearest(unknown, &values.distinct, NAMED)
+            )));
+        }
+        if matches!(&test, Test::Compares(bound, _) if number(bound).is_some())
+            && let Some(value) = ambiguous_number(&values.distinct)
+        {
+            return Err(usage(format!(
+                "the comma in the value {value:?} may mark thousands or a fraction; set the field without it"
             )));
         }
         let holds = |value: &str| match &test {

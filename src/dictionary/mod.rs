@@ -50,6 +50,7 @@ pub use options::{Sort, TopOptions, Unit};
 pub use paradigm::ParadigmCell;
 pub use reflexives::reflexive_verbs;
 pub use suggest::{SuggestOptions, Suggestion, correction, suggest};
+pub use text::Part;
 
 use crate::document::Lang;
 use crate::error::{Failure, Result};

@@ -12,6 +12,9 @@ use crate::error::{At, Failure, Message, Result};
 const MAX_LINES: usize = 6;
 const MAX_BARS: usize = 30;
 const RATE: &str = "per million words";
+const RELATIVE_RATE: &str = "times its mean rate";
+/// The most by which the peaks of lines may differ on one axis of rates.
+const MAX_SPREAD: f64 = 6.0;
 
 /// One entry's rate for each value.
 pub struct Series<'a> {
@@ -32,15 +35,27 @@ pub fn write(path: &Path, field: &str, values: &[&str], all: &[Series<'_>]) -> R
         return Err(Failure::NoWords(Message::about("figure", "has nothing to draw, since there are no rows")));
     }
     let title = format!("{}, by {field}", Vec::from_iter(all.iter().map(|series| series.label)).join(", "));
-    let most = all.iter().flat_map(|series| series.rates).fold(0.0, |most, &rate| rate.max(most));
-    let rates = Axis::linear(RATE.into(), if most > 0.0 { most } else { 1.0 });
+    let highest = |rates: &[f64]| rates.iter().fold(0.0, |most, &rate| rate.max(most));
+    let peaks = Vec::from_iter(all.iter().map(|series| highest(series.rates)));
+    // One common word would press the lines of rare ones flat, so each is then drawn against its own mean.
+    let is_relative = peaks.iter().any(|peak| MAX_SPREAD * peak < highest(&peaks));
+    let unit = |series: &Series<'_>| {
+        if is_relative { series.rates.iter().sum::<f64>() / series.rates.len() as f64 } else { 1.0 }
+    };
+    let most = highest(&Vec::from_iter(all.iter().zip(&peaks).map(|(series, peak)| peak / unit(series))));
+    let rates =
+        Axis::linear(if is_relative { RELATIVE_RATE } else { RATE }.into(), if most > 0.0 { most } else { 1.0 });
     let periods = values.iter().map(|value| Period::of(value)).collect::<Option<Vec<_>>>();
     let chart = match periods.filter(|periods| periods.is_sorted_by(|a, b| a.scale == b.scale && a.number < b.number)) {
         Some(periods) => {
             let places = Vec::from_iter(periods.iter().map(|period| period.number).zip(values.iter().copied()));
             let line = |series: &Series<'_>| Line {
-                label: series.label.to_owned(),
-                points: places.iter().zip(series.rates).map(|(place, &rate)| [place.0, rate]).collect(),
+                label: if is_relative {
+                    format!("{} (mean {:.1} per million)", series.label, unit(series))
+                } else {
+                    series.label.to_owned()
+                },
+                points: places.iter().zip(series.rates).map(|(place, &rate)| [place.0, rate / unit(series)]).collect(),
                 fit: None,
             };
             Plot { axes: [Axis::named(field.to_owned(), &places), rates], ui_language: UiLanguage::English }

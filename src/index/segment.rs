@@ -63,6 +63,14 @@ impl Segment {
         self.stored_type(number).map(|(term, kind)| self.described(term, kind))
     }
 
+    /// A type's head, for one who only compares it and need not check it as UTF-8.
+    #[inline]
+    pub fn head_bytes(&self, number: u32) -> Result<&[u8]> {
+        let [before, own] = self.type_records(number)?;
+        let term = self.column::<u8>(Section::Terms).slice(before.term_end as usize..own.term_end as usize)?;
+        Ok(term.split(|&byte| byte == b' ').next().unwrap_or_default())
+    }
+
     /// The terms of all types. For a reader of them all, checking them as UTF-8 at once is far quicker.
     pub fn terms(&self) -> Result<&str> {
         simdutf8::basic::from_utf8(self.column::<u8>(Section::Terms).all()?).map_err(|_| Failure::Mismatch)

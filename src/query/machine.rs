@@ -12,7 +12,8 @@ use super::syntax::{MAX_LABELS, Structure};
 use crate::error::{Failure, Result};
 use crate::index::{BOUNDARY, TokenReader};
 
-/// The budget of work in one segment: so many steps, and so many more for each of its tokens.
+/// The budget of work in one segment: so many steps, and so many more for each token that the search has passed. So a
+/// query that is too costly is stopped near its start.
 const FREE_STEPS: u64 = 20_000_000;
 const STEPS_PER_TOKEN: u64 = 100;
 /// No token stands at position 0.
@@ -40,21 +41,19 @@ pub struct Machine<'a> {
     /// The stamp with which each instruction was last passed, for each number of tokens.
     passed: Vec<u64>,
     stamps: u64,
-    steps_left: u64,
+    steps: u64,
+    free_steps: u64,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(selectors: Selectors<'a>) -> Self {
-        let (tokens, steps_left) = (
-            TokenReader::of(selectors.segment),
-            FREE_STEPS + STEPS_PER_TOKEN * u64::from(selectors.segment.position_count()),
-        );
-        Self { selectors, tokens, waiting: Vec::new(), passed: Vec::new(), stamps: 0, steps_left }
+        let tokens = TokenReader::of(selectors.segment);
+        Self { selectors, tokens, waiting: Vec::new(), passed: Vec::new(), stamps: 0, steps: 0, free_steps: FREE_STEPS }
     }
 
     /// Gives a search that must go through all the text, whatever it costs, no limit.
     pub fn without_budget(self) -> Self {
-        Self { steps_left: u64::MAX, ..self }
+        Self { free_steps: u64::MAX, ..self }
     }
 
     /// Whether a program may match from a token of this type. It is far quicker than a run that fails at once.
@@ -134,7 +133,7 @@ impl<'a> Machine<'a> {
             }
             type_number = self.tokens.get(position)?;
         }
-        self.steps_left = self.steps_left.saturating_sub(1);
+        self.steps += 1;
         if !self.selectors.passes(test, type_number)? {
             return Ok(false);
         }
@@ -157,7 +156,10 @@ impl<'a> Machine<'a> {
     /// Returns false if a path with the same future has been here.
     #[inline]
     fn fork(&mut self, path: &Path, other: usize) -> Result<bool> {
-        self.steps_left = self.steps_left.checked_sub(1).ok_or_else(over_budget)?;
+        self.steps += 1;
+        if self.steps > self.free_steps.saturating_add(STEPS_PER_TOKEN * u64::from(path.position)) {
+            return Err(over_budget());
+        }
         let index = path.next * (MAX_MATCH as usize + 1) + path.tokens as usize;
         if index >= self.passed.len() {
             self.passed.resize(index + MAX_MATCH as usize, 0);

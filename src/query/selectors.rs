@@ -58,6 +58,8 @@ struct Tested<'a> {
 
 pub struct Selectors<'a> {
     recent: Vec<Recent>,
+    /// Every type's label, once a scan has had to read them all. Its many candidates then need no type's record.
+    labels: Vec<u32>,
     pub segment: &'a Segment,
     profile: &'static Profile,
     selectors: Vec<Selector<'a>>,
@@ -72,6 +74,7 @@ impl<'a> Selectors<'a> {
         let selectors = tests.iter().map(|test| Selector::new(test, segment, index)).collect();
         Self {
             recent: vec![Recent { number: u32::MAX, ..Recent::default() }; RECENT_TYPES],
+            labels: Vec::new(),
             segment,
             profile,
             selectors,
@@ -82,6 +85,12 @@ impl<'a> Selectors<'a> {
 
     #[inline(always)]
     pub fn passes(&mut self, test: usize, type_number: u32) -> Result<bool> {
+        if let Some(&label) = self.labels.get(type_number as usize)
+            && let Selector::OfLabel(_, answers) = &self.selectors[test]
+            && answers[label as usize] != UNKNOWN
+        {
+            return Ok(answers[label as usize] == PASSES);
+        }
         let recent = &self.recent[type_number as usize % RECENT_TYPES];
         if recent.number == type_number && recent.known & bit(test) != 0 {
             return Ok(recent.passing & bit(test) != 0);
@@ -126,7 +135,9 @@ impl<'a> Selectors<'a> {
     pub fn mark_all(&mut self, test: usize, marks: &mut [bool]) -> Result<()> {
         let (segment, selector) = (self.segment, &mut self.selectors[test]);
         let terms = (!matches!(selector, Selector::OfLabel(..))).then(|| segment.terms()).transpose()?;
+        self.labels.resize(marks.len(), 0);
         for (number, label, repeats_term) in segment.types_in_order()? {
+            self.labels[number as usize] = label;
             marks[number as usize] |= selector.passes(segment, Tested { number, label, repeats_term, terms })?;
         }
         Ok(())
@@ -138,6 +149,9 @@ impl<'a> Selectors<'a> {
         if of_a.is_of_label() && of_b.is_of_label() {
             return Ok(self.label_value(a, of_a)? == self.label_value(b, of_b)?);
         }
+        if (of_a, of_b) == (TokenAttribute::Lemma, TokenAttribute::Lemma) {
+            return Ok(self.segment.head_bytes(a)? == self.segment.head_bytes(b)?);
+        }
         Ok(of_a.of_type(self.segment, a)? == of_b.of_type(self.segment, b)?)
     }
 
@@ -147,7 +161,10 @@ impl<'a> Selectors<'a> {
             self.label_values.push((attribute, vec![0; self.segment.label_count() as usize]));
             self.label_values.len() - 1
         });
-        let label = self.recent(type_number)?.label;
+        let label = match self.labels.get(type_number as usize) {
+            Some(&label) => label,
+            None => self.recent(type_number)?.label,
+        };
         let known = &mut self.label_values[index].1[label as usize];
         if *known == 0 {
             let next = self.value_numbers.len() as u32 + 1;
@@ -234,6 +251,10 @@ impl<'a> Selector<'a> {
             Self::All(parts) => has_part(parts, false).map(|fails| !fails),
             Self::Any(parts) => has_part(parts, true),
             Self::Not(part) => has_part(std::slice::from_mut(part), false),
+            Self::OfTerm(TokenAttribute::Lemma, value, _) if let Some(lemmas) = value.exact_values() => {
+                let head = segment.head_bytes(number)?;
+                Ok(lemmas.iter().any(|lemma| lemma.as_bytes() == head))
+            }
             // Comparing a few words costs less than a table of answers would.
             Self::OfTerm(attribute, value, _) if value.literals.is_some() && terms.is_none() => {
                 Ok(value.matches(&attribute.of_token(segment, token()?)?))

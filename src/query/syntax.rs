@@ -164,6 +164,11 @@ impl ValuePattern {
         Self::new(&Vec::from_iter(word.split('*').map(regex::escape)).join(".*"), Flags::default())
     }
 
+    /// All that it matches, if it is a plain list of words.
+    pub fn exact_values(&self) -> Option<&[String]> {
+        self.literals.as_deref().filter(|_| self.regex.is_none())
+    }
+
     pub fn matches(&self, value: &str) -> bool {
         match &self.regex {
             None => self.literals.iter().flatten().any(|literal| literal == value),

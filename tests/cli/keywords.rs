@@ -118,6 +118,10 @@ fn trends_go_both_ways_and_leave_small_periods_out() {
     assert!(said.contains("left out: 1999 (3 words)") && said.contains("no year are left out: 1 of 7"), "{said}");
     assert!(desk.ok("trends").contains("·▂▄▅█"));
     assert_eq!(desk.read("trends.svg").matches("<polyline").count(), 2);
+    desk.ok("trends --all --figure all.svg");
+    assert!(
+        desk.read("all.svg").contains("telefon (mean 4400.0 per million)") && !desk.read("trends.svg").contains("mean")
+    );
     assert_eq!(
         desk.column("count nowy --by year --figure word.svg", "value"),
         ["1999", "2000", "2001", "2002", "2003", "2005", ""]

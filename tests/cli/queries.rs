@@ -57,6 +57,12 @@ fn nothing_in_a_query_is_dropped_in_silence() {
 }
 
 #[test]
+fn a_query_that_would_not_end_is_stopped() {
+    let desk = Desk::with_texts(&[&TEXTS[0].repeat(200)]);
+    assert!(desk.fails(2, "count []{0,100}~[]{0,100}").contains("over its budget"));
+}
+
+#[test]
 fn lines_have_a_total_a_chosen_context_and_a_file() {
     let desk = Desk::with_texts(&TEXTS);
     assert!(desk.says("kwic rybak -n 1").contains("Hits: 4. There are more"));
