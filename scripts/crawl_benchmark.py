@@ -3,6 +3,8 @@
 python scripts/crawl_benchmark.py site FOLDER START    a whole build against `wget -r`
 python scripts/crawl_benchmark.py hosts                200 hosts that each answer in 200 ms
 python scripts/crawl_benchmark.py frontier             the memory for a million addresses
+python scripts/crawl_benchmark.py bodies               the memory for 400 hosts that each send 30 MB
+python scripts/crawl_benchmark.py render               200 pages whose scripts fetch their text, in Chromium
 """
 
 import asyncio
@@ -24,6 +26,8 @@ from urllib.parse import unquote, urlsplit
 
 FREQDICT = os.environ.get("FREQDICT", str(Path(__file__).resolve().parent.parent / "target/release/freqdict"))
 WORDS = ["się", "nie", "że", "jest", "już", "który", "przez", "może", "dom", "łąka", "rzeka", "miasto", "szkoła"]
+RULES = ("robots.txt", "tdmrep.json")
+PIECE = 1 << 20
 Answer = Callable[[str], tuple[str, bytes] | None]
 
 
@@ -37,8 +41,10 @@ def serve(answer: Answer, latency: float = 0) -> str:
                 await asyncio.sleep(latency)
                 kind, body = found or ("text/plain", b"")
                 head = f"HTTP/1.1 {200 if found else 404} X\r\nContent-Type: {kind}\r\nContent-Length: {len(body)}"
-                writer.write(f"{head}\r\n\r\n".encode() + body)
-                await writer.drain()
+                writer.write(f"{head}\r\n\r\n".encode() + body[:PIECE])
+                for start in range(PIECE, len(body), PIECE):
+                    writer.write(body[start : start + PIECE])
+                    await writer.drain()
         except (asyncio.IncompleteReadError, ConnectionError):
             writer.close()
 
@@ -70,7 +76,7 @@ def rows(corpus: str, *command: str) -> list[dict[str, object]]:
 def page(url: str, links: list[str]) -> tuple[str, bytes] | None:
     text = " ".join(random.Random(url).choices(WORDS, k=300))
     anchors = "".join(f'<a href="{link}">dalej</a> ' for link in links)
-    return None if url.endswith("robots.txt") else ("text/html", f"<nav>{anchors}</nav><p>{text}.".encode())
+    return None if url.endswith(RULES) else ("text/html", f"<nav>{anchors}</nav><p>{text}.".encode())
 
 
 def site(scratch: str, folder: str, start: str) -> None:
@@ -116,6 +122,34 @@ def frontier(scratch: str) -> None:
     print(f"{rows(scratch, 'status')[0]['queued']} addresses queued in {seconds:.1f} s, peak {megabytes:.0f} MB")
 
 
+def bodies(scratch: str) -> None:
+    text = " ".join(random.Random(0).choices(WORDS, k=300))
+    large = f"<p>{text}.</p>".encode() + (b"<div><script>" + b"var a = 1;" * 300 + b"</script></div>") * 9900
+
+    def answer(url: str) -> tuple[str, bytes] | None:
+        return None if url.endswith(RULES) else ("text/html", large)
+
+    starts = [f"http://site{number}.example/" for number in range(400)]
+    seconds, megabytes = measure(FREQDICT, "-q", "--corpus", scratch, "build", "--proxy", serve(answer), *starts)
+    stored = sum(row["source"] is not None for row in rows(scratch, "urls"))
+    print(f"{stored} pages of {len(large) / 1e6:.0f} MB stored in {seconds:.1f} s, peak {megabytes:.0f} MB")
+
+
+def render(scratch: str) -> None:
+    script = b"fetch('/text' + location.pathname).then(r => r.text()).then(html => document.body.innerHTML = html)"
+
+    def answer(url: str) -> tuple[str, bytes] | None:
+        if url == "/app.js":
+            return "text/javascript", script
+        if url.startswith("/text") or url.endswith(RULES):
+            return page(url, [f"/{number}" for number in range(200)])
+        return "text/html", b"<!doctype html><body><script src=/app.js></script>"
+
+    seconds, _ = measure(FREQDICT, "-q", "--corpus", scratch, "build", "--render", "--delay", "0", f"{serve(answer)}/0")
+    done = len(rows(scratch, "urls", "--state", "done"))
+    print(f"{done} pages rendered in {seconds:.1f} s: {done / seconds:.1f} a second")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         match sys.argv[1:]:
@@ -125,6 +159,10 @@ def main() -> None:
                 hosts(scratch)
             case ["frontier"]:
                 frontier(scratch)
+            case ["bodies"]:
+                bodies(scratch)
+            case ["render"]:
+                render(scratch)
             case _:
                 sys.exit(__doc__)
 

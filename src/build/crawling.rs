@@ -1,5 +1,6 @@
 //! A crawl: the writer's thread drives the crawler, and the workers read its pages.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -7,42 +8,50 @@ use crossbeam_channel::{select, unbounded};
 
 use super::read::{read, workers};
 use super::run::{Run, TICK};
-use crate::corpus::{NewDocument, Settings};
-use crate::crawl::{CrawlJob, Crawler, Outlinks, Topic, Visit};
-use crate::document::{Lang, RawDocument, Reason, Skip};
+use crate::corpus::{NewDocument, Revisit, Settings};
+use crate::crawl::{Arrival, CrawlJob, Crawler, Outlinks, StartProblem, Topic, Visit};
+use crate::document::{Lang, RawDocument, Reason, ScriptNeed, Skip};
 use crate::error::Result;
 
 /// Counting a long queue takes a while.
 const COUNT_QUEUE_EVERY: Duration = Duration::from_secs(2);
 
-struct Page {
-    visit: Visit,
-    document: Result<NewDocument, Skip>,
-    wording: u64,
-    links: Outlinks,
+/// What a worker has made of a page.
+#[expect(clippy::large_enum_variant, reason = "nearly every page is of the larger kind")]
+enum Page {
+    Read { visit: Visit, document: Result<NewDocument, Skip>, wording: u64, links: Outlinks, scripts: ScriptNeed },
+    NeedsBrowser(Visit, RawDocument),
 }
 
+/// How a crawl ended.
+#[derive(Default)]
 pub struct Ending {
     pub has_answer: bool,
     pub hosts_set_aside: Vec<String>,
+    pub start_problems: BTreeMap<String, StartProblem>,
+    /// How many addresses the crawl's own limits have kept it from, by reason.
+    pub ruled_out: BTreeMap<Reason, u64>,
+    /// The pages that showed next to nothing, and had scripts.
+    pub script_shells: u64,
 }
 
 pub fn crawl(run: &mut Run<'_>, settings: &Settings, crawl_job: CrawlJob, threads: usize) -> Result<Ending> {
     if run.options.refresh || run.options.older_than.is_some() {
-        run.writer.requeue_due(run.options.older_than)?;
+        run.writer.requeue(run.options.older_than.map_or(Revisit::Due, Revisit::OlderThan))?;
     }
     let lang = settings.languages.0.first().and_then(|code| Lang::from_stored(code));
     let topic = Arc::new(Topic::new(settings.crawl.topic.as_deref().unwrap_or_default(), lang));
-    let (mut crawler, answers) = Crawler::start(run.writer, settings.crawl.clone(), crawl_job, topic.clone())?;
+    let (mut crawler, events) = Crawler::start(run.writer, settings.crawl.clone(), crawl_job, topic.clone())?;
     let (pool, settings) = (workers(threads)?, Arc::new(settings.clone()));
     let (to_writer, pages) = unbounded::<Page>();
-    let mut counted: Option<Instant> = None;
+    let (mut counted, mut script_shells) = (None::<Instant>, 0);
     // A page that is under way at a stop stays marked as taken, and the next run asks for it again.
     let is_finished = loop {
         if run.must_stop() {
             break false;
         }
         let next_turn = crawler.dispatch(run.writer)?;
+        run.progress.failed = crawler.failures();
         if crawler.is_finished() {
             break !crawler.has_spent_budget();
         }
@@ -55,19 +64,28 @@ pub fn crawl(run: &mut Run<'_>, settings: &Settings, crawl_job: CrawlJob, thread
         }
         let wait = next_turn.map_or(TICK, |at| at.saturating_duration_since(Instant::now()).min(TICK));
         select! {
-            recv(answers) -> answer => {
-                let Ok(answer) = answer else { break false };
-                let Some((visit, raw)) = crawler.answer(run.writer, answer)? else { continue };
-                let (settings, topic, to_writer) = (settings.clone(), topic.clone(), to_writer.clone());
-                pool.spawn(move || drop(to_writer.send(prepare(visit, raw, &settings, &topic))));
+            recv(events) -> event => {
+                let Ok(event) = event else { break false };
+                match crawler.handle(run.writer, event)? {
+                    Arrival::Page(page) => {
+                        let (settings, topic, to_writer) = (settings.clone(), topic.clone(), to_writer.clone());
+                        pool.spawn(move || drop(to_writer.send(prepare(page.0, page.1, &settings, &topic))));
+                    }
+                    Arrival::Unchanged => run.count(None),
+                    Arrival::Nothing => {}
+                }
             }
-            recv(pages) -> page => {
-                let Ok(Page { visit, document, wording, links }) = page else { break false };
-                // The next request goes out first, so that the server works while the page is stored.
-                crawler.dispatch(run.writer)?;
-                let words = crawler.store_page(run.writer, visit, &document, wording, links)?;
-                run.count(words);
-            }
+            recv(pages) -> page => match page {
+                Ok(Page::Read { visit, document, wording, links, scripts }) => {
+                    // The next request goes out first, so that the server works while the page is stored.
+                    crawler.dispatch(run.writer)?;
+                    let words = crawler.store_page(run.writer, visit, &document, wording, links)?;
+                    run.count(words);
+                    script_shells += u64::from(scripts == ScriptNeed::Likely);
+                }
+                Ok(Page::NeedsBrowser(visit, raw)) => crawler.render(visit, raw),
+                Err(_) => break false,
+            },
             default(wait) => {}
         }
     };
@@ -75,17 +93,29 @@ pub fn crawl(run: &mut Run<'_>, settings: &Settings, crawl_job: CrawlJob, thread
     run.commit()?;
     run.progress.queued = run.writer.queued()?;
     let hosts_set_aside = if is_finished { crawler.hosts_set_aside(run.writer)? } else { Vec::new() };
-    Ok(Ending { has_answer: crawler.has_answer(), hosts_set_aside })
+    Ok(Ending {
+        has_answer: crawler.has_answer(),
+        hosts_set_aside,
+        start_problems: crawler.start_problems(),
+        ruled_out: crawler.ruled_out(run.writer)?,
+        script_shells,
+    })
 }
 
 fn prepare(visit: Visit, raw: RawDocument, settings: &Settings, topic: &Topic) -> Page {
-    let (mut document, digests) = match read(&raw, &settings.crawl.reading, &settings.languages) {
+    let (mut page, digests) = match read(&raw, &settings.crawl.reading, &settings.languages) {
         Ok(read) => read,
-        Err(skip) => return Page { visit, document: Err(skip), wording: 0, links: Outlinks::default() },
+        Err(skip) => {
+            let (links, scripts) = (Outlinks::default(), ScriptNeed::None);
+            return Page::Read { visit, document: Err(skip), wording: 0, links, scripts };
+        }
     };
-    let (noindex, nofollow) = visit.header_rules;
-    let noindex = noindex || document.pointers.noindex;
-    let links = Outlinks::of(&mut document, visit.url(), nofollow, topic);
-    let (document, wording) = NewDocument::new(raw.origin, &document, &digests, links.is_alias, settings);
-    Page { visit, document: if noindex { Err(Reason::Noindex.into()) } else { document }, wording, links }
+    if visit.needs_browser(&page) {
+        return Page::NeedsBrowser(visit, raw);
+    }
+    let objection = visit.objection(&page);
+    let scripts = if page.pointers.refresh.is_none() { page.scripts } else { ScriptNeed::None };
+    let links = Outlinks::of(&mut page, &visit, topic);
+    let (document, wording) = NewDocument::new(raw.origin, &page, &digests, links.is_alias, settings);
+    Page::Read { visit, document: objection.map_or(document, |reason| Err(reason.into())), wording, links, scripts }
 }

@@ -29,6 +29,7 @@ fn send<T>(queue: &Sender<Option<T>>, value: T, bytes: usize) -> ControlFlow<()>
 }
 
 enum Outcome {
+    Nothing,
     Unchanged,
     Read(Box<ReadItem>),
     Notice { file: String, text: String },
@@ -106,6 +107,7 @@ impl Reader<'_> {
     fn prepare(&self, store: &Store, found: Found) -> Result<Outcome> {
         let item = match found {
             Found::Item(item) => item,
+            Found::Waiting => return Ok(Outcome::Nothing),
             Found::Notice { file, text } => return Ok(Outcome::Notice { file, text }),
             Found::EndOfRows { file, rows } => return Ok(Outcome::EndOfRows { file, rows }),
         };
@@ -209,6 +211,7 @@ fn write(
 
 fn store(run: &mut Run<'_>, outcome: Outcome, follower: &mut Follower<'_>) -> Result<()> {
     match outcome {
+        Outcome::Nothing => {}
         Outcome::Unchanged => run.count(None),
         Outcome::Read(item) => {
             let ReadItem { url, file, place, stamp, document, loss } = *item;

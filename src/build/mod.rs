@@ -7,6 +7,7 @@ mod crawling;
 mod folders;
 mod import;
 mod losses;
+mod notices;
 mod options;
 mod plan;
 mod preview;
@@ -17,10 +18,12 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use itertools::Itertools;
+
 pub use options::{BuildOptions, BuildReport, Plan, Progress, ReadOptions};
 pub use preview::{Block, ExtractOptions, Extracted, ParagraphWords, Word, preview};
 
-use crate::corpus::{LocalJob, Settings, Store, Writer};
+use crate::corpus::{LocalJob, Revisit, Settings, Store, Writer};
 use crate::crawl::DemoServer;
 use crate::document::Reason;
 use crate::error::{Failure, Result};
@@ -49,20 +52,28 @@ pub fn build(
     plan(dir, options)?;
     let mut writer = Writer::open(dir, PATIENCE)?;
     let mut work = Work::of(options, Some(&writer))?;
+    let replaces_demo = work.starts_afresh && writer.settings()?.is_demo;
     let mut notices = adopt(&mut writer, &mut work)?;
-    let mut run = Run::new(&mut writer, options, observer, work.threads)?;
-    let is_reached = perform(&mut run, work, &mut notices)?;
+    let mut run = Run::new(&mut writer, options, observer, work.threads, replaces_demo)?;
+    let verdict = perform(&mut run, work, &mut notices)?;
     run.index()?;
+    if replaces_demo && !run.is_provisional() {
+        notices.insert(0, "The demo corpus has been replaced.".to_owned());
+    }
     let corpus_words = run.corpus_words();
     let Run { mut progress, is_interrupted, losses, .. } = run;
     notices.extend(losses.notices());
     crate::search::forget_cached_links(dir);
     if !is_interrupted {
-        if !is_reached && progress.pages == 0 {
-            return Err(Failure::Unreachable(commonest_failure(&writer)?));
-        }
-        if !writer.has_words()? {
-            return Err(Failure::NoWords(why_no_words(&writer)?.into()));
+        let has_words = writer.has_words()?;
+        match verdict.failed_starts.filter(|_| progress.pages == 0) {
+            Some(failures) if has_words || !verdict.has_answer => return Err(Failure::Unreachable(failures)),
+            Some(failures) => return Err(Failure::NoWords(format!("the corpus has no words ({failures})").into())),
+            None if !has_words => {
+                let hint = verdict.hint.map(|hint| format!("\n  {hint}")).unwrap_or_default();
+                return Err(Failure::NoWords((notices::why_no_words(&writer)? + &hint).into()));
+            }
+            None => {}
         }
     }
     progress.elapsed = started.elapsed();
@@ -80,20 +91,35 @@ fn adopt(writer: &mut Writer, work: &mut Work) -> Result<Vec<String>> {
         work.settings.unfinished.push(job);
     }
     writer.set_settings(&work.settings)?;
-    if (&before.languages, &before.crawl.reading) != (&work.settings.languages, &work.settings.crawl.reading) {
-        writer.forget_validators()?;
+    let mut notices = Vec::new();
+    if let count @ 1.. = requeue_pages_read_otherwise(writer, &before, &work.settings)? {
+        notices.push(format!("Pages that the new settings read otherwise, and that were queued again: {count}."));
     }
     if (&before.languages, before.dedup) != (&work.settings.languages, work.settings.dedup) {
         writer.derive_again()?;
     }
-    let mut notices =
-        Vec::from_iter((before.is_demo && work.starts_afresh).then(|| "The demo corpus has been replaced.".to_owned()));
     if let Some((lang, lexicon, note)) = work.lexicon.take() {
         writer.set_lexicon(lang, &lexicon)?;
         notices.push(note);
     }
-    writer.commit()?;
     Ok(notices)
+}
+
+/// What was left out of a crawled page is not stored, so only another visit can count it. Returns how many are queued.
+fn requeue_pages_read_otherwise(writer: &Writer, before: &Settings, now: &Settings) -> Result<u64> {
+    let (old, new) = (&before.crawl, &now.crawl);
+    let changes = [
+        (old.reading != new.reading || (old.research && !new.research), Revisit::AllPages),
+        (before.languages != now.languages, Revisit::SkippedAs(Reason::OtherLanguage)),
+        (new.research && !old.research, Revisit::SkippedAs(Reason::Reserved)),
+        (new.render && !old.render, Revisit::WithoutText),
+    ];
+    let mut count = 0;
+    for (_, pages) in changes.into_iter().filter(|&(has_changed, _)| has_changed && !old.starts.is_empty()) {
+        writer.forget_validators()?;
+        count += writer.requeue(pages)?;
+    }
+    Ok(count)
 }
 
 /// A stream cannot be read again, and a name that is not Unicode cannot be stored.
@@ -102,8 +128,18 @@ fn resumable(job: &LocalJob) -> LocalJob {
     LocalJob { paths: paths.cloned().collect(), ..job.clone() }
 }
 
-/// Returns false if a crawl had no answer from any of the addresses that it asked.
-fn perform(run: &mut Run<'_>, work: Work, notices: &mut Vec<String>) -> Result<bool> {
+/// What a crawl says about whether the build has failed.
+#[derive(Default)]
+struct Verdict {
+    /// Each start address with its reason, if all have failed.
+    failed_starts: Option<String>,
+    /// Whether any server answered at all.
+    has_answer: bool,
+    /// What may explain a corpus with no words.
+    hint: Option<String>,
+}
+
+fn perform(run: &mut Run<'_>, work: Work, notices: &mut Vec<String>) -> Result<Verdict> {
     let Work { mut settings, jobs, crawl_job, threads, .. } = work;
     for job in &jobs {
         let is_done = import::import(run, job, &settings, threads, notices)?;
@@ -117,35 +153,19 @@ fn perform(run: &mut Run<'_>, work: Work, notices: &mut Vec<String>) -> Result<b
             break;
         }
     }
-    let Some(mut crawl_job) = crawl_job else { return Ok(true) };
+    let Some(mut crawl_job) = crawl_job else { return Ok(Verdict::default()) };
     let demo = settings.is_demo.then(DemoServer::start).transpose()?;
     if let Some(demo) = &demo {
         crawl_job.proxy = Some(demo.proxy.clone());
     }
-    let starts = crawl_job.starts.clone();
+    let given = crawl_job.starts.iter().unique().count();
     let ending = crawling::crawl(run, &settings, crawl_job, threads)?;
-    notices.extend(crawl_notices(run, &settings, &ending.hosts_set_aside));
-    let mut has_failed = !starts.is_empty() || !run.writer.has_documents()?;
-    for start in starts {
-        has_failed &=
-            run.writer.address_at(start.as_str())?.is_some_and(|address| address.state == crate::corpus::State::Failed);
+    notices.extend(notices::of_crawl(&ending, &settings, run.options, run.progress.queued));
+    let mut failed_starts = notices::failure_of_all_starts(&ending.start_problems, given);
+    if given == 0 && !ending.has_answer && !run.must_stop() && !run.writer.has_documents()? {
+        failed_starts = Some(commonest_failure(run.writer)?);
     }
-    Ok(ending.has_answer || !has_failed || run.must_stop())
-}
-
-fn crawl_notices(run: &Run<'_>, settings: &Settings, hosts_set_aside: &[String]) -> Vec<String> {
-    let mut notices = Vec::new();
-    if !hosts_set_aside.is_empty() {
-        let (shown, count) = (hosts_set_aside[..hosts_set_aside.len().min(5)].join(", "), hosts_set_aside.len());
-        notices.push(format!(
-            "Hosts that keep failing, or asked for a long wait, were left for later: {shown} ({count} in all)."
-        ));
-    }
-    if run.progress.queued > 0 {
-        let command = if settings.is_demo { "freqdict build --demo" } else { "freqdict build" };
-        notices.push(format!("Addresses still to visit: {}. `{command}` goes on with them.", run.progress.queued));
-    }
-    notices
+    Ok(Verdict { failed_starts, has_answer: ending.has_answer, hint: notices::of_scripts(&ending, &settings.crawl) })
 }
 
 fn commonest_failure(store: &Store) -> Result<String> {
@@ -153,32 +173,4 @@ fn commonest_failure(store: &Store) -> Result<String> {
     Ok(group.map_or_else(String::new, |group| {
         format!("{}: {}", group.url, group.detail.or(group.reason).unwrap_or_default())
     }))
-}
-
-fn why_no_words(store: &Store) -> Result<String> {
-    let mut message = String::from("the corpus has no words");
-    let groups = store.address_groups()?;
-    for group in groups.iter().take(5) {
-        let Some(reason) = group.reason.as_deref().and_then(Reason::from_name) else { continue };
-        let detail = group.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
-        message += &format!(
-            "\n  {} {} as {}, because {} ({}{detail})",
-            group.count,
-            group.state,
-            reason.name(),
-            reason.meaning(),
-            group.url
-        );
-        message += match reason {
-            Reason::OtherLanguage => "; name the language with --lang",
-            Reason::UnknownLanguage => "; name the language with --assume-lang",
-            Reason::NoText | Reason::KeywordList => "; --all-text counts all that is visible",
-            Reason::Garbled => "; --encoding may help",
-            _ => "",
-        };
-    }
-    if groups.iter().all(|group| group.reason.is_none()) {
-        message += ": no document was read; check the inputs, the budgets, --include and --exclude";
-    }
-    Ok(message)
 }

@@ -11,7 +11,7 @@ use crate::extract::TextScope;
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
-    /// Web addresses, files, folders, or `-` for standard input.
+    /// Web and FTP addresses, files, folders, or `-` for standard input.
     pub inputs: Vec<PathBuf>,
     /// Take all text as this language, without identifying it.
     pub assume_lang: Option<String>,
@@ -41,6 +41,10 @@ pub struct ReadOptions {
     pub proxy: Option<String>,
     /// How site owners can reach you. It is sent in the User-Agent.
     pub contact: Option<String>,
+    /// Whether to run in Chromium, Chrome or Edge the pages that have no text without their scripts.
+    pub render: Option<bool>,
+    /// Whether to count the pages whose owners reserve text mining, as EU law lets research bodies do.
+    pub research: Option<bool>,
     /// How many threads work at once. By default there is one for each core.
     pub threads: Option<usize>,
 }
@@ -66,7 +70,7 @@ pub struct BuildOptions {
     pub max_words: Option<u64>,
     /// This run stops after so long.
     pub max_time: Option<Duration>,
-    /// The most pages of one site.
+    /// The most pages of one site. For this and the next two, `u32::MAX` takes a stored limit away.
     pub max_pages_per_site: Option<u32>,
     /// The most link hops from a start page.
     pub depth: Option<u32>,
@@ -108,6 +112,8 @@ pub struct Progress {
     pub unchanged: u64,
     /// The words that counted in the others when they arrived.
     pub words: u64,
+    /// The addresses that could not be fetched.
+    pub failed: u64,
     /// The addresses that wait to be visited.
     pub queued: u64,
     /// The time since its start.

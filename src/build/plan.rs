@@ -8,7 +8,7 @@ use url::Url;
 
 use super::{BuildOptions, Plan, ReadOptions};
 use crate::corpus::{CrawlSettings, Languages, LocalJob, ReadSettings, Settings, Store};
-use crate::crawl::{CrawlJob, DEFAULT_DELAY, DEFAULT_TIMEOUT, DemoServer, Filters, seeds};
+use crate::crawl::{CrawlJob, DEFAULT_DELAY, DEFAULT_TIMEOUT, DemoServer, Filters, find_browser, seeds};
 use crate::document::Lang;
 use crate::error::{Advice, At, Failure, Message, Result};
 use crate::extract::TextScope;
@@ -62,16 +62,19 @@ impl Inputs {
         }
         let (mut starts, mut paths) = (Vec::new(), Vec::new());
         for given in &options.inputs {
-            match given.to_str().filter(|given| given.contains("://")) {
-                Some(url) => match Url::parse(url)
-                    .ok()
-                    .filter(|url| url.scheme() == "file")
-                    .and_then(|url| url.to_file_path().ok())
-                {
-                    Some(path) => paths.push(input::resolve(&path)?),
-                    None => starts.push(seeds::start_address(url).map_err(|problem| Failure::Usage(problem.into()))?),
-                },
-                None => paths.push(input::resolve(given)?),
+            let is_address = |given: &&str| {
+                given.contains("://") || (seeds::is_bare_address(given) && !input::is_meant_for_file(given))
+            };
+            let Some(written) = given.to_str().filter(is_address) else {
+                paths.push(input::resolve(given)?);
+                continue;
+            };
+            match Url::parse(written) {
+                Ok(url) if url.scheme() == "ftp" => paths.push(ftp_input(url, options)?),
+                Ok(url) if let ("file", Ok(path)) = (url.scheme(), url.to_file_path()) => {
+                    paths.push(input::resolve(&path)?);
+                }
+                _ => starts.push(seeds::start_address(written).map_err(|problem| Failure::Usage(problem.into()))?),
             }
         }
         let reading = ReadSettings {
@@ -83,7 +86,8 @@ impl Inputs {
             columns: options.columns.clone(),
             retag: options.retag,
         };
-        let job = LocalJob { paths, reading, include: options.include.clone(), exclude: options.exclude.clone() };
+        let (include, exclude) = (options.include.clone(), options.exclude.clone());
+        let job = LocalJob { paths, reading, include, exclude, delay: options.delay, timeout: options.timeout };
         Ok(Self {
             starts,
             local: Some(job).filter(|job| !job.paths.is_empty()),
@@ -91,6 +95,21 @@ impl Inputs {
             threads: options.threads.unwrap_or_else(crate::cores),
         })
     }
+}
+
+fn ftp_input(url: Url, options: &ReadOptions) -> Result<PathBuf> {
+    if !url.username().is_empty() {
+        return Err(Failure::Usage(
+            "an address with a user name cannot be read: freqdict logs in only as a guest".into(),
+        ));
+    }
+    if options.proxy.as_ref().is_some_and(|proxy| !proxy.is_empty()) {
+        return Err(Failure::Usage(Message::about(
+            "proxy",
+            "carries only http and https; read an FTP address without it",
+        )));
+    }
+    Ok(String::from(url).into())
 }
 
 fn code(given: Option<&str>) -> Result<Option<String>> {
@@ -129,6 +148,11 @@ pub fn apply_reading(crawl: &mut CrawlSettings, options: &ReadOptions, proxy: Op
             let _ = proxy.set_password(None);
             proxy.into()
         });
+    }
+    crawl.render = options.render.unwrap_or(crawl.render);
+    crawl.research = options.research.unwrap_or(crawl.research);
+    if crawl.render {
+        find_browser()?;
     }
     crawl.reading.assume_lang = code(options.assume_lang.as_deref())?.or(crawl.reading.assume_lang.take());
     crawl.reading.retag |= options.retag;
@@ -187,6 +211,7 @@ impl Work {
             crawl_job = Some(CrawlJob {
                 starts,
                 proxy,
+                languages: settings.languages.clone(),
                 max_pages: options.max_pages.or(default_pages),
                 has_budget: has_budget || default_pages.is_some(),
                 has_new_settings: (&settings.crawl, &settings.languages) != (&before.0, &before.1),
@@ -233,6 +258,8 @@ impl Work {
                 ("per-level", crawl.per_level.map(|n| n.to_string())),
                 ("max-pages-per-site", crawl.max_pages_per_site.map(|n| n.to_string())),
                 ("topic", crawl.topic.clone()),
+                ("render", crawl.render.then(|| "yes".to_owned())),
+                ("research", crawl.research.then(|| "yes".to_owned())),
                 ("contact", crawl.contact.clone()),
                 ("proxy", crawl.proxy.clone()),
                 ("warc", crawl.warc.as_ref().map(|path| path.display().to_string())),
@@ -283,9 +310,10 @@ fn apply_crawling(crawl: &mut CrawlSettings, options: &BuildOptions, starts: &[U
             if is_demo { Some(0.0) } else { crawl.delay_seconds.filter(|&delay| delay > DEFAULT_DELAY) };
     }
     crawl.scope = options.scope.unwrap_or(crawl.scope);
-    crawl.depth = options.depth.or(crawl.depth);
-    crawl.per_level = options.per_level.or(crawl.per_level);
-    crawl.max_pages_per_site = options.max_pages_per_site.or(crawl.max_pages_per_site);
+    let limit = |given: Option<u32>, stored: Option<u32>| given.or(stored).filter(|&limit| limit != u32::MAX);
+    crawl.depth = limit(options.depth, crawl.depth);
+    crawl.per_level = limit(options.per_level, crawl.per_level);
+    crawl.max_pages_per_site = limit(options.max_pages_per_site, crawl.max_pages_per_site);
     crawl.topic = options.topic.clone().or(crawl.topic.take()).filter(|topic| !topic.is_empty());
     if let Some(warc) = &options.warc {
         crawl.warc = absolute(warc)?;

@@ -12,9 +12,9 @@ use super::plan::{Inputs, apply_reading, lexicon_language};
 use super::read::{read, workers};
 use super::run::TICK;
 use crate::corpus::{CrawlSettings, Languages, LocalJob, ReadSettings, Writer};
-use crate::crawl::{CrawlJob, Crawler, Outlinks, Topic};
+use crate::crawl::{Arrival, CrawlJob, Crawler, Outlinks, Topic};
 use crate::dedup::{Dedup, Digests, Fingerprint, ParagraphKey, Role};
-use crate::document::{Body, Capture, Format, Origin, Paragraph, RawDocument, Reason, Skip};
+use crate::document::{Body, Capture, Format, Lang, Origin, Paragraph, RawDocument, Reason, Skip};
 use crate::error::{At, Failure, Result};
 use crate::extract::{html, read_page};
 use crate::input::{Files, Found, Item};
@@ -176,17 +176,26 @@ fn pages(inputs: Inputs, options: &ExtractOptions, show: Show<'_>) -> Result<()>
     let mut settings = CrawlSettings { starts, depth: Some(0), ..CrawlSettings::default() };
     apply_reading(&mut settings, &options.read, inputs.proxy.as_ref())?;
     let (reading, topic) = (settings.reading.clone(), Arc::new(Topic::new("", None)));
-    let crawl_job = CrawlJob { starts: inputs.starts, proxy: inputs.proxy, ..CrawlJob::default() };
-    let (mut crawler, answers) = Crawler::start(&writer, settings, crawl_job, topic)?;
+    let languages = Languages([reading.assumed_lang().unwrap_or(Lang::PL).to_string()].into());
+    let crawl_job = CrawlJob { starts: inputs.starts, proxy: inputs.proxy, languages, ..CrawlJob::default() };
+    let (mut crawler, events) = Crawler::start(&writer, settings, crawl_job, topic)?;
     loop {
         let next_turn = crawler.dispatch(&mut writer)?;
         if crawler.is_finished() {
             break;
         }
-        let Ok(answer) = answers.recv_deadline(next_turn.unwrap_or(Instant::now() + TICK)) else { continue };
-        let Some((visit, raw)) = crawler.answer(&mut writer, answer)? else { continue };
+        let Ok(event) = events.recv_deadline(next_turn.unwrap_or(Instant::now() + TICK)) else { continue };
+        let Arrival::Page(page) = crawler.handle(&mut writer, event)? else { continue };
+        let (visit, raw) = *page;
+        let document = read(&raw, &reading, &Languages::default()).unwrap_or_default().0;
+        if visit.needs_browser(&document) {
+            crawler.render(visit, raw);
+            continue;
+        }
+        let is_reserved = visit.objection(&document) == Some(Reason::Reserved);
         crawler.store_page(&mut writer, visit, &Err(Reason::Removed.into()), 0, Outlinks::default())?;
-        if show(describe(raw.origin.clone(), &Ok(raw), &reading, options)).is_break() {
+        let (origin, raw) = (raw.origin.clone(), if is_reserved { Err(Reason::Reserved.into()) } else { Ok(raw) });
+        if show(describe(origin, &raw, &reading, options)).is_break() {
             return Ok(());
         }
     }
@@ -194,8 +203,10 @@ fn pages(inputs: Inputs, options: &ExtractOptions, show: Show<'_>) -> Result<()>
         return Err(Failure::Unreachable(super::commonest_failure(&writer)?));
     }
     writer.each_address(Default::default(), |row| {
-        let is_shown =
-            matches!(row.reason.as_deref().and_then(Reason::from_name), None | Some(Reason::Removed | Reason::TooDeep));
+        let is_shown = matches!(
+            row.reason.as_deref().and_then(Reason::from_name),
+            None | Some(Reason::Removed | Reason::TooDeep | Reason::OutOfScope)
+        );
         is_shown
             || show((
                 Extracted {

@@ -23,7 +23,9 @@ pub struct Run<'a> {
     pub is_interrupted: bool,
     pub losses: Losses,
     observer: &'a mut dyn FnMut(&Progress) -> ControlFlow<()>,
-    indexer: Indexer,
+    /// `None` while the run is [provisional](Run::is_provisional).
+    indexer: Option<Indexer>,
+    threads: usize,
     /// When the index was last brought up to date, and the words by then.
     indexed: (Instant, u64),
     words_at_once: u64,
@@ -38,9 +40,10 @@ impl<'a> Run<'a> {
         options: &'a BuildOptions,
         observer: &'a mut dyn FnMut(&Progress) -> ControlFlow<()>,
         threads: usize,
+        is_provisional: bool,
     ) -> Result<Self> {
-        let mut indexer = Indexer::of(writer, threads)?;
-        pass_over_damage(indexer.catch_up(writer))?;
+        let mut indexer = (!is_provisional).then(|| Indexer::of(writer, threads)).transpose()?;
+        indexer.iter_mut().try_for_each(|indexer| pass_over_damage(indexer.catch_up(writer)))?;
         let (now, progress) = (Instant::now(), Progress::default());
         Ok(Self {
             writer,
@@ -50,12 +53,18 @@ impl<'a> Run<'a> {
             losses: Losses::default(),
             observer,
             indexer,
+            threads,
             indexed: (now, 0),
             words_at_once: SEGMENT_WORDS * threads as u64,
             started: now,
             told: now,
             committed: now,
         })
+    }
+
+    /// A run that replaces the demo commits nothing until it has words. If it ends with none, the demo is still there.
+    pub fn is_provisional(&self) -> bool {
+        self.indexer.is_none() && self.progress.words == 0
     }
 
     /// Notes a page that added these words, or with `None`, was as before.
@@ -84,7 +93,10 @@ impl<'a> Run<'a> {
 
     pub fn commit(&mut self) -> Result<()> {
         let every = (self.started.elapsed() / 4).clamp(CHECKPOINT_EVERY.0, CHECKPOINT_EVERY.1);
-        if self.indexed.0.elapsed() >= every || self.progress.words >= self.indexed.1 + self.words_at_once {
+        if self.indexer.is_none()
+            || self.indexed.0.elapsed() >= every
+            || self.progress.words >= self.indexed.1 + self.words_at_once
+        {
             pass_over_damage(self.index())?;
         } else {
             self.writer.commit()?;
@@ -94,12 +106,16 @@ impl<'a> Run<'a> {
     }
 
     pub fn corpus_words(&self) -> u64 {
-        self.indexer.counted_words()
+        self.indexer.as_ref().map_or(0, Indexer::counted_words)
     }
 
     /// The readers of documents soon fill their queues and wait, which leaves the cores to the index.
     pub fn index(&mut self) -> Result<()> {
-        let caught_up = self.indexer.catch_up(self.writer);
+        if self.is_provisional() {
+            return Ok(());
+        }
+        let indexer = self.indexer.take().map_or_else(|| Indexer::of(self.writer, self.threads), Ok)?;
+        let caught_up = self.indexer.insert(indexer).catch_up(self.writer);
         self.indexed = (Instant::now(), self.progress.words);
         caught_up
     }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use console::style;
-use freqdict::{Hit, SearchOptions, SimilarOptions, SuggestOptions};
+use freqdict::{ErrorKind, Hit, SearchOptions, SimilarOptions, SuggestOptions};
 
 use super::rows::{Format, Rows, grouped, inert, stdout};
 use super::{Context, Outcome, args};
@@ -18,7 +18,17 @@ pub fn search(context: &Context, args: args::Search) -> Outcome {
     (options.lang, options.limit, options.offset, options.any) = (args.language.lang, args.n, args.offset, args.any);
     (options.rank, options.weights) = (args.rank, args.weights.unwrap_or_default());
     (options.explain, options.synonyms) = (args.explain, args.synonyms);
-    let results = context.open()?.search(&args.query.join(" "), &options)?;
+    (options.peers, options.peer_timeout) = (args.peers.peer, args.peers.peer_timeout);
+    let query = args.query.join(" ");
+    let results = match context.open() {
+        Err(error) if error.kind() == ErrorKind::NoCorpus && !options.peers.is_empty() => {
+            freqdict::search_peers(&query, &options)?
+        }
+        corpus => corpus?.search(&query, &options)?,
+    };
+    for (peer, why) in &results.failed_peers {
+        context.tell(format_args!("The peer {peer} has failed: {}.", inert(why)));
+    }
     results.notes.iter().for_each(|note| context.tell(note));
     results.did_you_mean.iter().for_each(|query| context.tell(format_args!("Did you mean: {query}")));
     if results.is_widened {
@@ -42,7 +52,9 @@ pub fn search(context: &Context, args: args::Search) -> Outcome {
             ));
         }
     }
-    print(args.output.format, if args.explain { " explanation" } else { "" }, &results.hits)
+    let explanation = if args.explain { " explanation" } else { "" };
+    let peer = if options.peers.is_empty() { "" } else { " peer" };
+    print(args.output.format, &format!("{explanation}{peer}"), &results.hits)
 }
 
 pub fn similar(context: &Context, args: args::Similar) -> Outcome {
@@ -70,7 +82,8 @@ fn print_hits(hits: &[Hit]) -> io::Result<()> {
     for hit in hits {
         let title =
             inert(hit.title.as_deref().or(hit.id.rsplit('/').find(|part| !part.is_empty())).unwrap_or_default());
-        write!(out, "{:2}. {}\n    {}\n    ", hit.rank, style(title).bold(), style(inert(&hit.url)).cyan())?;
+        let peer = hit.peer.as_ref().map(|peer| format!("  ({})", inert(peer))).unwrap_or_default();
+        write!(out, "{:2}. {}\n    {}{peer}\n    ", hit.rank, style(title).bold(), style(inert(&hit.url)).cyan())?;
         let mut done = 0;
         for mark in &hit.marks {
             write!(

@@ -10,6 +10,7 @@ pub fn serve(context: &Context, args: args::Serve) -> Outcome {
     let mut options = ServeOptions::default();
     (options.host, options.port) = (args.host, args.port);
     (options.public_names, options.query_log) = (args.public_name, args.query_log);
+    (options.peers, options.peer_timeout) = (args.peers.peer, args.peers.peer_timeout);
     let server = Server::bind(&context.corpus, &options)?;
     interrupt::listen();
     writeln!(std::io::stdout(), "http://{}", server.address())?;

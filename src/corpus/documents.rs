@@ -23,6 +23,8 @@ pub struct NewDocument {
     date: Option<String>,
     /// As JSON, if there are any.
     fields: Option<String>,
+    /// The descriptions of its pictures, one on each line.
+    pictures: String,
     lang: Option<Lang>,
     is_web_page: bool,
     is_alias: bool,
@@ -55,6 +57,7 @@ impl NewDocument {
             title: document.title.clone(),
             date: document.date.clone(),
             fields: (!document.fields.is_empty()).then(|| document.fields.to_json()),
+            pictures: document.pictures.join("\n"),
             lang: main_language(document.paragraphs.iter().filter(|paragraph| paragraph.lang.is_some_and(keeps))),
             is_web_page: document.is_web_page,
             is_alias,
@@ -72,6 +75,11 @@ impl NewDocument {
             + size_of_val(&self.fingerprint.prints[..])
     }
 
+    /// The keys under which it meets its near copies.
+    pub fn bands(&self) -> &[i64] {
+        self.fingerprint.sketch.as_ref().map_or(&[], |sketch| &sketch.bands)
+    }
+
     /// The hash that [`Store::text_hash`] will give for this document once it is stored.
     pub fn text_hash(&self) -> u64 {
         let mut hash = Xxh3::new();
@@ -84,6 +92,7 @@ impl NewDocument {
         let mut hash = Xxh3::new();
         hash.update(format!("{:?}", (&self.title, &self.date, self.is_alias)).as_bytes());
         self.fields.iter().for_each(|fields| hash.update(fields.as_bytes()));
+        hash.update(self.pictures.as_bytes());
         self.blocks.iter().for_each(|block| hash.update(&block.compressed));
         hash.digest() as i64
     }
@@ -241,6 +250,9 @@ impl Writer {
         if let Some(fields) = &new.fields {
             self.run("INSERT INTO declared_fields VALUES (?, ?)", (id, fields))?;
         }
+        if !new.pictures.is_empty() {
+            self.run("INSERT INTO pictures VALUES (?, ?)", (id, &new.pictures))?;
+        }
         for (number, block) in (0i64..).zip(&new.blocks) {
             self.run("INSERT INTO blocks VALUES (?, ?, ?, ?)", (id, number, block.first_position, &block.compressed))?;
         }
@@ -260,7 +272,7 @@ impl Writer {
     pub fn purge(&self, checkpoint: i64) -> Result<()> {
         let range = (self.version()?.purged, checkpoint);
         let retired = "SELECT id FROM documents WHERE change > ?1 AND change <= ?2 AND life != 0";
-        for table in ["blocks", "declared_fields"] {
+        for table in ["blocks", "declared_fields", "pictures"] {
             self.run(&format!("DELETE FROM {table} WHERE document IN ({retired})"), range)?;
         }
         if self.run(&format!("DELETE FROM documents WHERE id IN ({retired})"), range)? > 0 {

@@ -10,6 +10,25 @@ use crate::error::Result;
 
 pub type AddressId = i64;
 
+/// A host's queue is ordered by `sunk` before all else. New addresses have 0 or more. The start addresses of a run have
+/// this value, and the pages that wait for another visit are numbered from [`FIRST_REVISIT`], the longest waiting first.
+pub const GIVEN_START: i64 = -(1 << 62);
+pub const FIRST_REVISIT: i64 = -(1 << 61);
+
+/// Which pages to visit again.
+#[derive(Debug, Clone, Copy)]
+pub enum Revisit {
+    /// Those whose time has come.
+    Due,
+    OlderThan(Duration),
+    /// Those that were left out for this reason.
+    SkippedAs(Reason),
+    /// Those that gave no text, or only a few words.
+    WithoutText,
+    /// All that were read.
+    AllPages,
+}
+
 /// How a page leads to an address. The numbers are stored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Edge {
@@ -44,7 +63,8 @@ pub struct Address {
     pub redirects: u32,
     pub incoming: i32,
     pub topic: u32,
-    pub sunk: u32,
+    /// How far down its queue it is. See [`GIVEN_START`].
+    pub sunk: i64,
     pub attempts: u32,
     pub is_visited: bool,
 }
@@ -94,13 +114,27 @@ impl Store {
         self.one(select_address!("WHERE url = ?"), [url], address)
     }
 
-    /// The best address in a host's queue. `max_depth` holds back those never visited.
-    pub fn next_of(&self, host: &str, max_depth: u32) -> Result<Option<Address>> {
+    /// The best address in a host's queue that has not sunk below `max_sunk`. `max_depth` holds back those never visited.
+    pub fn next_of(&self, host: &str, max_depth: u32, max_sunk: i64) -> Result<Option<Address>> {
         let sql = select_address!(
-            "WHERE state = 'queued' AND host = ? AND (depth <= ? OR visited_at IS NOT NULL)
+            "WHERE state = 'queued' AND host = ? AND sunk <= ? AND (depth <= ? OR visited_at IS NOT NULL)
              ORDER BY sunk, topic DESC, depth, incoming DESC, id LIMIT 1"
         );
-        self.one(sql, (host, max_depth), address)
+        self.one(sql, (host, max_sunk, max_depth), address)
+    }
+
+    /// The `sunk` and the host of each page that waits for another visit, in the order of their turns.
+    pub fn queued_revisits(&self) -> Result<Vec<(i64, String)>> {
+        let sql = "SELECT sunk, host FROM addresses WHERE state = 'queued' AND sunk BETWEEN ? AND -1 AND host IS NOT NULL ORDER BY 1";
+        self.all(sql, [FIRST_REVISIT], |row| row.try_into())
+    }
+
+    /// For each host and reason, how many addresses the crawl's own limits have kept it from.
+    pub fn ruled_out(&self) -> Result<Vec<(String, Reason, u64)>> {
+        let sql =
+            "SELECT host, reason, count(*) FROM addresses WHERE host IS NOT NULL AND state IN ('skipped', 'linked')
+                   AND reason IN ('too-deep', 'site-cap', 'level-cap', 'excluded', 'out-of-scope') GROUP BY 1, 2";
+        self.all(sql, [], |row| Ok((row.get(0)?, row.get::<_, SqlReason>(1)?.0, row.get::<_, i64>(2)? as u64)))
     }
 
     /// Up to a thousand of the addresses after `id` that were reached and never visited.
@@ -131,9 +165,11 @@ impl Store {
     }
 
     pub fn hosts_with_queues(&self) -> Result<Vec<String>> {
-        self.all("SELECT host FROM addresses WHERE state = 'queued' GROUP BY host ORDER BY min(id)", [], |row| {
-            row.get(0)
-        })
+        self.all(
+            "SELECT host FROM addresses WHERE state = 'queued' AND host IS NOT NULL GROUP BY host ORDER BY min(id)",
+            [],
+            |row| row.get(0),
+        )
     }
 
     pub fn queued(&self) -> Result<u64> {
@@ -238,18 +274,44 @@ impl Writer {
     /// Queues again what a stopped run had in hand, and what failed for a cause that may pass.
     pub fn requeue_unfinished(&self) -> Result<()> {
         let sql = "UPDATE addresses SET state = 'queued', attempts = 0 WHERE host IS NOT NULL AND (state = 'taken' OR (state = 'failed'
-                   AND (reason IN ('timeout', 'dns', 'connection', 'tls', 'cut-short', 'robots-unavailable')
+                   AND (reason IN ('timeout', 'dns', 'connection', 'tls', 'cut-short', 'robots-unavailable', 'browser')
                         OR (reason = 'http-error' AND (status >= 500 OR status IN (408, 429))))))";
         self.run(sql, []).map(drop)
     }
 
-    /// Queues the visited addresses that are due, or else those last visited `older_than` ago,
-    /// and those that robots.txt forbade. Returns how many had been visited.
-    pub fn requeue_due(&self, older_than: Option<Duration>) -> Result<u64> {
-        self.run("UPDATE addresses SET state = 'queued' WHERE reason = 'robots' AND visited_at IS NULL", [])?;
-        let sql = "UPDATE addresses SET state = 'queued', attempts = 0, sunk = 0 WHERE host IS NOT NULL AND reason IS NOT 'removed'
-                   AND visited_at <= coalesce(?, ? - coalesce(revisit_after, 0))";
-        Ok(self.run(sql, (older_than.map(super::ago), now()))? as u64)
+    /// Queues a crawled address, whatever became of it before.
+    pub fn ask_again(&self, id: AddressId, sunk: i64) -> Result<()> {
+        let sql = "UPDATE addresses SET state = 'queued', attempts = 0, sunk = ? WHERE id = ? AND host IS NOT NULL AND state != 'taken'";
+        self.run(sql, (sunk, id)).map(drop)
+    }
+
+    /// Queues pages for another visit, behind those that still wait from an earlier run. Returns how many.
+    pub fn requeue(&self, which: Revisit) -> Result<u64> {
+        const READ: &str = "status IN (200, 203, 304) AND reason IS NOT 'link-list'";
+        let condition = match which {
+            Revisit::Due => format!("visited_at <= {} - coalesce(revisit_after, 0)", now()),
+            Revisit::OlderThan(age) => format!("visited_at <= {}", super::ago(age)),
+            Revisit::SkippedAs(reason) => format!("reason = '{}'", reason.name()),
+            Revisit::WithoutText => {
+                format!("{READ} AND coalesce((SELECT words FROM documents WHERE id = document), 0) < 25")
+            }
+            Revisit::AllPages => READ.to_owned(),
+        };
+        if matches!(which, Revisit::Due | Revisit::OlderThan(_)) {
+            // What a site's own rules forbade may be allowed by now.
+            let sql =
+                "UPDATE addresses SET state = 'queued' WHERE reason IN ('robots', 'reserved') AND visited_at IS NULL";
+            self.run(sql, [])?;
+        }
+        let waiting = "state IN ('queued', 'taken') AND sunk < 0";
+        let sql = format!(
+            "UPDATE addresses SET state = 'queued', attempts = 0, sunk = last + turn
+             FROM (SELECT id, row_number() OVER (ORDER BY visited_at, sunk, id) AS turn FROM addresses
+                   WHERE host IS NOT NULL AND reason IS NOT 'removed' AND NOT ({waiting}) AND {condition}) due,
+                  (SELECT max(?1, coalesce(max(sunk), ?1)) AS last FROM addresses WHERE sunk < 0)
+             WHERE addresses.id = due.id"
+        );
+        Ok(self.db.execute(&sql, [FIRST_REVISIT])? as u64)
     }
 
     /// Skips all but the best of the new addresses at `depth`, so that `keep` are visited in all.

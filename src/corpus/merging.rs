@@ -76,6 +76,7 @@ impl Store {
             date: heading.date,
             fields: self.declared_fields(id)?,
             paragraphs: self.paragraphs(id)?,
+            pictures: self.pictures(id)?,
             is_web_page,
             ..Document::default()
         };

@@ -25,6 +25,7 @@ CREATE TABLE addresses (
     redirects INTEGER NOT NULL DEFAULT 0,
     incoming INTEGER NOT NULL DEFAULT 0,
     topic INTEGER NOT NULL DEFAULT 0,
+    -- Its place in the queue, before all else. See `GIVEN_START` in `frontier.rs`.
     sunk INTEGER NOT NULL DEFAULT 0,
     attempts INTEGER NOT NULL DEFAULT 0,
     etag TEXT,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -45,7 +46,7 @@ impl Settings {
                 "starts": Vec::from_iter(starts.iter().filter_map(public)), "scope": crawl.scope, "depth": crawl.depth,
                 "per_level": crawl.per_level, "max_pages_per_site": crawl.max_pages_per_site, "topic": crawl.topic,
                 "include": crawl.include, "exclude": crawl.exclude, "text": crawl.reading.text_scope,
-                "assume_lang": crawl.reading.assume_lang,
+                "assume_lang": crawl.reading.assume_lang, "render": crawl.render, "research": crawl.research,
             });
         }
         settings
@@ -100,7 +101,11 @@ impl ReadSettings {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct LocalJob {
+    /// Files and folders, and the `ftp://` addresses of those on a server.
     pub paths: Vec<PathBuf>,
+    /// The wait between two transfers from an FTP server, and the longest that it may be silent.
+    pub delay: Option<Duration>,
+    pub timeout: Option<Duration>,
     pub reading: ReadSettings,
     pub include: Vec<String>,
     pub exclude: Vec<String>,
@@ -140,6 +145,10 @@ pub struct CrawlSettings {
     /// The proxy's address. Its password is never stored.
     pub proxy: Option<String>,
     pub warc: Option<PathBuf>,
+    /// Whether pages with no text are run in a browser.
+    pub render: bool,
+    /// Whether pages count although their owners reserve text mining.
+    pub research: bool,
     pub reading: ReadSettings,
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::tallies::from_shown;
 use super::{Edge, Store};
+use crate::document::Reason;
 use crate::error::Result;
 
 #[derive(Default)]
@@ -41,6 +42,9 @@ impl Store {
             sites.push(site);
             Ok(())
         })?;
+        // A host that is only linked to is no site of the corpus.
+        let is_unvisited = |reason: &str| [Reason::OutOfScope, Reason::Nofollow].map(Reason::name).contains(&reason);
+        sites.retain(|site| !site.addresses.keys().all(|(_, reason)| reason.as_deref().is_some_and(is_unvisited)));
         sites.sort_by_key(|site| std::cmp::Reverse(site.words));
         Ok(sites)
     }

@@ -9,7 +9,8 @@ use super::ledger::verdicts_from_bytes;
 use super::{AddressId, DocumentId, Edge, Store};
 use crate::error::{Failure, Result};
 
-/// Addresses as users see them: a stored document in which nothing counts is a skipped one.
+/// Addresses as users see them. A stored document in which nothing counts is a skipped one, and so is an address that is
+/// only linked to, if the reason is on record.
 macro_rules! from_shown {
     ($columns:literal, $rest:literal) => {
         from_shown!($columns, "1", $rest)
@@ -24,10 +25,10 @@ macro_rules! from_shown {
             $columns,
             " FROM (SELECT a.id, a.url, a.status, a.depth, a.referrer, d.words, d.verdicts, d.source,
                 coalesce(a.host, d.source, '') AS site,
-                CASE WHEN a.state IN ('queued', 'taken') THEN 'queued' WHEN d.reason IS NOT NULL THEN 'skipped' ELSE a.state END AS state,
+                CASE WHEN a.state IN ('queued', 'taken') THEN 'queued' WHEN d.reason IS NOT NULL OR a.state = 'linked' THEN 'skipped' ELSE a.state END AS state,
                 iif(a.state IN ('queued', 'taken'), NULL, coalesce(d.reason, a.reason)) AS reason,
                 iif(a.state IN ('queued', 'taken'), NULL, coalesce((SELECT url FROM documents WHERE id = d.copy_of), a.detail)) AS detail
-              FROM addresses a LEFT JOIN documents d ON d.id = a.document WHERE a.state != 'linked' AND ",
+              FROM addresses a LEFT JOIN documents d ON d.id = a.document WHERE (a.state != 'linked' OR a.reason IS NOT NULL) AND ",
             $condition,
             ") shown ",
             $rest

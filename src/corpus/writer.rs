@@ -82,7 +82,7 @@ impl Writer {
 
     /// Forgets every document, address and setting.
     pub fn clear(&mut self) -> Result<()> {
-        let tables = "meta addresses links documents blocks fingerprints claims repeats declared_fields given_fields listed_dates";
+        let tables = "meta addresses links documents blocks fingerprints claims repeats declared_fields given_fields listed_dates pictures";
         for table in tables.split(' ') {
             self.db.execute(&format!("DELETE FROM {table}"), [])?;
         }

@@ -1,4 +1,4 @@
-//! How addresses enter the queue: as starts, links, redirects and entries of lists.
+//! How addresses enter the queue: as starts, links and entries of lists.
 
 use std::collections::VecDeque;
 
@@ -8,11 +8,10 @@ use url::Url;
 use super::address::normalise;
 use super::lists::Entry;
 use super::{Crawler, Topic, Visit};
-use crate::corpus::{Address, AddressId, Edge, ListedDate, State, Writer};
-use crate::document::{Document, Reason, Skip};
+use crate::corpus::{Address, AddressId, Edge, GIVEN_START, ListedDate, State, Writer};
+use crate::document::{Document, Link, Reason};
 use crate::error::Result;
 
-const MAX_REDIRECTS: u32 = 10;
 /// Frames within frames, and lists of lists, are no hops; this bounds how far they can lead.
 const MAX_NESTING: u32 = 20;
 /// More incoming links do not move an address further up its queue.
@@ -43,11 +42,14 @@ pub struct Outlinks {
 }
 
 impl Outlinks {
-    pub fn of(document: &mut Document, page: &Url, nofollow: bool, topic: &Topic) -> Self {
-        let pointers = std::mem::take(&mut document.pointers);
+    pub fn of(document: &mut Document, visit: &Visit, topic: &Topic) -> Self {
+        let (page, mut pointers) = (&visit.url, std::mem::take(&mut document.pointers));
+        // The page that a script goes on to is no hop away, like a frame.
+        let next = |url: &Url| Link { url: url.to_string(), anchor: String::new(), nofollow: false, is_frame: true };
+        pointers.links.extend(visit.script_target.as_ref().map(next));
         let elsewhere = |url: &str| normalise(url).filter(|url| url != page);
         let canonical = pointers.canonical.as_deref().and_then(elsewhere);
-        let nofollow = nofollow || pointers.nofollow;
+        let nofollow = visit.rules.nofollow || pointers.nofollow;
         let texts = document.title.iter().chain(document.paragraphs.iter().take(50).map(|paragraph| &paragraph.text));
         let mut this = Self {
             links: Vec::new(),
@@ -97,6 +99,11 @@ impl Outlinks {
         Self { links: entries.into_iter().filter_map(link).collect(), ..Self::default() }
     }
 
+    pub(super) fn redirect(url: Url, date: Option<ListedDate>) -> Self {
+        let link = Outlink { url, anchor: String::new(), edge: Edge::Redirect, is_list: false, date };
+        Self { links: vec![link], ..Self::default() }
+    }
+
     pub(super) fn take_refresh(&mut self) -> Option<Url> {
         self.refresh.take()
     }
@@ -118,12 +125,10 @@ impl Crawler {
     pub(super) fn queue_starts(&mut self, store: &Writer) -> Result<()> {
         for url in self.crawl_job.starts.clone() {
             let mut address = self.known_or_new(store, &url)?;
-            // To name a removed or forbidden page again is to ask for it again.
-            if matches!(address.reason, Some(Reason::Removed | Reason::Robots | Reason::OtherLanguage)) {
-                address.state = State::Queued;
-            }
             (address.depth, address.referrer) = (Some(0), None);
             self.place(store, &mut address, &url)?;
+            // To name a page again is to ask for it again, even if it was removed.
+            self.ask_again(store, &url, GIVEN_START)?;
             self.spread_depth(store, address)?;
         }
         let mut last = 0;
@@ -163,6 +168,7 @@ impl Crawler {
             let mut target = self.known_or_new(store, &link.url)?;
             let mut is_changed = target.id == 0;
             let mut is_nearer = false;
+            target.referrer = target.referrer.or((target.id == 0).then_some(page.id));
             if let Some(reached) = reach(&page, link.edge) {
                 is_nearer = arrive(&mut target, page.id, reached);
                 is_changed |= is_nearer;
@@ -193,31 +199,22 @@ impl Crawler {
         Ok(())
     }
 
-    /// The target waits in its own host's queue, so robots.txt and the delay hold for each hop.
-    pub(super) fn redirect(&mut self, store: &mut Writer, visit: &Visit, target: Result<Url, Skip>) -> Result<()> {
-        let id = visit.address.id;
-        let target = match target {
-            Ok(url) if visit.address.redirects >= MAX_REDIRECTS || leads_back(store, &url, id)? => {
-                Err(Reason::RedirectLoop.because(url))
-            }
-            other => other,
-        };
-        let url = match target {
-            Ok(url) => url,
-            Err(skip) => return store.pass_over(id, State::Failed, &skip),
-        };
-        // A start page that has moved takes the scope with it.
-        if self.bounds.is_start(visit.url.as_str()) && !self.bounds.is_start(url.as_str()) {
-            self.bounds.add_start(&url);
-            self.settings.moved_starts.push(url.to_string());
-            let mut stored = store.settings()?;
-            stored.crawl.moved_starts.clone_from(&self.settings.moved_starts);
-            store.set_settings(&stored)?;
+    /// Queues an address as the target of a redirect from `page`, whose links stay as they are.
+    pub(super) fn queue_target(&mut self, store: &Writer, page: &Address, url: &Url) -> Result<()> {
+        let mut target = self.known_or_new(store, url)?;
+        if reach(page, Edge::Redirect).is_some_and(|reached| arrive(&mut target, page.id, reached)) {
+            self.place(store, &mut target, url)?;
         }
-        store.store(id, &Err(Reason::Redirect.because(&url)), None)?;
-        let date = store.listed_date(visit.url.as_str())?;
-        let links = vec![Outlink { url, anchor: String::new(), edge: Edge::Redirect, is_list: false, date }];
-        self.follow(store, visit, Outlinks { links, ..Outlinks::default() })
+        Ok(())
+    }
+
+    /// Queues a known address whatever became of it before, at the place `sunk`.
+    pub(super) fn ask_again(&mut self, store: &Writer, url: &Url, sunk: i64) -> Result<()> {
+        if let Some(address) = store.address_at(url.as_str())? {
+            store.ask_again(address.id, sunk)?;
+            self.wake(store, url.host_str().unwrap_or_default())?;
+        }
+        Ok(())
     }
 
     fn known_or_new(&self, store: &Writer, url: &Url) -> Result<Address> {
@@ -232,8 +229,11 @@ impl Crawler {
             || (address.state == State::Skipped
                 && !address.is_visited
                 && (is_ruled_out || self.bounds.is_start(url.as_str())));
-        if let Some(depth) = address.depth.filter(|_| is_open) {
-            (address.state, address.reason) = self.bounds.admit(url, depth, is_list(address));
+        if is_open {
+            (address.state, address.reason) = match address.depth {
+                Some(depth) => self.bounds.admit(url, depth, is_list(address)),
+                None => (State::Linked, Some(Reason::Nofollow)),
+            };
         }
         let host = url.host_str().unwrap_or_default();
         store.save_address(address, host)?;
@@ -269,14 +269,4 @@ fn arrive(target: &mut Address, from: AddressId, (depth, redirects): (u32, u32))
         (target.depth, target.referrer, target.redirects) = (Some(depth), Some(from), redirects);
     }
     is_nearer
-}
-
-/// Whether the known redirects from `url` end at the address `to`.
-fn leads_back(store: &Writer, url: &Url, to: AddressId) -> Result<bool> {
-    let mut next = store.address_at(url.as_str())?.map(|address| address.id);
-    for _ in 0..=MAX_REDIRECTS {
-        let Some(id) = next.filter(|&id| id != to) else { break };
-        next = store.links_of(id)?.into_iter().find(|link| link.1 == Edge::Redirect).map(|link| link.0);
-    }
-    Ok(next == Some(to))
 }

@@ -4,8 +4,12 @@ use std::time::Instant;
 
 use url::Url;
 
-use super::hosts::{HostId, RobotsRequest, Rules};
-use super::{Answer, Crawler, Request, Visit};
+use super::body::Share;
+use super::discover::is_list;
+use super::errands::Permission;
+use super::fetch::{Request, Wanted};
+use super::hosts::{HostId, Rules};
+use super::{Answer, Crawler, Event, Happening, PageRules, Purpose, Visit};
 use crate::corpus::{Address, State, Writer, since_1970};
 use crate::document::{Reason, site_of};
 use crate::error::Result;
@@ -20,16 +24,43 @@ const MAX_PASSED: usize = 500;
 impl Crawler {
     /// Sends every request that is due. Returns when the next one will be.
     pub fn dispatch(&mut self, store: &mut Writer) -> Result<Option<Instant>> {
+        if self.takes_pages() {
+            self.hosts.release();
+        }
         loop {
-            if self.in_flight >= MAX_IN_FLIGHT || self.in_work >= MAX_IN_WORK || self.has_spent_budget() {
+            // The pages in the browser need their scripts, even when no more pages are taken.
+            if self.in_flight >= MAX_IN_FLIGHT || (!self.takes_pages() && self.in_browser == 0) {
                 return Ok(None);
             }
             match self.hosts.next(self.is_quiet()) {
                 Some(host) => self.take_turn(store, host)?,
+                None if self.is_quiet() && self.open_next_revisits(store)? => {}
                 None if self.is_quiet() && !self.hosts.has_work() && self.descend(store)? => {}
                 None => return Ok(self.hosts.next_turn()),
             }
         }
+    }
+
+    fn takes_pages(&self) -> bool {
+        self.in_work < MAX_IN_WORK && !self.has_spent_budget()
+    }
+
+    /// Under a budget, the pages that have waited longest for another visit go first, whatever their hosts. This opens as
+    /// many of them as the budget has room for, and after the last of them, the new addresses.
+    fn open_next_revisits(&mut self, store: &Writer) -> Result<bool> {
+        if self.max_sunk == i64::MAX || self.hosts.has_work() {
+            return Ok(false);
+        }
+        if self.revisits.is_empty() {
+            self.max_sunk = i64::MAX;
+            self.wake_queued_hosts(store)?;
+        }
+        let room = self.crawl_job.max_pages.map_or(usize::MAX, |max| max.saturating_sub(self.pages).max(1) as usize);
+        for (sunk, host) in self.revisits.drain(..room.min(self.revisits.len())) {
+            self.max_sunk = sunk;
+            self.hosts.wake(host);
+        }
+        Ok(true)
     }
 
     /// With `--per-level`, a depth is opened once all above it is read and its best are known.
@@ -43,14 +74,18 @@ impl Crawler {
     }
 
     fn take_turn(&mut self, store: &mut Writer, host: HostId) -> Result<()> {
-        if let Some(errand) = self.hosts[host].errands.pop_front() {
-            return self.send(store, host, Request::Robots(host, errand));
+        if self.run_errand(store, host)? {
+            return Ok(());
+        }
+        if !self.takes_pages() {
+            self.hosts.hold(host);
+            return Ok(());
         }
         // The choice is better for knowing the last pages' links and yield; speed needs overlap.
         let ahead = if self.topic.is_set() || self.crawl_job.has_budget { 1 } else { 8 };
         for _ in 0..MAX_PASSED {
             let next = if self.hosts[host].pages_in_work < ahead {
-                store.next_of(&self.hosts[host].name, self.level)?
+                store.next_of(&self.hosts[host].name, self.level, self.max_sunk)?
             } else {
                 None
             };
@@ -63,45 +98,46 @@ impl Crawler {
                 continue;
             };
             if self.is_put_back(&mut address, &url) {
+                if let Some(reason) = address.reason.filter(|_| address.state != State::Queued) {
+                    self.starts.note_failure(&address.url, &reason.into());
+                }
                 store.save_address(&mut address, &self.hosts[host].name)?;
                 continue;
             }
-            let origin = url.origin().ascii_serialization();
-            match self.hosts[host].rules.get(&origin) {
-                Some(Rules::Awaited) => {
-                    self.hosts.idle(host);
-                    return Ok(());
-                }
-                Some(Rules::Known { robots, until }) if *until > Instant::now() => {
-                    if robots.allows(&url) {
+            match self.permission(store, host, &url)? {
+                Permission::Awaited => return Ok(()),
+                Permission::Allowed if !self.knows_mining_rules(store, host, &url)? => return Ok(()),
+                Permission::Allowed => {
+                    let reservations = self.hosts[host].reservations(&url).filter(|_| !is_list(&address));
+                    if reservations.is_none_or(|rules| rules.is_worth_asking(&url)) {
                         return self.visit(store, host, address, url);
                     }
-                    match address.is_visited {
-                        true => store.store(address.id, &Err(Reason::Robots.into()), None).map(drop)?,
-                        false => store.pass_over(address.id, State::Skipped, &Reason::Robots.into())?,
-                    }
+                    self.forbid(store, &address, Reason::Reserved)?;
                 }
-                Some(Rules::Unavailable { why, until }) if *until > Instant::now() => {
+                Permission::Forbidden => self.forbid(store, &address, Reason::Robots)?,
+                Permission::Unavailable { why, until } => {
                     // Links to a dead port or scheme must not hold up the rest of their host.
                     let is_host_down =
                         !self.hosts[host].rules.values().any(|rules| matches!(rules, Rules::Known { .. }));
                     if is_host_down && address.depth != Some(0) && store.is_long_queue(&self.hosts[host].name)? {
-                        self.hosts[host].not_before = *until;
+                        self.hosts[host].not_before = until;
                         break;
                     }
                     let state = if why.reason == Reason::PrivateAddress { State::Skipped } else { State::Failed };
-                    store.pass_over(address.id, state, why)?;
-                }
-                _ => {
-                    self.hosts[host].rules.insert(origin.clone(), Rules::Awaited);
-                    let url = url.join("/robots.txt").unwrap_or(url);
-                    let errand = RobotsRequest { url, owner: host, origin, redirects: 0, attempts: 0 };
-                    return self.send(store, host, Request::Robots(host, errand));
+                    self.give_up(store, &address, state, &why)?;
                 }
             }
         }
         self.hosts.line_up(host);
         Ok(())
+    }
+
+    /// A page that its site now forbids loses its text.
+    fn forbid(&mut self, store: &mut Writer, address: &Address, reason: Reason) -> Result<()> {
+        match address.is_visited {
+            true => self.rule_out(store, address, reason.into()),
+            false => self.give_up(store, address, State::Skipped, &reason.into()),
+        }
     }
 
     /// Applies what has been learnt or set since the address was queued. True if that changed it.
@@ -111,15 +147,18 @@ impl Crawler {
         }
         let pages = site_of(url).and_then(|site| self.pages_of_sites.get(site)).copied().unwrap_or(0);
         let is_start = self.bounds.is_start(&address.url);
-        let (state, reason) =
-            match self.bounds.admit(url, address.depth.unwrap_or(0), super::discover::is_list(address)) {
-                (State::Queued, _) if self.settings.max_pages_per_site.is_some_and(|max| pages >= max) => {
-                    (State::Skipped, Some(Reason::SiteCap))
-                }
-                (State::Queued, _) if !is_start && self.yields.is_trap(url) => (State::Skipped, Some(Reason::Trap)),
-                admitted => admitted,
-            };
-        let sinking = if is_start { 0 } else { self.yields.sinking(url) };
+        let is_trap = || match is_list(address) {
+            true => self.yields.are_lists_endless(url),
+            false => self.yields.is_trap(url, address.referrer),
+        };
+        let (state, reason) = match self.bounds.admit(url, address.depth.unwrap_or(0), is_list(address)) {
+            (State::Queued, _) if self.settings.max_pages_per_site.is_some_and(|max| pages >= max) => {
+                (State::Skipped, Some(Reason::SiteCap))
+            }
+            (State::Queued, _) if !is_start && is_trap() => (State::Skipped, Some(Reason::Trap)),
+            admitted => admitted,
+        };
+        let sinking = if is_start || address.sunk < 0 { address.sunk } else { self.yields.sinking(url).into() };
         let is_changed = state != State::Queued || sinking > address.sunk;
         if is_changed {
             (address.state, address.reason, address.sunk) = (state, reason, sinking.max(address.sunk));
@@ -130,11 +169,22 @@ impl Crawler {
     fn visit(&mut self, store: &Writer, host: HostId, mut address: Address, url: Url) -> Result<()> {
         address.state = State::Taken;
         store.save_address(&mut address, &self.hosts[host].name)?;
-        let visit =
-            Visit { validators: store.validators(address.id)?, address, url, host, header_rules: (false, false) };
+        let validators = store.validators(address.id)?;
+        let wanted = if is_list(&address) || self.bounds.is_start(&address.url) { Wanted::List } else { Wanted::Page };
+        let request = Request::get(url.clone(), wanted).unless_unchanged(&validators);
+        let visit = Visit {
+            address,
+            url,
+            host,
+            validators,
+            rules: PageRules::default(),
+            share: Share::default(),
+            may_render: self.renderer.is_some(),
+            script_target: None,
+        };
         self.charge(&visit, true);
         self.hosts.count_turn();
-        self.send(store, host, Request::Page(visit))
+        self.send(store, host, request, Purpose::Page(visit))
     }
 
     /// Counts a request against the budget and its site's cap, or takes that back if it gave no page.
@@ -148,25 +198,19 @@ impl Crawler {
         }
     }
 
-    fn send(&mut self, store: &Writer, host: HostId, request: Request) -> Result<()> {
-        let host = &self.hosts[host];
-        store.set_not_before(&host.name, since_1970() + self.delay().max(host.crawl_delay))?;
+    pub(super) fn send(&mut self, store: &Writer, host: HostId, request: Request, purpose: Purpose) -> Result<()> {
+        let wait = self.delay().max(self.hosts[host].crawl_delay);
+        store.set_not_before(&self.hosts[host].name, since_1970() + wait)?;
         self.in_flight += 1;
-        let (fetcher, answers) = (self.fetcher.clone(), self.answers.clone());
-        let task = async move {
-            let (url, validators) = match &request {
-                Request::Robots(_, errand) => (errand.url.clone(), None),
-                Request::Page(visit) => (visit.url.clone(), Some(visit.validators.clone())),
-            };
+        let (fetcher, events) = (self.fetcher.clone(), self.events.clone());
+        self.runtime.spawn(async move {
             // In a task of its own, so that even a panic comes back as an answer.
-            let fetched = tokio::spawn(async move { fetcher.get(&url, validators.as_ref()).await }).await;
+            let fetched = tokio::spawn(async move { fetcher.fetch(request).await }).await;
             let response = fetched.unwrap_or_else(|panic| Err(Reason::Unreadable.because(panic)));
             // The build may have stopped listening.
-            let _ = answers.send(Answer { request, response, at: Instant::now() });
-        };
-        if let Some(runtime) = &self.runtime {
-            runtime.spawn(task);
-        }
+            let _ =
+                events.send(Event::from(Happening::Answered(Answer { host, purpose, response, at: Instant::now() })));
+        });
         Ok(())
     }
 }

@@ -1,35 +1,77 @@
-//! One request, through Spider's client and body reader. It follows no redirect and retries nothing.
+//! One request, with the headers and the cookies that a browser would send. It follows no redirect and retries nothing.
 
-use std::error::Error;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use http::header::{self, HeaderMap, HeaderName};
-use spider::configuration::RedirectPolicy;
-use spider::page::AntiBotTech;
-use spider::reqwest::{self, Client, Proxy};
-use spider::tokio_stream::StreamExt;
-use spider::website::Website;
+use http::Method;
+use http::header::{self, HeaderMap, HeaderName, HeaderValue};
+use spider::reqwest::Client;
+use tokio::time::{Instant, timeout_at};
 use url::Url;
 
-use super::guard::{Guard, Resolver, Unresolved};
-use super::robots::{self, AGENT};
-use super::{address, lists};
-use crate::corpus::Validators;
+use super::body::{self, Budget, Limit, Share};
+use super::client::{client, explain};
+use super::cookies::Cookies;
+use super::guard::Guard;
+use super::{address, lists, robots};
+use crate::corpus::{Languages, Validators};
 use crate::document::{Reason, Skip};
-use crate::error::{Failure, Result};
-use crate::extract::{ContentType, MAX_PAGE_BYTES, too_large};
+use crate::error::Result;
+use crate::extract::{ContentType, MAX_PAGE_BYTES, codings};
 
-/// Short, so that a machine with no network is told so at once.
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(8);
 /// Enough of an error page or a redirect to know a bot wall by, and to keep the connection.
 const MAX_NOTICE_BYTES: usize = 256 << 10;
+/// A hundred hits take a tenth of this.
+const MAX_ANSWER_BYTES: usize = 4 << 20;
+const ACCEPT_PAGES: &str = "text/html,application/xhtml+xml,text/plain;q=0.9,*/*;q=0.5";
+
+/// What a request is for, which decides what body is worth reading.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    /// A document, or a list of addresses if its type says so.
+    Page,
+    /// The same, or a list under any type that could be one. Storage hosts serve sitemaps as plain bytes.
+    List,
+    /// A site's rules for robots, whose start will do.
+    Rules,
+    /// What a page in the browser asks for.
+    Anything,
+    /// The results of a search.
+    Answer,
+}
+
+#[derive(Clone)]
+pub struct Request {
+    pub url: Url,
+    pub wanted: Wanted,
+    pub method: Method,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+}
+
+impl Request {
+    pub fn get(url: Url, wanted: Wanted) -> Self {
+        Self { url, wanted, method: Method::GET, headers: HeaderMap::new(), body: Vec::new() }
+    }
+
+    /// Lets the server answer "not modified". Without a stamp, nothing is stored that this could refer to.
+    pub fn unless_unchanged(mut self, known: &Validators) -> Self {
+        for (name, value) in [(header::IF_NONE_MATCH, &known.etag), (header::IF_MODIFIED_SINCE, &known.last_modified)] {
+            if let Some(value) = known.stamp.and(value.as_deref()).and_then(|value| value.parse().ok()) {
+                self.headers.insert(name, value);
+            }
+        }
+        self
+    }
+}
 
 pub struct Response {
     pub status: u16,
     pub headers: HeaderMap,
-    /// Decompressed; or why it was not read whole.
+    /// Unpacked; or why it was not read whole.
     pub body: Result<Vec<u8>, Skip>,
+    /// The body's part of the budget for memory.
+    pub share: Share,
     pub is_bot_wall: bool,
 }
 
@@ -46,6 +88,12 @@ impl Response {
         matches!(self.status, 301 | 302 | 303 | 307 | 308)
     }
 
+    /// Where a redirect from `from` leads. Bytes beyond ASCII go back to the server as they came, in whatever encoding.
+    pub fn location(&self, from: &Url) -> Option<Url> {
+        let location = self.headers.get(header::LOCATION)?.as_bytes();
+        from.join(&percent_encoding::percent_encode(location, percent_encoding::CONTROLS).to_string()).ok()
+    }
+
     pub fn retry_after(&self) -> Option<Duration> {
         let value = self.header(header::RETRY_AFTER)?;
         let until = || httpdate::parse_http_date(&value).ok()?.duration_since(SystemTime::now()).ok();
@@ -58,123 +106,89 @@ fn content_type(headers: &HeaderMap) -> ContentType {
     ContentType::parse(headers.get(header::CONTENT_TYPE).map_or(b"", |value| value.as_bytes()))
 }
 
-pub fn user_agent(contact: Option<&str>) -> String {
-    let contact = contact.map(|contact| percent_encoding::utf8_percent_encode(contact, percent_encoding::CONTROLS));
-    let contact = contact.map(|contact| format!("; +{contact}")).unwrap_or_default();
-    format!("{AGENT}/{} (word frequency crawler{contact})", env!("CARGO_PKG_VERSION"))
+/// Who is asking, and by which way.
+#[derive(Default)]
+pub struct Identity<'a> {
+    pub contact: Option<&'a str>,
+    pub proxy: Option<&'a Url>,
+    pub languages: Languages,
 }
 
 #[derive(Clone)]
-pub struct Fetcher(Client);
+pub struct Fetcher {
+    client: Client,
+    timeout: Duration,
+    /// Sent with each request that has no other value for them.
+    usual_headers: Arc<HeaderMap>,
+    cookies: Arc<Cookies>,
+    budget: Budget,
+}
 
 impl Fetcher {
-    pub fn new(contact: Option<&str>, proxy: Option<&Url>, timeout: Duration, guard: Arc<Guard>) -> Result<Self> {
-        let failed = |error: reqwest::Error| Failure::Crawler(innermost(&error).to_string());
-        let mut website = Website::new("");
-        website.with_user_agent(Some(&user_agent(contact))).with_redirect_policy(RedirectPolicy::None);
-        let builder = website
-            .configure_base_client()
-            .connect_timeout(CONNECT_TIMEOUT.min(timeout))
-            .read_timeout(timeout)
-            .timeout(timeout)
-            .pool_max_idle_per_host(1)
-            .pool_idle_timeout(Duration::from_secs(5))
-            .dns_resolver(Arc::new(Resolver(guard)))
-            .no_proxy();
-        let builder = match proxy {
-            Some(proxy) => builder.proxy(Proxy::all(proxy.as_str()).map_err(failed)?),
-            None => builder,
-        };
-        builder.build().map(Self).map_err(failed)
+    pub fn new(identity: &Identity<'_>, timeout: Duration, guard: Arc<Guard>) -> Result<Self> {
+        let mut usual_headers = HeaderMap::new();
+        usual_headers.insert(header::ACCEPT, HeaderValue::from_static(ACCEPT_PAGES));
+        usual_headers.insert(header::ACCEPT_ENCODING, HeaderValue::from_static(codings::ACCEPTED));
+        usual_headers.extend(accept_language(&identity.languages).map(|value| (header::ACCEPT_LANGUAGE, value)));
+        Ok(Self {
+            client: client(identity.contact, identity.proxy, timeout, guard)?,
+            timeout,
+            usual_headers: Arc::new(usual_headers),
+            cookies: Arc::default(),
+            budget: Budget::default(),
+        })
     }
 
-    /// `validators` is `None` for robots.txt.
-    pub async fn get(&self, url: &Url, validators: Option<&Validators>) -> Result<Response, Skip> {
-        let mut request = self
-            .0
-            .get(url.clone())
-            .header(header::ACCEPT, "text/html,application/xhtml+xml,text/plain;q=0.9,*/*;q=0.5");
-        // Without a stamp nothing is stored that "not modified" could refer to.
-        if let Some(known) = validators.filter(|known| known.stamp.is_some()) {
-            for (name, value) in
-                [(header::IF_NONE_MATCH, &known.etag), (header::IF_MODIFIED_SINCE, &known.last_modified)]
-            {
-                if let Some(value) = value {
-                    request = request.header(name, value);
-                }
-            }
-        }
-        let response = request.send().await.map_err(|error| explain(&error, Reason::Connection))?;
-        let (status, headers) = (response.status().as_u16(), response.headers().clone());
-        let is_robots = validators.is_none();
-        let announced = content_type(&headers);
-        let limit = match (status, announced.media_type.as_str()) {
-            (200..300, _) if is_robots => Ok(robots::MAX_BYTES),
-            (200..300, _) if announced.format(url.as_str(), b"").is_some() => Ok(MAX_PAGE_BYTES),
-            (200..300, kind) if lists::may_be_list(kind) || address::is_packed_list(url) => Ok(lists::MAX_BYTES),
-            (200..300, kind) => Err(Reason::UnsupportedFormat.because(kind)),
-            _ => Ok(MAX_NOTICE_BYTES),
+    pub fn has_cookies_for(&self, url: &Url) -> bool {
+        self.cookies.header(url).is_some()
+    }
+
+    pub async fn fetch(&self, request: Request) -> Result<Response, Skip> {
+        let Request { url, wanted, method, headers: own_headers, body } = request;
+        let deadline = Instant::now() + self.timeout;
+        let mut headers = HeaderMap::clone(&self.usual_headers);
+        headers.extend(own_headers);
+        headers.extend(self.cookies.header(&url).map(|value| (header::COOKIE, value)));
+        let has_body = method == Method::POST;
+        let request = self.client.request(method, url.clone()).headers(headers);
+        let sent = timeout_at(deadline, if has_body { request.body(body) } else { request }.send()).await;
+        let response = sent.map_err(|_| Reason::Timeout)?.map_err(|error| explain(&error, Reason::Connection))?;
+
+        let (status, mut headers) = (response.status().as_u16(), response.headers().clone());
+        self.cookies.keep(&url, &headers);
+        let is_success = (200..300).contains(&status);
+        let limit = if is_success { max_bytes(wanted, &url, &content_type(&headers)) } else { Ok(MAX_NOTICE_BYTES) };
+        let may_cut = wanted == Wanted::Rules || !is_success;
+        let body = match limit {
+            Ok(bytes) => body::read(response, Limit { bytes, may_cut, deadline }, &self.budget).await,
+            Err(skip) => skip.into(),
         };
-        let may_cut = is_robots || !(200..300).contains(&status);
-        let (body, is_walled) = match limit {
-            Ok(limit) if !may_cut && response.content_length().is_some_and(|length| length > limit as u64) => {
-                (Err(too_large(limit)), false)
-            }
-            Ok(limit) => read_body(response, limit, may_cut).await,
-            Err(skip) => (Err(skip), false),
-        };
+        headers.remove(header::CONTENT_ENCODING);
         // Spider's signs also match ordinary pages that only pass through such a service.
-        Ok(Response { status, headers, body, is_bot_wall: is_walled && status == 403 })
+        let is_bot_wall = body.has_wall_signs && status == 403;
+        Ok(Response { status, headers, body: body.bytes, share: body.share, is_bot_wall })
     }
 }
 
-/// Spider's own limit is an environment variable, and it reports every fault alike. So the stream
-/// that it reads passes through here, where it is cut off and its fault is noted.
-async fn read_body(response: reqwest::Response, limit: usize, may_cut: bool) -> (Result<Vec<u8>, Skip>, bool) {
-    let (url, status, headers) = (response.url().to_string(), response.status(), response.headers().clone());
-    let fault = Arc::new(OnceLock::new());
-    let (noted, mut room) = (fault.clone(), Some(limit));
-    let stream = response.bytes_stream().map_while(move |chunk| {
-        let mut chunk = chunk.map_err(|error| noted.set(explain(&error, Reason::CutShort))).ok()?;
-        let left = room?;
-        room = left.checked_sub(chunk.len());
-        if room.is_none() && !may_cut {
-            noted.get_or_init(|| too_large(limit));
-            return None;
-        }
-        chunk.truncate(left);
-        Some(Ok::<_, std::convert::Infallible>(chunk))
-    });
-    let mut limited = http::Response::new(reqwest::Body::wrap_stream(stream));
-    (*limited.status_mut(), *limited.headers_mut()) = (status, headers);
-    let page = spider::utils::handle_response_bytes(limited.into(), &url, false).await;
-    let body = match fault.get() {
-        Some(fault) => Err(fault.clone()),
-        None if page.content_truncated => Err(Reason::Timeout.into()),
-        None => Ok(page.content.unwrap_or_default()),
-    };
-    (body, page.anti_bot_tech != AntiBotTech::None)
+fn max_bytes(wanted: Wanted, url: &Url, announced: &ContentType) -> Result<usize, Skip> {
+    let is_media = ["image/", "audio/", "video/"].iter().any(|kind| announced.media_type.starts_with(kind));
+    let is_list = (wanted == Wanted::List && !is_media)
+        || lists::may_be_list(&announced.media_type)
+        || address::is_packed_list(url);
+    match wanted {
+        Wanted::Rules => Ok(robots::MAX_BYTES),
+        Wanted::Anything => Ok(MAX_PAGE_BYTES),
+        Wanted::Answer => Ok(MAX_ANSWER_BYTES),
+        _ if announced.format(url.as_str(), b"").is_some() => Ok(MAX_PAGE_BYTES),
+        _ if is_list => Ok(lists::MAX_BYTES),
+        _ => Err(Reason::UnsupportedFormat.because(&announced.media_type)),
+    }
 }
 
-fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
-    std::iter::successors(Some(error), |&error| error.source())
-}
-
-fn innermost<'a>(error: &'a (dyn Error + 'static)) -> &'a (dyn Error + 'static) {
-    causes(error).last().unwrap_or(error)
-}
-
-fn explain(error: &reqwest::Error, otherwise: Reason) -> Skip {
-    let cause = innermost(error);
-    let is_https = error.url().is_some_and(|url| url.scheme() == "https");
-    // The system's own errors come from the socket; what else ends a connection attempt is TLS.
-    let is_socket =
-        causes(error).any(|cause| cause.downcast_ref::<std::io::Error>().is_some_and(|io| io.raw_os_error().is_some()));
-    let reason = match causes(error).find_map(|cause| cause.downcast_ref::<Unresolved>()) {
-        Some(unresolved) => unresolved.reason,
-        None if error.is_timeout() => Reason::Timeout,
-        None if error.is_connect() && is_https && !is_socket && !cause.to_string().contains("tunnel") => Reason::Tls,
-        None => otherwise,
-    };
-    reason.because(cause)
+/// Any language comes last, so that a site with none of the wanted ones still answers and shows its links.
+fn accept_language(languages: &Languages) -> Option<HeaderValue> {
+    let mut codes = Vec::from_iter(languages.0.iter().map(String::as_str).filter(|&code| code != Languages::ALL));
+    // Many servers take the first that they have, and English is seldom a site's own language if it has another.
+    codes.sort_by_key(|&code| code == "en");
+    format!("{}, *;q=0.1", codes.join(", ")).parse().ok().filter(|_| !codes.is_empty())
 }

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 use foldhash::HashMap;
 use url::Url;
 
+use super::errands::{Resource, RobotsRequest};
+use super::reservations::Reservations;
 use super::robots::Robots;
 use crate::document::Skip;
 
@@ -15,20 +17,11 @@ const LONG_WAIT: Duration = Duration::from_secs(300);
 
 pub type HostId = usize;
 
-/// A request for robots.txt, which a redirect may take to another host than its owner.
-pub struct RobotsRequest {
-    pub url: Url,
-    pub owner: HostId,
-    /// The scheme, host and port that the rules will hold for.
-    pub origin: String,
-    pub redirects: u32,
-    pub attempts: u32,
-}
-
 pub enum Rules {
     Awaited,
     Known {
         robots: Robots,
+        mining: MiningRules,
         until: Instant,
     },
     /// robots.txt could not be read, which forbids everything for now.
@@ -38,10 +31,19 @@ pub enum Rules {
     },
 }
 
+/// What is known of an origin's `tdmrep.json`.
+pub enum MiningRules {
+    NotAsked,
+    Awaited,
+    Known(Reservations),
+}
+
 pub struct Host {
     pub name: String,
     pub not_before: Instant,
-    pub errands: VecDeque<RobotsRequest>,
+    /// These two queues come before its pages.
+    pub robots_requests: VecDeque<RobotsRequest>,
+    pub resources: VecDeque<Resource>,
     /// The robots.txt rules of each origin on this host.
     pub rules: HashMap<String, Rules>,
     /// What its robots.txt asks for.
@@ -57,6 +59,22 @@ pub struct Host {
     is_idle: bool,
 }
 
+impl Host {
+    pub fn mining_rules(&mut self, url: &Url) -> Option<&mut MiningRules> {
+        match self.rules.get_mut(&url.origin().ascii_serialization())? {
+            Rules::Known { mining, .. } => Some(mining),
+            _ => None,
+        }
+    }
+
+    pub fn reservations(&mut self, url: &Url) -> Option<&mut Reservations> {
+        match self.mining_rules(url)? {
+            MiningRules::Known(reservations) => Some(reservations),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Hosts {
     all: Vec<Host>,
@@ -65,6 +83,8 @@ pub struct Hosts {
     /// Barren hosts that sit out, with the number of the turn at which they come back.
     resting: BinaryHeap<Reverse<(u64, HostId)>>,
     turns: u64,
+    /// Hosts whose turn came while no more pages could be taken.
+    held: Vec<HostId>,
 }
 
 impl std::ops::Index<HostId> for Hosts {
@@ -91,7 +111,8 @@ impl Hosts {
         self.all.push(Host {
             name: name.to_owned(),
             not_before,
-            errands: VecDeque::new(),
+            robots_requests: VecDeque::new(),
+            resources: VecDeque::new(),
             rules: HashMap::default(),
             crawl_delay: Duration::ZERO,
             slowdown: Duration::ZERO,
@@ -125,6 +146,18 @@ impl Hosts {
     /// Ends the turn of a host that has nothing to do.
     pub fn idle(&mut self, id: HostId) {
         self.all[id].is_idle = true;
+    }
+
+    /// Ends the turn of a host until [`Hosts::release`], or until it is woken.
+    pub fn hold(&mut self, id: HostId) {
+        self.idle(id);
+        self.held.push(id);
+    }
+
+    pub fn release(&mut self) {
+        for id in std::mem::take(&mut self.held) {
+            self.wake(id);
+        }
     }
 
     pub fn count_turn(&mut self) {

@@ -2,45 +2,64 @@
 //!
 //! The [`Crawler`] is a state machine that the build drives from the corpus writer's thread, so
 //! the queue, the links and the documents share one transaction. It is asked to `dispatch`
-//! requests, is told of each `answer`, and hands pages over for reading; their links and their
-//! yield come back to it through `store_page`.
+//! requests, is told of each `Event`, and hands pages over for reading. Their links and their
+//! yield come back to it through `store_page`, unless they first need to `render`.
 
 mod address;
 mod answers;
+mod body;
+mod client;
+mod cookies;
 mod demo;
 mod discover;
 mod dispatch;
-mod fetch;
+mod errands;
+pub mod fetch;
 mod guard;
 mod hosts;
 pub mod lists;
+mod redirects;
+mod render;
+mod reservations;
 pub mod robots;
+mod runtime;
 mod scope;
 pub mod seeds;
+mod starts;
+mod visit;
 mod warc;
 mod yields;
 
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use url::Url;
 
+pub use address::normalise;
 pub use demo::DemoServer;
 pub use discover::Outlinks;
+pub use guard::Guard;
+pub use render::find_browser;
+pub use runtime::Runtime;
 pub use scope::{Filters, Topic};
-pub use yields::Harvest;
+pub use starts::StartProblem;
+pub use visit::Visit;
 
-use crate::corpus::{Address, CrawlSettings, Validators, Writer, since_1970};
-use crate::document::{Skip, site_of};
-use crate::error::{Failure, Result};
-use fetch::{Fetcher, Response};
-use guard::Guard;
-use hosts::{HostId, Hosts, RobotsRequest};
+use crate::corpus::{CrawlSettings, FIRST_REVISIT, Languages, Scope, State, Writer, since_1970};
+use crate::document::{RawDocument, Reason, Skip, site_of};
+use crate::error::Result;
+use errands::{Recipient, Resource, RobotsRequest};
+use fetch::{Fetcher, Identity, Response};
+use hosts::{HostId, Hosts};
+use render::{Rendered, Renderer};
 use scope::Bounds;
+use starts::Starts;
+use visit::PageRules;
 use warc::Warc;
-use yields::Yields;
+use yields::{Harvest, Yields};
 
 pub const DEFAULT_DELAY: f64 = 1.0;
 pub const DEFAULT_TIMEOUT: f64 = 30.0;
@@ -52,6 +71,8 @@ pub struct CrawlJob {
     pub starts: Vec<Url>,
     /// The proxy's address with its password, which the stored settings lack.
     pub proxy: Option<Url>,
+    /// The languages that sites are asked for.
+    pub languages: Languages,
     pub max_pages: Option<u64>,
     /// Whether any budget makes requests scarce.
     pub has_budget: bool,
@@ -59,31 +80,43 @@ pub struct CrawlJob {
     pub has_new_settings: bool,
 }
 
-/// A request for a page.
-pub struct Visit {
-    address: Address,
-    url: Url,
-    host: HostId,
-    validators: Validators,
-    /// Whether `X-Robots-Tag` asks not to index, and not to follow.
-    pub header_rules: (bool, bool),
-}
-
-impl Visit {
-    pub fn url(&self) -> &Url {
-        &self.url
-    }
-}
-
-enum Request {
-    Robots(HostId, RobotsRequest),
+/// What a request was sent for.
+enum Purpose {
+    Robots(RobotsRequest),
+    Resource(Url, Recipient),
     Page(Visit),
 }
 
-pub struct Answer {
-    request: Request,
+struct Answer {
+    host: HostId,
+    purpose: Purpose,
     response: Result<Response, Skip>,
     at: Instant,
+}
+
+enum Happening {
+    Answered(Answer),
+    /// A page in the browser asks for something.
+    Wanted(Resource),
+    Rendered(Visit, Result<Rendered, Skip>),
+}
+
+/// News from the crawler's tasks, to be given to [`Crawler::handle`].
+pub struct Event(Box<Happening>);
+
+impl From<Happening> for Event {
+    fn from(happening: Happening) -> Self {
+        Self(Box::new(happening))
+    }
+}
+
+/// What an event has brought the build.
+pub enum Arrival {
+    /// A page that is to be read, and then given to [`Crawler::store_page`] or [`Crawler::render`].
+    Page(Box<(Visit, RawDocument)>),
+    /// The server says that a page is as it was.
+    Unchanged,
+    Nothing,
 }
 
 pub struct Crawler {
@@ -93,18 +126,29 @@ pub struct Crawler {
     topic: Arc<Topic>,
     hosts: Hosts,
     yields: Yields,
+    starts: Starts,
     fetcher: Fetcher,
-    runtime: Option<tokio::runtime::Runtime>,
-    answers: Sender<Answer>,
+    renderer: Option<Arc<Renderer>>,
+    runtime: Runtime,
+    events: Sender<Event>,
     warc: Option<Warc>,
-    /// Requests under way, and pages being read.
+    /// Requests under way; pages being read; and those of the latter that wait for the browser or are in it.
     in_flight: usize,
     in_work: usize,
+    in_browser: usize,
     /// Pages fetched in this run, and those requested that may yet be.
     pages: u64,
     pages_of_sites: HashMap<String, u32>,
+    /// The sitemaps that this run has read, and the addresses that have failed in it.
+    lists: u32,
+    failures: u64,
     /// The depth that `--per-level` has let the crawl down to.
     level: u32,
+    /// How far down the queues are open, and the places and hosts of the revisits below that.
+    max_sunk: i64,
+    revisits: VecDeque<(i64, HostId)>,
+    /// The addresses that have given a temporary redirect in this run, and whether each was then tried again.
+    diverted: HashMap<String, bool>,
     has_answer: bool,
 }
 
@@ -114,31 +158,45 @@ impl Crawler {
         settings: CrawlSettings,
         crawl_job: CrawlJob,
         topic: Arc<Topic>,
-    ) -> Result<(Self, Receiver<Answer>)> {
+    ) -> Result<(Self, Receiver<Event>)> {
         let starts: Vec<Url> = settings.starts.iter().filter_map(|start| start.parse().ok()).collect();
         let guard = Arc::new(Guard::new(&starts, crawl_job.proxy.as_ref()));
         let timeout = Duration::from_secs_f64(settings.timeout_seconds.unwrap_or(DEFAULT_TIMEOUT));
-        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
-        let (answers, receiver) = crossbeam_channel::unbounded();
+        let (events, receiver) = crossbeam_channel::unbounded();
         let committed = store.warc_length()?;
-        let user_agent = fetch::user_agent(settings.contact.as_deref());
+        let user_agent = client::user_agent(settings.contact.as_deref());
+        let identity = Identity {
+            contact: settings.contact.as_deref(),
+            proxy: crawl_job.proxy.as_ref(),
+            languages: crawl_job.languages.clone(),
+        };
+        let runtime = Runtime::new()?;
+        let renderer = settings.render.then(|| Renderer::start(&runtime, &identity, timeout, events.clone()));
         let mut crawler = Self {
             bounds: Bounds::new(&settings, guard.clone())?,
-            fetcher: Fetcher::new(settings.contact.as_deref(), crawl_job.proxy.as_ref(), timeout, guard)?,
-            runtime: Some(runtime.map_err(|error| Failure::Crawler(error.to_string()))?),
+            fetcher: Fetcher::new(&identity, timeout, guard)?,
+            renderer: renderer.transpose()?.map(Arc::new),
+            runtime,
             warc: settings.warc.as_deref().map(|path| Warc::open(path, committed, &user_agent)).transpose()?,
             level: if settings.per_level.is_some() { 0 } else { u32::MAX },
+            max_sunk: i64::MAX,
+            revisits: VecDeque::new(),
             hosts: Hosts::default(),
             yields: Yields::default(),
+            starts: Starts::new(&crawl_job.starts),
             pages_of_sites: HashMap::default(),
+            diverted: HashMap::default(),
             in_flight: 0,
             in_work: 0,
+            in_browser: 0,
             pages: 0,
+            lists: 0,
+            failures: 0,
             has_answer: false,
             settings,
             crawl_job,
             topic,
-            answers,
+            events,
         };
         if crawler.settings.max_pages_per_site.is_some() {
             for (url, pages) in store.pages_by_host()? {
@@ -149,17 +207,63 @@ impl Crawler {
         store.requeue_unfinished()?;
         crawler.queue_starts(store)?;
         crawler.wake_queued_hosts(store)?;
+        if crawler.crawl_job.has_budget {
+            let revisits = store.queued_revisits()?.into_iter();
+            crawler.revisits = revisits.filter_map(|(sunk, host)| Some((sunk, crawler.hosts.find(&host)?))).collect();
+            if !crawler.revisits.is_empty() {
+                crawler.max_sunk = FIRST_REVISIT;
+            }
+        }
         Ok((crawler, receiver))
     }
 
+    pub fn handle(&mut self, store: &mut Writer, event: Event) -> Result<Arrival> {
+        match *event.0 {
+            Happening::Answered(answer) => self.answer(store, answer),
+            Happening::Wanted(resource) => self.queue_resource(store, resource).map(|()| Arrival::Nothing),
+            Happening::Rendered(mut visit, rendered) => {
+                self.in_browser -= 1;
+                match rendered {
+                    Ok(Rendered { body, script_target }) => {
+                        visit.script_target = script_target;
+                        Ok(answers::hand_over(visit, body))
+                    }
+                    Err(skip) => {
+                        self.end_work(&visit);
+                        self.give_up(store, &visit.address, State::Failed, &skip).map(|()| Arrival::Nothing)
+                    }
+                }
+            }
+        }
+    }
+
+    /// Runs a page's scripts, if [`Visit::needs_browser`] says so. The page then arrives once more.
+    pub fn render(&mut self, mut visit: Visit, page: RawDocument) {
+        let Some(renderer) = self.renderer.clone() else { return };
+        self.in_browser += 1;
+        visit.may_render = false;
+        // The shell stays the same while the text that its scripts fetch changes, so "not modified" would say nothing.
+        (visit.validators.etag, visit.validators.last_modified) = (None, None);
+        let (events, delay) = (self.events.clone(), self.delay().max(self.hosts[visit.host].crawl_delay));
+        self.runtime.spawn(async move {
+            let rendered = renderer.render(&visit.url, page.body, delay).await;
+            let _ = events.send(Happening::Rendered(visit, rendered).into());
+        });
+    }
+
+    /// The sites that this run is about: those of the start addresses that it was given, or else of all.
+    fn sites_of_run(&self) -> HashSet<String> {
+        let stored = self.settings.starts.iter().filter(|_| self.crawl_job.starts.is_empty());
+        let stored = stored.chain(&self.settings.moved_starts).filter_map(|start| start.parse().ok());
+        let starts = self.crawl_job.starts.iter().cloned().chain(stored);
+        starts.filter_map(|start: Url| site_of(&start).map(str::to_owned)).collect()
+    }
+
     fn wake_queued_hosts(&mut self, store: &Writer) -> Result<()> {
-        let site = |host: &str| site_of(&format!("http://{host}/").parse().ok()?).map(str::to_owned);
-        let moved = self.settings.moved_starts.iter().filter_map(|start| start.parse().ok());
-        let given: Vec<Url> = self.crawl_job.starts.iter().cloned().chain(moved).collect();
-        let sites: foldhash::HashSet<&str> = given.iter().filter_map(site_of).collect();
-        let takes_all = self.crawl_job.starts.is_empty() || self.settings.scope == crate::corpus::Scope::Any;
+        let sites = self.sites_of_run();
+        let takes_all = self.crawl_job.starts.is_empty() || self.settings.scope == Scope::Any;
         for host in store.hosts_with_queues()? {
-            if takes_all || site(&host).is_some_and(|site| sites.contains(site.as_str())) {
+            if takes_all || self.hosts.find(&host).is_some() || sites.contains(&site_of_host(&host)) {
                 self.wake(store, &host)?;
             }
         }
@@ -204,9 +308,30 @@ impl Crawler {
         self.has_answer
     }
 
+    /// How many addresses have failed in this run.
+    pub fn failures(&self) -> u64 {
+        self.failures
+    }
+
+    /// The start addresses of this run that gave less than the user meant, each with its problem.
+    pub fn start_problems(&self) -> BTreeMap<String, StartProblem> {
+        self.starts.problems.clone()
+    }
+
+    /// How many addresses of this run's sites the crawl's own limits have kept it from, by reason.
+    pub fn ruled_out(&self, store: &Writer) -> Result<BTreeMap<Reason, u64>> {
+        let (sites, mut counts) = (self.sites_of_run(), BTreeMap::new());
+        for (host, reason, count) in store.ruled_out()? {
+            if self.settings.scope == Scope::Any || sites.contains(&site_of_host(&host)) {
+                *counts.entry(reason).or_default() += count;
+            }
+        }
+        Ok(counts)
+    }
+
     /// The hosts that a finished crawl has set aside, with addresses still in their queues.
     pub fn hosts_set_aside(&self, store: &Writer) -> Result<Vec<String>> {
-        let queued: foldhash::HashSet<String> = store.hosts_with_queues()?.into_iter().collect();
+        let queued: HashSet<String> = store.hosts_with_queues()?.into_iter().collect();
         Ok(self.hosts.waiting().into_iter().filter(|&name| queued.contains(name)).map(str::to_owned).collect())
     }
 
@@ -220,10 +345,14 @@ impl Crawler {
 }
 
 impl Drop for Crawler {
-    /// A name lookup can hang for a long time, and nobody needs its answer.
     fn drop(&mut self) {
-        if let Some(runtime) = self.runtime.take() {
-            runtime.shutdown_background();
+        if let Some(renderer) = &self.renderer {
+            self.runtime.block_on(renderer.close());
         }
     }
+}
+
+fn site_of_host(host: &str) -> String {
+    let url = Url::parse(&format!("http://{host}/")).ok();
+    url.as_ref().and_then(site_of).unwrap_or(host).to_owned()
 }

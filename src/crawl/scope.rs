@@ -45,6 +45,8 @@ fn matches(set: &RegexSet, url: &str) -> bool {
 pub struct Bounds {
     scope: Scope,
     starts: HashSet<String>,
+    /// Where start addresses lead for now. These are visited, and bring nothing else into the scope.
+    detours: HashSet<String>,
     sites: HashSet<String>,
     /// Hosts with ports and folders, without a scheme.
     folders: HashSet<String>,
@@ -58,6 +60,7 @@ impl Bounds {
         let mut bounds = Self {
             scope: settings.scope,
             starts: HashSet::default(),
+            detours: HashSet::default(),
             sites: HashSet::default(),
             folders: HashSet::default(),
             depth: settings.depth.unwrap_or(u32::MAX),
@@ -78,6 +81,10 @@ impl Bounds {
         self.folders.insert(if name.is_empty() || name.contains('.') { folder } else { place }.to_owned());
     }
 
+    pub fn add_detour(&mut self, url: &Url) {
+        self.detours.insert(url.to_string());
+    }
+
     pub fn is_start(&self, url: &str) -> bool {
         self.starts.contains(url)
     }
@@ -90,13 +97,11 @@ impl Bounds {
         self.guard.allows(url)
     }
 
-    /// The state that an unvisited address belongs in.
-    pub fn admit(&self, url: &Url, depth: u32, is_list: bool) -> (State, Option<Reason>) {
-        let is_start = self.is_start(url.as_str());
-        let is_inside = match self.scope {
+    pub fn is_inside(&self, url: &Url, depth: u32) -> bool {
+        match self.scope {
             Scope::Any => true,
             // What a sitemap or feed lists as a start page need not lie under the list's own path.
-            Scope::Path if depth > 0 && !is_list => {
+            Scope::Path if depth > 0 => {
                 let place = &url[Position::BeforeHost..Position::AfterPath];
                 place
                     .match_indices('/')
@@ -105,12 +110,19 @@ impl Bounds {
                     .any(|folder| self.folders.contains(folder))
             }
             Scope::Path | Scope::Site => self.is_on_start_site(url),
-        };
+        }
+    }
+
+    /// The state that an unvisited address belongs in. A site may keep its sitemaps anywhere, and under any name.
+    pub fn admit(&self, url: &Url, depth: u32, is_list: bool) -> (State, Option<Reason>) {
+        let is_start = self.is_start(url.as_str()) || self.detours.contains(url.as_str());
         let reason = match () {
-            () if !is_inside => return (State::Linked, None),
+            () if !is_start && !is_list && !self.is_inside(url, depth) => {
+                return (State::Linked, Some(Reason::OutOfScope));
+            }
             () if !self.guard.allows(url) => Reason::PrivateAddress,
             () if is_start => return (State::Queued, None),
-            () if is_not_text(url) => Reason::UnsupportedFormat,
+            () if !is_list && is_not_text(url) => Reason::UnsupportedFormat,
             () if is_runaway(url) => Reason::Trap,
             () if !is_list && !self.filters.passes(url.as_str()) => Reason::Excluded,
             () if depth > self.depth => Reason::TooDeep,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use url::Url;
+use url::{Host, Url};
 
 use super::address::normalise;
 use super::lists;
@@ -17,7 +17,24 @@ const BUILT_IN: [(&str, &str); 5] = [
     ("en", include_str!("../../seeds/en.txt")),
 ];
 
+/// Whether it is a web address that lacks only its scheme, as `example.org/a` and `localhost:8000` do.
+pub fn is_bare_address(written: &str) -> bool {
+    let Ok(url) = Url::parse(&format!("http://{written}")) else { return false };
+    let is_host = match url.host() {
+        Some(Host::Domain("localhost")) => written != "localhost",
+        Some(Host::Domain(name)) => psl::domain(name.as_bytes()).is_some_and(|domain| {
+            domain.suffix().is_known() || [&b"example"[..], b"test"].contains(&domain.suffix().as_bytes())
+        }),
+        // A plain number is an IP address too, by the URL standard.
+        Some(Host::Ipv4(ip)) => written.starts_with(&ip.to_string()),
+        Some(Host::Ipv6(_)) | None => true,
+    };
+    is_host && url.username().is_empty() && !written.contains("://") && !written.starts_with(['/', '\\', '.'])
+}
+
+/// An address with no scheme is taken for http, as curl and wget take it. A site that has https redirects there.
 pub fn start_address(written: &str) -> Result<Url, String> {
+    let written = &if is_bare_address(written) { format!("http://{written}") } else { written.to_owned() };
     let has_credentials = Url::parse(written).is_ok_and(|url| !url.username().is_empty());
     match normalise(written) {
         Some(_) if has_credentials => {
@@ -81,7 +98,7 @@ mod tests {
         let starts =
             parse("# wiadomości\r\n https://a.example/ # dziennik\r\r\"http://b.example/x\";\n", "list").unwrap();
         assert_eq!(starts.iter().map(Url::as_str).collect::<Vec<_>>(), ["https://a.example/", "http://b.example/x"]);
-        assert!(parse("https://a.example/\nb.example", "list").unwrap_err().to_string().contains("line 2"));
+        assert!(parse("a.example/x\nwiadomości", "list").unwrap_err().to_string().contains("line 2"));
     }
 
     #[test]

@@ -2,27 +2,34 @@
 //!
 //! Addresses are grouped by host, by their first folders, and by their *shape*: the address with
 //! its numbers and parameter values blanked. A group whose latest pages gave little sinks in the
-//! queue. A shape that goes on and on with nothing new is a trap.
+//! queue. A shape that goes on and on with nothing new is a trap. So is a folder of copies that lead to more copies,
+//! whatever their names, and so are sitemaps that name nothing but sitemaps.
 
 use foldhash::{HashMap, HashSet};
 use url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::corpus::AddressId;
+
 /// A page with fewer new words in the wanted languages is barren.
 const FEW_WORDS: u64 = 10;
 /// This many pages of one shape in a row, that neither have new text nor lead to any, are a trap.
 const TRAP_PAGES: u32 = 100;
+/// This many lists in a row that name no page are a trap. A real archive may have an index for each month of twenty years.
+const TRAP_LISTS: u32 = 300;
 /// Above this many groups or wordings the record starts afresh, which bounds its memory.
 const REMEMBERED: usize = 500_000;
 
 /// What reading a page gave.
 #[derive(Debug, Clone, Copy)]
-pub struct Harvest {
+pub struct Harvest<'a> {
     pub new_words: u64,
-    /// Whether it was left out for its language, and so may well be new.
-    pub is_foreign: bool,
+    /// Whether its text was left out for its language or its owner's sake, and so may well be new.
+    pub is_left_out: bool,
     /// The same for pages that differ only in numbers.
     pub wording: u64,
+    /// The bands of its sketch, most of which a near copy shares.
+    pub bands: &'a [i64],
 }
 
 #[derive(Default)]
@@ -32,19 +39,32 @@ pub struct Yields {
     /// For each shape, its pages since the last with anything new.
     stale: HashMap<u64, u32>,
     wordings: HashSet<u64>,
+    bands: HashSet<i64>,
+    /// The pages that were near copies of earlier ones, and for each folder, how many of its last pages in a row were.
+    copies: HashSet<AddressId>,
+    copies_in_a_row: HashMap<u64, u32>,
+    /// For each site, its lists since the last that named a page.
+    lists_without_pages: HashMap<u64, u32>,
 }
 
 impl Yields {
     /// Returns whether the page had anything new, in any language.
-    pub fn note(&mut self, url: &Url, harvest: Harvest) -> bool {
-        if self.barren.len().max(self.wordings.len()) > REMEMBERED {
+    pub fn note(&mut self, id: AddressId, url: &Url, harvest: Harvest<'_>) -> bool {
+        if self.barren.len().max(self.wordings.len()).max(self.bands.len()) > REMEMBERED {
             *self = Self::default();
         }
         for group in groups(url).chain([key(url.host_str().unwrap_or_default())]) {
             let streak = self.barren.entry(group).or_default();
             *streak = if harvest.new_words < FEW_WORDS { *streak + 1 } else { 0 };
         }
-        let is_new = self.wordings.insert(harvest.wording) && (harvest.new_words > 0 || harvest.is_foreign);
+        // A copy that comes earlier in corpus order takes its words over from the original, so they look new.
+        let known_bands = harvest.bands.iter().filter(|&&band| !self.bands.insert(band)).count();
+        let is_copy = known_bands > 0 && (harvest.new_words == 0 || 2 * known_bands >= harvest.bands.len());
+        let streak = self.copies_in_a_row.entry(folder(url)).or_default();
+        *streak = if is_copy { *streak + 1 } else { 0 };
+        self.copies.extend(is_copy.then_some(id));
+        let is_new =
+            self.wordings.insert(harvest.wording) && !is_copy && (harvest.new_words > 0 || harvest.is_left_out);
         let streak = self.stale.entry(shape(url)).or_default();
         *streak = if is_new { 0 } else { *streak + 1 };
         is_new
@@ -55,8 +75,20 @@ impl Yields {
         self.stale.remove(&shape(referrer));
     }
 
-    pub fn is_trap(&self, url: &Url) -> bool {
-        self.stale.get(&shape(url)).is_some_and(|&streak| streak >= TRAP_PAGES)
+    pub fn is_trap(&self, url: &Url, referrer: Option<AddressId>) -> bool {
+        let is_long = |streak: Option<&u32>| streak.is_some_and(|&streak| streak >= TRAP_PAGES);
+        let comes_from_copy = referrer.is_some_and(|referrer| self.copies.contains(&referrer));
+        is_long(self.stale.get(&shape(url))) || (comes_from_copy && is_long(self.copies_in_a_row.get(&folder(url))))
+    }
+
+    pub fn note_list(&mut self, url: &Url, names_pages: bool) {
+        let streak = self.lists_without_pages.entry(site(url)).or_default();
+        *streak = if names_pages { 0 } else { *streak + 1 };
+    }
+
+    /// Whether the lists of this address's site have been leading nowhere.
+    pub fn are_lists_endless(&self, url: &Url) -> bool {
+        self.lists_without_pages.get(&site(url)).is_some_and(|&streak| streak >= TRAP_LISTS)
     }
 
     /// How far down its queue the address belongs: 1 after four barren pages, 2 after sixteen, 3 after 64.
@@ -71,6 +103,16 @@ impl Yields {
 
 fn key(text: &str) -> u64 {
     xxh3_64(text.as_bytes())
+}
+
+fn site(url: &Url) -> u64 {
+    key(crate::document::site_of(url).unwrap_or_default())
+}
+
+/// The host and the first folder, if there is one.
+fn folder(url: &Url) -> u64 {
+    let first = url.path()[1..].split_once('/').unwrap_or_default().0;
+    key(&format!("{}/{first}", url.host_str().unwrap_or_default()))
 }
 
 /// A page that names its language in a parameter is judged by that alone.

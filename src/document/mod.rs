@@ -95,6 +95,21 @@ pub struct Document {
     /// Whether it is a web page. Only those can have templates of their site.
     pub is_web_page: bool,
     pub pointers: Pointers,
+    /// The alternative texts and the captions of a page's pictures. They can be searched, and do not count.
+    pub pictures: Vec<String>,
+    pub scripts: ScriptNeed,
+}
+
+/// Whether a page's text may be missing because its scripts were not run.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum ScriptNeed {
+    /// It has main text, or no script.
+    #[default]
+    None,
+    /// It has a script and no main text, but it shows other things, as a list of links does.
+    Possible,
+    /// It has a script, and shows next to nothing.
+    Likely,
 }
 
 impl Document {
@@ -114,6 +129,8 @@ pub struct Pointers {
     pub refresh: Option<String>,
     pub noindex: bool,
     pub nofollow: bool,
+    /// Whether its `tdm-reservation` meta tag reserves text mining, if it has one.
+    pub reserves_mining: Option<bool>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -62,6 +62,10 @@ reasons! {
     RobotsUnavailable "robots-unavailable" "robots.txt could not be read, which forbids the site for now",
     Damaged "damaged" "the file is damaged or cut short",
     Encrypted "encrypted" "the file is encrypted",
+    Reserved "reserved" "its owner reserves the right to mine its text",
+    OutOfScope "out-of-scope" "it lies outside the crawl's scope",
+    Nofollow "nofollow" "only links that robots are asked not to follow lead to it",
+    Browser "browser" "the browser failed while it ran the page's scripts",
 }
 
 impl Reason {
@@ -80,6 +84,13 @@ impl Reason {
 pub struct Skip {
     pub reason: Reason,
     pub detail: Option<String>,
+}
+
+impl Skip {
+    /// Its meaning, and then its particulars.
+    pub fn explained(&self) -> String {
+        self.detail.as_ref().map_or_else(|| self.to_string(), |detail| format!("{self}: {detail}"))
+    }
 }
 
 /// A reader may fail with a skip of its own. The system's errors may pass, and a decoder's will not.

@@ -32,7 +32,7 @@ pub enum ErrorKind {
     Busy,
     /// The corpus or its index could not be read or written.
     Storage,
-    /// No start address could be reached.
+    /// No start address, or no peer, could be reached.
     Unreachable,
     /// There are no words to work with.
     NoWords,
@@ -70,6 +70,8 @@ pub enum Failure {
     Crawler(String),
     #[error("no start address could be reached ({0})")]
     Unreachable(String),
+    #[error("there is no corpus, and no peer has answered ({0})")]
+    NoPeer(String),
     #[error("{0}")]
     NoWords(Message),
     #[error("cannot listen on {address}: {source}")]
@@ -191,7 +193,7 @@ impl Error {
             | Failure::DamagedText { .. }
             | Failure::Index(_)
             | Failure::Mismatch => ErrorKind::Storage,
-            Failure::Crawler(_) | Failure::Unreachable(_) => ErrorKind::Unreachable,
+            Failure::Crawler(_) | Failure::Unreachable(_) | Failure::NoPeer(_) => ErrorKind::Unreachable,
             Failure::NoWords(_) => ErrorKind::NoWords,
             Failure::BadList { .. } => ErrorKind::BadList,
         }

@@ -4,6 +4,7 @@ pub mod annotated;
 mod books;
 mod captures;
 pub mod chats;
+pub mod codings;
 pub mod date;
 mod decode;
 mod format;
@@ -118,16 +119,27 @@ fn read_text(text: &str) -> Document {
 /// A web page, with what each of its blocks was taken for.
 pub fn read_page(format: Format, page: &Encoded, preferences: Preferences) -> Result<html::JudgedPage, Skip> {
     let syntax = if format == Format::Xhtml { html::Syntax::Xml } else { html::Syntax::Html };
-    html::read(&page_text(page, syntax, preferences.expected_lang)?, syntax, preferences.scope)
+    let (text, encoding) = decode_page(page, syntax, preferences.expected_lang)?;
+    let mut page = html::read(&text, syntax, preferences.scope)?;
+    page.encoding = encoding;
+    Ok(page)
+}
+
+pub fn page_text(page: &Encoded, syntax: html::Syntax, expected_lang: Option<Lang>) -> Result<Cow<'_, str>, Skip> {
+    Ok(decode_page(page, syntax, expected_lang)?.0)
 }
 
 /// A web page as text. It may declare its encoding in two ways, and its syntax says which holds.
-pub fn page_text(page: &Encoded, syntax: html::Syntax, expected_lang: Option<Lang>) -> Result<Cow<'_, str>, Skip> {
+fn decode_page(
+    page: &Encoded,
+    syntax: html::Syntax,
+    expected_lang: Option<Lang>,
+) -> Result<(Cow<'_, str>, &'static Encoding), Skip> {
     let declared = match syntax {
         html::Syntax::Html => decode::declared_in_meta(&page.bytes).or_else(|| declared_in_xml(&page.bytes)),
         html::Syntax::Xml => declared_in_xml(&page.bytes).or_else(|| decode::declared_in_meta(&page.bytes)),
     };
-    Ok(text_of(page, declared, expected_lang, MAX_PAGE_BYTES)?.0)
+    text_of(page, declared, expected_lang, MAX_PAGE_BYTES)
 }
 
 pub fn too_large(limit: usize) -> Skip {

@@ -59,8 +59,14 @@ impl Corpus {
 
     /// The documents that match `query` best.
     pub fn search(&self, query: &str, options: &SearchOptions) -> Result<SearchResults, Error> {
-        self.read(|snapshot, pinned| {
-            search::search(snapshot, pinned.catalogue(snapshot)?, &pinned.dictionaries, query, options)
+        let search_here = |options: &SearchOptions| {
+            self.readers.lend(|snapshot, pinned| {
+                search::search(snapshot, pinned.catalogue(snapshot)?, &pinned.dictionaries, query, options)
+            })
+        };
+        within(self.readers.dir(), |_| match options.peers.is_empty() {
+            true => search_here(options),
+            false => search::peers::search(query, options, |options| search_here(options).map(Some)),
         })
     }
 

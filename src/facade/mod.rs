@@ -29,6 +29,7 @@ pub use crate::concordance::{Group, LocatedLine, Narrowing, Page};
 pub use crate::corpus::{AddressFilter, Site, SiteLink};
 pub use crate::document::{Lang, Reason};
 pub use crate::query::quoted;
+pub use crate::search::peers::{Peer, parse_peers};
 pub use crate::text::clean as printable;
 pub use crate::text::tags::PARTS_OF_SPEECH;
 
@@ -36,7 +37,7 @@ use crate::error::{self, Failure};
 use crate::index::Snapshot;
 use crate::{
     BuildOptions, BuildReport, BuiltInList, CompareOptions, Comparison, Coverage, CoverageOptions, Derivation, Error,
-    ExtractOptions, Extracted, MergeReport, Plan, Progress, Removal, upkeep,
+    ExtractOptions, Extracted, MergeReport, Plan, Progress, Removal, SearchOptions, SearchResults, upkeep,
 };
 
 /// Makes a corpus in `dir`, or adds to the one that is there.
@@ -72,6 +73,11 @@ pub fn coverage(
     mut visit: impl FnMut(Coverage) -> ControlFlow<()>,
 ) -> Result<(), Error> {
     within(dir.as_ref(), |dir| crate::coverage::coverage(dir, options, &mut visit))
+}
+
+/// Asks only [`SearchOptions::peers`], for a user who has no corpus.
+pub fn search_peers(query: &str, options: &SearchOptions) -> Result<SearchResults, Error> {
+    crate::search::peers::search(query, options, |_| Ok(None)).map_err(Failure::public)
 }
 
 /// The reference lists that [`compare()`] knows by name.

@@ -49,6 +49,15 @@ impl Walk<'_> {
         }
     }
 
+    /// Reads a temporary copy at once, since it will be gone before a worker could open it.
+    pub fn copy_of_file(&mut self, place: &Place, copy: &Path) -> ControlFlow<()> {
+        match kind_of_file(copy, &place.name) {
+            Ok(kind) if self.seen.insert(url_hash(&place.origin.url)) => self.container(place, copy, kind),
+            Ok(_) => ControlFlow::Continue(()),
+            Err(skip) => self.file(place, Err(skip)),
+        }
+    }
+
     fn container(&mut self, place: &Place, path: &Path, kind: Kind) -> ControlFlow<()> {
         let (url, gauge) = (place.origin.url.clone(), Rc::<Gauge>::default());
         self.root = Some(Root { url: url.clone(), rows: HashSet::default(), is_whole: true, gauge: gauge.clone() });

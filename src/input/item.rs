@@ -18,6 +18,8 @@ pub enum Found {
         file: String,
         text: String,
     },
+    /// The walk waits for a server, and would stop if nobody wanted any more.
+    Waiting,
     /// A file of many documents has been read to its end, and has those with these [`url_hash`]es.
     EndOfRows {
         file: String,

@@ -8,6 +8,7 @@ mod archives;
 mod columns;
 mod csv;
 mod dispatch;
+mod ftp;
 mod item;
 mod json;
 mod kind;
@@ -31,8 +32,9 @@ use tempfile::NamedTempFile;
 use url::Url;
 use walkdir::WalkDir;
 
+pub use ftp::ftp_address;
 pub use item::{Found, Item, url_hash};
-pub use paths::{is_stream, resolve};
+pub use paths::{is_meant_for_file, is_stream, resolve};
 
 use crate::corpus::LocalJob;
 use crate::crawl::Filters;
@@ -48,13 +50,19 @@ pub struct Files<'a> {
     expected_lang: Option<Lang>,
     /// Copies of the streams, with the address of each.
     spools: Vec<(NamedTempFile, String)>,
+    servers: Vec<ftp::Server>,
 }
 
 impl<'a> Files<'a> {
     /// The folder of the `corpus` is never read as input. The language helps to tell undeclared encodings.
     pub fn open(job: &'a LocalJob, corpus: Option<&Path>, expected_lang: Option<Lang>) -> Result<Self> {
         let streams = job.paths.iter().filter(|path| is_stream(path));
+        let server = |url: Url| {
+            ftp::Server::open(url.clone(), job)
+                .map_err(|why| Failure::Unreachable(format!("{url}: {}", why.explained())))
+        };
         Ok(Self {
+            servers: job.paths.iter().filter_map(|path| ftp_address(path)).map(server).collect::<Result<_>>()?,
             job,
             filters: Filters::new(&job.include, &job.exclude)?,
             corpus: corpus.and_then(|dir| fs::canonicalize(dir).ok()),
@@ -85,7 +93,10 @@ impl<'a> Files<'a> {
         for (copy, url) in self.spools.iter().filter(|_| !is_gathering) {
             walk.file(&Place::new(url.clone(), "", "stdin", reading), Ok(copy.path()))?;
         }
-        for root in self.job.paths.iter().filter(|path| !is_stream(path)) {
+        for server in self.servers.iter().filter(|_| !is_gathering) {
+            server.walk(&mut walk)?;
+        }
+        for root in self.job.paths.iter().filter(|path| !is_stream(path) && ftp_address(path).is_none()) {
             let is_input = |entry: &walkdir::DirEntry| {
                 entry.depth() == 0 || (!entry.is_hidden() && Some(entry.path()) != self.corpus.as_deref())
             };

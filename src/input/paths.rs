@@ -17,23 +17,21 @@ pub fn resolve(input: &Path) -> Result<PathBuf> {
     if input == Path::new(STDIN) {
         return Ok(input.to_owned());
     }
-    let looks_like_host = input.to_str().is_some_and(|name| {
-        let host = name.split('/').next().unwrap_or_default();
-        Kind::by_name(host).is_none() && psl::domain(host.as_bytes()).is_some_and(|domain| domain.suffix().is_known())
-    });
     match fs::metadata(input) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            let hint = if looks_like_host {
-                format!("; to crawl a site, write https://{}", input.display())
-            } else {
-                String::new()
-            };
-            Err(io::Error::new(error.kind(), format!("there is no such file or folder{hint}"))).at(input)
+            Err(io::Error::new(error.kind(), "there is no such file or folder")).at(input)
         }
         // A pipe, as from `<(…)`, has no lasting name.
         Ok(found) if !found.is_file() && !found.is_dir() => Ok(input.to_owned()),
         _ => fs::canonicalize(input).at(input),
     }
+}
+
+/// Whether an input that could be a web address with no scheme is meant for a file, as `notes.md` and `dane.pl/a.txt` in a
+/// folder `dane.pl` are.
+pub fn is_meant_for_file(input: &str) -> bool {
+    let first = input.split('/').next().unwrap_or_default();
+    Kind::by_name(first).is_some() || fs::symlink_metadata(first).is_ok()
 }
 
 /// Whether the input can be read only once.

@@ -1,12 +1,12 @@
 //! An HTTP response from a web archive, from its coded bytes to a document's body.
 
+use std::borrow::Cow;
 use std::io::Read;
 
 use httparse::Status;
 
-use super::kind::Codec;
-use super::streams::decoder;
 use crate::document::{Body, Capture, Format, Reason, Skip};
+use crate::extract::codings::{self, Decoded, End};
 use crate::extract::{ContentType, MAX_PAGE_BYTES, too_large};
 
 /// A body as it was sent. Undoing its codings is left to a worker.
@@ -61,18 +61,11 @@ impl Response {
         {
             body = undo(chunked_transfer::Decoder::new(&body[..]))?.unwrap_or(body);
         }
-        for coding in coding.rsplit(',').map(str::trim).take(4) {
-            let plain = match (coding, &body[..]) {
-                (_, [b'<', ..]) => None,
-                ("gzip" | "x-gzip", coded) => undo(decoder(Codec::Gzip, coded)?)?,
-                ("zstd", coded) => undo(zstd::Decoder::new(coded)?)?,
-                ("br", coded) => undo(brotli_decompressor::Decompressor::new(coded, 1 << 15))?,
-                ("deflate", coded @ [first, ..]) if first & 0x0f == 8 => undo(flate2::read::ZlibDecoder::new(coded))?,
-                ("deflate", coded) => undo(flate2::read::DeflateDecoder::new(coded))?,
-                _ => None,
-            };
-            body = plain.unwrap_or(body);
-        }
+        body = match codings::decode(&body, &coding, MAX_PAGE_BYTES) {
+            Decoded { end: End::OverLimit, .. } => return Err(too_large(MAX_PAGE_BYTES)),
+            Decoded { bytes: Cow::Owned(plain), end } if !plain.is_empty() || matches!(end, End::Whole) => plain,
+            _ => body,
+        };
         match content_type.body(&url, body)? {
             Body::File(Format::Pdf | Format::Package, _) if is_cut => {
                 Err(Reason::CutShort.because("the crawler stored only its start"))

@@ -1,4 +1,4 @@
-//! Synonyms, from a plain list or a LibreOffice thesaurus.
+//! Synonyms, from a plain list, a bilingual one or a LibreOffice thesaurus.
 
 use std::path::Path;
 
@@ -42,8 +42,8 @@ impl Synonyms {
         Ok(Self { groups, is_thesaurus })
     }
 
-    /// The synonyms, of one word each, of any of these spellings of a word.
-    pub fn of(&self, spellings: &[String], lang: Lang) -> Vec<String> {
+    /// The synonyms, of one word each, of the listed words that `is_word` accepts.
+    pub fn of(&self, is_word: impl Fn(&str) -> bool, lang: Lang) -> Vec<String> {
         let mut words = Words::default();
         let mut form = |written: &String| {
             words.cut(&clean(written), Profile::of(Some(lang)));
@@ -52,7 +52,7 @@ impl Synonyms {
         let mut found = Vec::new();
         for group in &self.groups {
             let keys = if self.is_thesaurus { &group[..1] } else { group };
-            if keys.iter().filter_map(&mut form).any(|key| spellings.contains(&key)) {
+            if keys.iter().filter_map(&mut form).any(|key| is_word(&key)) {
                 found.extend(group.iter().filter_map(&mut form));
             }
         }

@@ -5,11 +5,13 @@
 //! links is cached.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
 use foldhash::HashMap;
 use roaring::RoaringBitmap;
 
+use super::head_index::HeadIndex;
 use super::links::Links;
 use super::matching::{MatchedType, Matches};
 use crate::corpus::DocumentId;
@@ -51,6 +53,7 @@ pub struct Catalogue {
     pub documents: usize,
     pub languages: Vec<Lang>,
     pub links: Links,
+    pictures: OnceLock<HeadIndex>,
     /// The number of each segment's first document.
     first_numbers: Vec<u32>,
     /// The positions that each document has in its segment.
@@ -113,6 +116,18 @@ impl Catalogue {
 
     pub fn name(&self, index: u32) -> &str {
         self.names.get(index as usize)
+    }
+
+    pub fn language_of(&self, number: u32) -> Option<Lang> {
+        Lang::from_stored(self.name(self.cards[number as usize].lang))
+    }
+
+    /// The words that describe each document's pictures.
+    pub fn pictures(&self, snapshot: &Snapshot) -> Result<&HeadIndex> {
+        match self.pictures.get() {
+            Some(index) => Ok(index),
+            None => super::pictures::index(snapshot, self).map(|index| self.pictures.get_or_init(|| index)),
+        }
     }
 
     /// What an occurrence in a zone of this document is divided by.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::catalogue::Catalogue;
-use super::query::{Way, Word};
+use super::query::{Place, Way, Word};
 use crate::document::Lang;
 use crate::error::Result;
 use crate::index::{Snapshot, TypeId};
@@ -21,10 +21,9 @@ pub struct Matches {
     pub form: String,
     /// Whether the word, or its head, is a stop word.
     pub is_stop_word: bool,
-    /// Whether it is looked for in titles alone.
-    pub in_title: bool,
+    pub place: Place,
     pub types: Vec<MatchedType>,
-    /// The heads to look for in anchors, each with its worth.
+    /// The heads to look for in anchors or in the descriptions of pictures, each with its worth.
     pub heads: Vec<(String, f32)>,
 }
 
@@ -71,7 +70,7 @@ impl Matcher<'_> {
     /// The word is read by the rules of each of the corpus's languages. `meant` is its head in the query's own.
     fn find(&self, word: &Word, meant: Option<&str>) -> Result<Matches> {
         let form_in = |lang| Words::of(&word.written, Profile::of(Some(lang))).joined().trim_end().to_owned();
-        let mut matches = Matches { form: form_in(self.lang), in_title: word.in_title, ..Matches::default() };
+        let mut matches = Matches { form: form_in(self.lang), place: word.place, ..Matches::default() };
         if matches!(word.way, Way::Prefix | Way::Suffix | Way::Inside) {
             return self.by_pattern(word, matches);
         }
@@ -82,12 +81,19 @@ impl Matcher<'_> {
         matches.is_stop_word =
             [&matches.form, &head].iter().any(|word| Profile::of(Some(self.lang)).is_stop_word(word));
         let (mut forms, mut by_language, mut in_any) = (Vec::new(), BTreeMap::new(), Heads::new());
+        let synonyms = self.synonyms(word, &matches, &head)?;
         for &lang in &self.catalogue.languages {
             let form = form_in(lang);
-            let heads = self.heads(&form, lang, word.way, meant.filter(|_| lang == self.lang))?;
+            let mut heads = self.heads(&form, lang, word.way, meant.filter(|_| lang == self.lang))?;
+            let lexicon = self.snapshot.lexicons.of(Some(lang));
+            synonyms.iter().for_each(|synonym| add(&mut heads, lexicon.commonest_head(synonym), RELATED));
             heads.iter().for_each(|(head, &worth)| add(&mut in_any, head.clone(), worth));
             by_language.insert(lang, heads);
             forms.push(form);
+        }
+        if word.place == Place::Pictures {
+            matches.heads.extend(in_any.into_iter().map(|(head, worth)| (head, worth.max(RELATED))));
+            return Ok(matches);
         }
         let is_typed = |form: &str| forms.iter().any(|typed| typed == form);
         let is_respelled = |form: &str| {
@@ -105,10 +111,33 @@ impl Matcher<'_> {
                 }
             })?;
         }
-        if word.way == Way::Inflected && !word.in_title {
+        if word.way == Way::Inflected && word.place == Place::Anywhere {
             matches.heads.extend(in_any.into_iter().filter(|&(_, worth)| worth > 0.0));
         }
         Ok(matches)
+    }
+
+    /// The list may be bilingual, so the word is looked up by its head in each language, and what is found is then read as
+    /// a word of each.
+    fn synonyms(&self, word: &Word, matches: &Matches, head: &str) -> Result<Vec<String>> {
+        let is_wanted = word.way == Way::Inflected && !Profile::of(Some(self.lang)).is_stop_word(&matches.form);
+        let Some(synonyms) = self.synonyms.filter(|_| is_wanted) else { return Ok(Vec::new()) };
+        let (mut spellings, mut stems) = (vec![matches.form.clone(), head.to_owned()], Vec::new());
+        for &lang in &self.catalogue.languages {
+            let (lexicon, own) =
+                (self.snapshot.lexicons.of(Some(lang)), self.snapshot.heads(&matches.form, lang)?.swap_remove(0));
+            match lexicon.has_lemmas() {
+                true => spellings.extend((lang != self.lang).then_some(own)),
+                false => stems.push((lexicon, own)),
+            }
+        }
+        // A list has `house`, and never its stem `hous`.
+        let has_same_stem = |listed: &str| {
+            stems.iter().any(|(lexicon, stem)| {
+                listed.chars().next() == stem.chars().next() && lexicon.commonest_head(listed) == *stem
+            })
+        };
+        Ok(synonyms.of(|listed| spellings.iter().any(|own| own == listed) || has_same_stem(listed), self.lang))
     }
 
     /// Any form that has this head in this language.
@@ -145,11 +174,6 @@ impl Matcher<'_> {
             for spelling in spellings {
                 let (most, worth) = if is_word { (1, RELATED) } else { (usize::MAX, INFLECTED) };
                 lexicon.heads(&spelling).into_iter().take(most).for_each(|head| add(&mut heads, head, worth));
-            }
-        }
-        if let Some(synonyms) = self.synonyms.filter(|_| way == Way::Inflected && !is_stop_word) {
-            for synonym in synonyms.of(&[form.to_owned(), own[0].clone()], lang) {
-                add(&mut heads, lexicon.commonest_head(&synonym), RELATED);
             }
         }
         Ok(heads)
@@ -190,6 +214,12 @@ impl Matcher<'_> {
             Way::Suffix => form.ends_with(typed),
             _ => form.contains(typed),
         };
+        if word.place == Place::Pictures {
+            let heads = self.catalogue.pictures(self.snapshot)?.heads();
+            let found = heads.filter(|head| fits(head) || (is_plain && fits(&without_diacritics(head))));
+            matches.heads = found.map(|head| (head.to_owned(), INFLECTED)).collect();
+            return Ok(matches);
+        }
         self.snapshot.segments.each_type("", |id, token| {
             let form = token.term.form;
             let is_folded = || is_plain && !form.is_ascii() && fits(&without_diacritics(form));

@@ -5,10 +5,13 @@
 //! `Ranker` orders them.
 
 mod catalogue;
+mod head_index;
 mod links;
 mod matching;
 mod options;
 mod pagerank;
+pub mod peers;
+mod pictures;
 mod query;
 mod ranking;
 mod relevance;
@@ -31,7 +34,7 @@ use crate::lists::Synonyms;
 use crate::text::clean;
 use catalogue::{CatalogueEntry, numbers};
 use matching::{Matcher, Matches};
-use query::{Query, Way};
+use query::{Place, Query, Way};
 use ranking::{Ranked, Ranker};
 use relevance::{Scorer, WordDocuments};
 use selection::Selector;
@@ -101,6 +104,7 @@ pub fn search(
     Ok(SearchResults {
         hits,
         total: found.len(),
+        failed_peers: Vec::new(),
         is_widened: may_widen && !found.is_empty(),
         did_you_mean: corrected(snapshot, dictionaries, lang, text, &query, unknown.map(|word| (word, &words[word])))?,
         sites: facet(catalogue, &found, |card| card.source),
@@ -115,19 +119,25 @@ fn hits<'a>(
     catalogue: &Catalogue,
     shown: &[Ranked],
     offset: usize,
-    words: impl Iterator<Item = &'a Matches>,
+    words: impl Iterator<Item = &'a Matches> + Clone,
 ) -> Result<Vec<Hit>> {
+    let in_pictures = Vec::from_iter(words.clone().filter(|word| word.place == Place::Pictures));
     let places =
         snippet::places(snapshot, catalogue, words, &Vec::from_iter(shown.iter().map(|ranked| ranked.number)))?;
     let hit = |(rank, &Ranked { number, score, .. }): (usize, &Ranked)| {
         let document = catalogue.cards[number as usize].id;
-        let (heading, (snippet, marks)) = (
-            snapshot.store.heading(document)?,
-            snippet::best(&snapshot.store, document, places.get(&number).map_or(&[], Vec::as_slice))?,
-        );
+        let picture = match in_pictures.is_empty() {
+            true => None,
+            false => pictures::snippet(snapshot, document, catalogue.language_of(number), &in_pictures)?,
+        };
+        let (snippet, marks) = match picture {
+            Some(description) => description,
+            None => snippet::best(&snapshot.store, document, places.get(&number).map_or(&[], Vec::as_slice))?,
+        };
+        let heading = snapshot.store.heading(document)?;
         let (id, url, title, lang, date) =
             (heading.id().to_owned(), heading.url, heading.title, heading.lang, heading.date);
-        Ok(Hit { rank, score, id, url, title, snippet, marks, lang, date, explanation: None, shared_paragraphs: None })
+        Ok(Hit { rank, score, id, url, title, snippet, marks, lang, date, ..Hit::blank() })
     };
     shown.iter().enumerate().map(|(at, ranked)| hit((offset + at + 1, ranked))).collect()
 }
@@ -152,7 +162,7 @@ fn corrected<'a>(
 ) -> Result<Option<String>> {
     let is_word = |(word, matches): &(usize, &Matches)| {
         matches!(query.words[*word].way, Way::Inflected | Way::Form)
-            && !query.words[*word].in_title
+            && query.words[*word].place == Place::Anywhere
             && !matches.form.contains(char::is_numeric)
     };
     let mut corrected = None;

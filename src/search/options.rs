@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -24,8 +25,12 @@ pub struct SearchOptions {
     pub weights: Weights,
     /// Fill in [`Hit::explanation`].
     pub explain: bool,
-    /// A list of synonyms, or a LibreOffice thesaurus.
+    /// A list of synonyms or of translations, or a LibreOffice thesaurus.
     pub synonyms: Option<PathBuf>,
+    /// Other freqdict servers, YaCy peers and OpenSearch engines to ask too. Their hits are merged by reciprocal rank.
+    pub peers: Vec<String>,
+    /// How long each peer may take; 5 seconds by default.
+    pub peer_timeout: Duration,
 }
 
 impl Default for SearchOptions {
@@ -39,6 +44,8 @@ impl Default for SearchOptions {
             weights: Weights::default(),
             explain: false,
             synonyms: None,
+            peers: Vec::new(),
+            peer_timeout: Duration::from_secs(5),
         }
     }
 }
@@ -97,12 +104,12 @@ impl Default for SimilarOptions {
 }
 
 /// What a search found.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct SearchResults {
     /// The hits that were asked for, best first.
     pub hits: Vec<Hit>,
-    /// The documents that match.
+    /// The documents that match. Of a peer's, only those that it sent are counted.
     pub total: usize,
     /// Whether no document had all the words, so that these have only some.
     pub is_widened: bool,
@@ -116,6 +123,8 @@ pub struct SearchResults {
     pub languages: Vec<(String, u64)>,
     /// The number of matching documents of each file type.
     pub file_types: Vec<(String, u64)>,
+    /// The peers that gave no answer, each with the reason.
+    pub failed_peers: Vec<(String, String)>,
 }
 
 /// A document that matches.
@@ -147,4 +156,26 @@ pub struct Hit {
     /// For a similar document, the paragraphs of eight words or more that the two share.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shared_paragraphs: Option<u64>,
+    /// In a search with peers, the one whose title and snippet these are, or `local`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peer: Option<String>,
+}
+
+impl Hit {
+    pub(crate) fn blank() -> Self {
+        Self {
+            rank: 0,
+            score: 0.0,
+            id: String::new(),
+            url: String::new(),
+            title: None,
+            snippet: String::new(),
+            marks: Vec::new(),
+            lang: None,
+            date: None,
+            explanation: None,
+            shared_paragraphs: None,
+            peer: None,
+        }
+    }
 }

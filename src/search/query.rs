@@ -12,7 +12,7 @@ use crate::text::{Profile, Words, clean};
 const MAX_BYTES: usize = 10_000;
 const MAX_DEPTH: usize = 20;
 const QUOTES: [char; 6] = ['"', '„', '“', '”', '«', '»'];
-const FIELDS: [&str; 8] = ["title", "site", "lang", "url", "filetype", "link", "after", "before"];
+const FIELDS: [&str; 9] = ["title", "image", "site", "lang", "url", "filetype", "link", "after", "before"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Node {
@@ -55,11 +55,30 @@ pub enum Way {
     Inside,
 }
 
+/// Where a word is looked for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Place {
+    /// In the text, the title, the address and the links that lead to a document.
+    #[default]
+    Anywhere,
+    Title,
+    Pictures,
+}
+
+impl Place {
+    fn of_field(field: &str) -> Option<Self> {
+        [("title", Self::Title), ("image", Self::Pictures)]
+            .into_iter()
+            .find(|place| place.0 == field)
+            .map(|place| place.1)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Word {
     pub written: String,
     pub way: Way,
-    pub in_title: bool,
+    pub place: Place,
     pub is_excluded: bool,
 }
 
@@ -89,7 +108,7 @@ fn tokens<'a>(mut rest: &'a str, notes: &mut Vec<String>) -> Vec<Token<'a>> {
         let is_glued = !rest.starts_with(' ') && !matches!(tokens.last(), None | Some(Token::Open));
         rest = rest.trim_start();
         let after = &rest[first.len_utf8()..];
-        let is_value = matches!(tokens.last(), Some(Token::Field(field)) if *field != "title");
+        let is_value = matches!(tokens.last(), Some(Token::Field(field)) if Place::of_field(field).is_none());
         let ends = |c| c == ' ' || c == ')' || (!is_value && (c == '(' || QUOTES.contains(&c)));
         let word = &rest[..rest.find(ends).unwrap_or(rest.len())];
         let field = rest.split_once(':').filter(|(_, value)| !is_value && value.starts_with(|c| c != ' ' && c != ')'));
@@ -141,7 +160,7 @@ struct Parser<'a> {
 #[derive(Clone, Copy, Default)]
 struct Scope {
     depth: usize,
-    in_title: bool,
+    place: Place,
     is_excluded: bool,
 }
 
@@ -222,7 +241,7 @@ impl Parser<'_> {
                 Ok(node)
             }
             Token::Field(field) => match self.tokens.next() {
-                Some(token) if field == "title" => self.atom(token, Scope { in_title: true, ..inner }),
+                Some(token) if let Some(place) = Place::of_field(field) => self.atom(token, Scope { place, ..inner }),
                 Some(Token::Text(value) | Token::Quoted(value)) => {
                     self.filter(field, value, scope).map(|filter| Some(Node::Filter(filter)))
                 }
@@ -248,12 +267,12 @@ impl Parser<'_> {
     }
 
     /// What the tokeniser cuts into several words, as `m.in.`, is a phrase.
-    fn words(&mut self, text: &str, way: Way, Scope { in_title, is_excluded, .. }: Scope) -> Result<Option<Node>> {
+    fn words(&mut self, text: &str, way: Way, Scope { place, is_excluded, .. }: Scope) -> Result<Option<Node>> {
         let (tokens, first) = (Words::of(text, self.profile), self.query.words.len());
         let words = tokens.tokens().iter().map(|token| Word {
             written: text[token.span()].to_owned(),
             way,
-            in_title,
+            place,
             is_excluded,
         });
         self.query.words.extend(words);
@@ -264,6 +283,10 @@ impl Parser<'_> {
         Ok(match numbers[..] {
             [] => None,
             [word] => Some(Node::Word(word)),
+            // The words of pictures have no positions, so all of them will do.
+            _ if place == Place::Pictures => {
+                Some(Node::Group(numbers.into_iter().map(|word| (Need::Must, Node::Word(word))).collect()))
+            }
             _ => Some(Node::Phrase(numbers)),
         })
     }

@@ -4,14 +4,16 @@
 //! documents that the whole query has found.
 
 use super::catalogue::{Catalogue, DocumentList, DocumentSet, numbers};
+use super::head_index::HeadIndex;
 use super::matching::{INFLECTED, Matches};
 use super::options::Weights;
+use super::query::Place;
 use crate::error::Result;
 use crate::index::{Postings, Snapshot, Zone};
 
 /// BM25's saturation of term frequency. This and the catalogue's `B` are Anserini's defaults.
 const K1: f64 = 0.9;
-/// The zones of the index, and then the incoming anchors.
+/// The zones of the index, and then the incoming anchors. A word that is looked for in pictures counts as text.
 pub const FIELDS: [&str; 5] = ["text", "title", "headings", "address", "anchors"];
 const ANCHORS: usize = Zone::ALL.len();
 
@@ -50,12 +52,12 @@ impl Scorer<'_> {
         }
         for (head, worth) in &word.heads {
             let set = if *worth >= INFLECTED { &mut close } else { &mut related };
-            set.extend(catalogue.links.anchors(head).iter().map(|anchor| anchor.number as usize));
+            set.extend(self.other_texts(word)?.documents(head).iter().map(|found| found.number as usize));
         }
         let mut all = related;
         all.union_with(&close);
         all.intersect_with(&catalogue.live);
-        if word.in_title {
+        if word.place == Place::Title {
             let occurrences = self.occurrences(word, &catalogue.list(numbers(&all)))?;
             let elsewhere = occurrences.iter().filter(|own| own.counts[Zone::Title as usize] == 0);
             elsewhere.for_each(|own| all.remove(own.number as usize));
@@ -75,7 +77,7 @@ impl Scorer<'_> {
             let own = &mut found[index];
             let [_, title, headings, address] = self.catalogue.cards[own.number as usize].lengths;
             let mut add = |zone: Zone, count: usize| {
-                if !word.in_title || zone == Zone::Title {
+                if word.place != Place::Title || zone == Zone::Title {
                     own.worths[zone as usize] += count as f32 * matched.worth;
                     own.counts[zone as usize] += count as u32;
                 }
@@ -93,14 +95,23 @@ impl Scorer<'_> {
             }
             Ok(())
         })?;
+        let field = if word.place == Place::Pictures { Zone::Text as usize } else { ANCHORS };
         for (head, worth) in &word.heads {
-            for anchor in self.catalogue.links.anchors(head) {
-                if let Ok(index) = documents.numbers.binary_search(&anchor.number) {
-                    found[index].worths[ANCHORS] += anchor.count as f32 * worth;
+            for other in self.other_texts(word)?.documents(head) {
+                if let Ok(index) = documents.numbers.binary_search(&other.number) {
+                    found[index].worths[field] += other.count as f32 * worth;
                 }
             }
         }
         Ok(found)
+    }
+
+    /// Where a word's heads are looked up.
+    fn other_texts(&self, word: &Matches) -> Result<&HeadIndex> {
+        match word.place {
+            Place::Pictures => self.catalogue.pictures(self.snapshot),
+            _ => Ok(&self.catalogue.links.anchors),
+        }
     }
 
     /// Each field's worth, times its weight, over its length's norm.

@@ -5,7 +5,7 @@ use percent_encoding::percent_decode_str;
 
 use super::catalogue::{Catalogue, CatalogueEntry, DocumentSet, numbers};
 use super::matching::Matches;
-use super::query::{Filter, Need, Node};
+use super::query::{Filter, Need, Node, Place};
 use super::relevance::WordDocuments;
 use crate::error::Result;
 use crate::index::{Hits, Pattern, Snapshot, Subcorpus, Within, Zone};
@@ -64,7 +64,9 @@ impl Selector<'_> {
     /// Those of the documents with these `numbers` that have the words in a row, in one paragraph. Both lists rise.
     pub fn with_phrase(&self, words: &[usize], within: Within, numbers: &[u32], as_typed: bool) -> Result<Vec<u32>> {
         let (segments, mut found) = (&*self.snapshot.segments, Vec::new());
-        if numbers.is_empty() || (within != Within::Titles && words.iter().any(|&word| self.words[word].in_title)) {
+        if numbers.is_empty()
+            || (within != Within::Titles && words.iter().any(|&word| self.words[word].place == Place::Title))
+        {
             return Ok(found);
         }
         let types = |&word: &usize| {

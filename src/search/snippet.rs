@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use super::Catalogue;
 use super::matching::Matches;
+use super::query::Place;
 use crate::concordance::Passages;
 use crate::corpus::{DocumentId, Store};
 use crate::error::Result;
@@ -33,7 +34,7 @@ pub fn places<'a>(
 ) -> Result<HashMap<u32, Vec<TextMatch>>> {
     let documents = catalogue.list(numbers.iter().copied().sorted_unstable());
     let mut places = vec![Vec::new(); documents.numbers.len()];
-    for (word, matches) in (0..).zip(words).filter(|(_, matches)| !matches.in_title) {
+    for (word, matches) in (0..).zip(words).filter(|(_, matches)| matches.place == Place::Anywhere) {
         documents.each_occurrence(&snapshot.segments, matches, |index, segment, _, mut positions| {
             // The title and the address follow the text.
             while let [earlier @ .., last] = positions

@@ -148,6 +148,7 @@ fn sum(before: &Progress, now: &Progress) -> Progress {
         pages: before.pages + now.pages,
         unchanged: before.unchanged + now.unchanged,
         words: before.words + now.words,
+        failed: before.failed + now.failed,
         queued: now.queued,
         elapsed: before.elapsed + now.elapsed,
     }

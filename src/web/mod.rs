@@ -26,8 +26,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use crate::error::{Error, Failure};
-use crate::facade::{CrawlState, LatestCorpus};
-use crate::lock;
+use crate::facade::{CrawlState, LatestCorpus, Peer, parse_peers};
+use crate::{SearchOptions, lock};
 use cache::ReplyCache;
 use crawler::Crawler;
 use guard::Guard;
@@ -49,11 +49,22 @@ pub struct ServeOptions {
     pub public_names: Vec<String>,
     /// A file to append the queries to. The interface then shows the most frequent.
     pub query_log: Option<PathBuf>,
+    /// The peers that the search page asks too, as in [`SearchOptions`]. The API and the feed never do.
+    pub peers: Vec<String>,
+    /// How long each peer may take.
+    pub peer_timeout: Duration,
 }
 
 impl Default for ServeOptions {
     fn default() -> Self {
-        Self { host: Ipv4Addr::LOCALHOST.into(), port: 8090, public_names: Vec::new(), query_log: None }
+        Self {
+            host: Ipv4Addr::LOCALHOST.into(),
+            port: 8090,
+            public_names: Vec::new(),
+            query_log: None,
+            peers: Vec::new(),
+            peer_timeout: SearchOptions::default().peer_timeout,
+        }
     }
 }
 
@@ -73,6 +84,8 @@ struct App {
     crawler: Crawler,
     uploads: Uploads,
     queries: Option<QueryLog>,
+    peers: Vec<Peer>,
+    peer_timeout: Duration,
     /// Held by the views that may take hundreds of megabytes.
     heavy: Mutex<()>,
 }
@@ -102,6 +115,8 @@ impl Server {
             crawler: Crawler::new(dir),
             uploads: Uploads::default(),
             queries: options.query_log.as_deref().map(QueryLog::open).transpose()?,
+            peers: parse_peers(&options.peers, options.peer_timeout)?,
+            peer_timeout: options.peer_timeout,
             heavy: Mutex::default(),
         };
         Ok(Self { listener, address, app: Arc::new(app) })

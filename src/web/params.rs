@@ -20,6 +20,8 @@ pub struct RequestParams {
     /// `http://` and the Host header, which the guard has checked.
     pub origin: String,
     pub ui_language: UiLanguage,
+    /// Whether another freqdict is asking, as a peer or a crawler.
+    pub is_from_freqdict: bool,
     /// Set once the client has closed the connection, so that a long query can end.
     pub is_abandoned: Arc<AtomicBool>,
     pairs: Vec<(String, String)>,
@@ -51,6 +53,7 @@ impl RequestParams {
             path: path.to_owned(),
             origin: format!("{scheme}://{}", text("host")),
             ui_language: ui_language.unwrap_or(UiLanguage::English),
+            is_from_freqdict: text("user-agent").starts_with("freqdict/"),
             pairs,
             is_abandoned: Arc::default(),
             known: RefCell::default(),

@@ -97,6 +97,7 @@ fn view(kind: Kind, view: View) -> Route {
             }
             match kind {
                 Kind::Live => view(app, params),
+                Kind::Search if !app.peers.is_empty() => view(app, params),
                 _ => {
                     let request = format!("{} {}{uri}", params.ui_language.code(), params.origin);
                     app.replies.get_or_make(app.corpus.generation(), request, || view(app, params))

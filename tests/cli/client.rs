@@ -23,8 +23,12 @@ pub struct Answer {
 
 impl Client {
     pub fn start(desk: &Desk, flags: &str) -> Self {
+        Self::on_port(desk, "0", flags)
+    }
+
+    pub fn on_port(desk: &Desk, port: &str, flags: &str) -> Self {
         let mut child =
-            desk.command(format!("serve -q --port 0 {flags}").trim()).stdout(Stdio::piped()).spawn().unwrap();
+            desk.command(format!("serve -q --port {port} {flags}").trim()).stdout(Stdio::piped()).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Self { child, host: line.strip_prefix("http://").unwrap().to_owned() }
     }

@@ -2,6 +2,7 @@
 
 mod annotated;
 mod books;
+mod browser_habits;
 mod client;
 mod compare;
 mod counting;
@@ -14,6 +15,7 @@ mod faults;
 mod fields;
 mod formats;
 mod inputs;
+mod intentions;
 mod keywords;
 mod library;
 mod links;
@@ -21,6 +23,7 @@ mod measures;
 mod merging;
 mod office;
 mod pdf;
+mod peers;
 mod politeness;
 mod queries;
 mod revisits;

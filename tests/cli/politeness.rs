@@ -82,7 +82,7 @@ fn retry_after_is_honoured() {
         _ => Reply::status(404),
     });
     Desk::new().ok(&format!("{} http://a.example/", server.build()));
-    assert!(server.gaps("a.example")[1] >= Duration::from_secs(2));
+    assert!(server.gaps("a.example")[2] >= Duration::from_secs(2));
 }
 
 #[test]
@@ -115,8 +115,7 @@ fn a_host_gets_one_request_at_a_time_and_a_slow_one_holds_up_no_other() {
     let desk = Desk::new();
     desk.ok(&format!("{} http://slow.example/ http://fast.example/", server.build()));
     assert_eq!(desk.status()["documents"], 11);
-    let slow_page = server.log().iter().filter(|request| request.host == "slow.example").count();
-    assert_eq!(slow_page, 2);
+    assert_eq!(server.visits().iter().filter(|visit| visit.starts_with("slow.example")).count(), 1);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! `search` and `kwic`.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use crate::support::{Desk, ENGLISH, prose};
@@ -233,4 +235,41 @@ fn an_index_of_another_kind_is_replaced() {
     std::fs::rename(desk.path("corpus/corpus.index/manifest"), desk.path("corpus/corpus.index/meta.json")).unwrap();
     assert_eq!(ids(&desk, "most"), "0");
     assert_eq!(std::fs::read_dir(desk.path("corpus/corpus.index")).unwrap().count(), 2);
+}
+
+#[test]
+fn pictures_are_found_by_what_describes_them_and_add_no_count() {
+    let desk = Desk::new();
+    let page =
+        |number, picture| format!("<article><p>{}</p>{picture}<p>{}</p></article>", prose(number), prose(number + 10));
+    desk.write("in/alt.html", page(0, "<img src=a.jpg alt='Dwa żurawie &amp; czapla'>"));
+    desk.write("in/podpis.html", page(1, "<figure><img src=b.jpg><figcaption>Gniazdo żurawia</figcaption></figure>"));
+    desk.write(
+        "in/tekst.html",
+        page(2, "<p>Żuraw stoi tu już tylko w tekście, który nie jest podpisem.</p><img hidden alt=żuraw>"),
+    );
+    desk.ok("build in");
+    let snippets = |query: &str| BTreeSet::from_iter(desk.column(&format!("search {query}"), "snippet"));
+    let (alt, caption) = ("Dwa żurawie & czapla".to_owned(), "Gniazdo żurawia".to_owned());
+    for query in ["image:żuraw", "image:zuraw", "image:żur*"] {
+        assert_eq!(snippets(query), [alt.clone(), caption.clone()].into(), "{query}");
+    }
+    assert_eq!(snippets("image:\"czapla~żuraw\""), [alt].into());
+    assert_eq!(snippets("image:żuraw~-image:czapla"), [caption].into());
+    assert_eq!((desk.rows("search czapla").len(), desk.count("czapla")), (0, 0));
+    desk.ok("merge corpus --corpus kopia");
+    assert_eq!(desk.rows("search image:czapla --corpus kopia").len(), 1);
+}
+
+#[test]
+fn a_bilingual_list_searches_across_languages_in_any_form() {
+    let desk = Desk::new();
+    desk.write("in/pl.txt", format!("{} Stoimy już na moście.", prose(0)));
+    desk.write("in/en.txt", ENGLISH.replace("bridge", "bridges"));
+    desk.write("pary.csv", "\u{feff}polski;angielski\r\n\"most\";\"bridge\"\r\n");
+    desk.ok("build in --lang pl,en");
+    for query in ["mostami", "bridge", "bridges", "bridges --lang en"] {
+        assert_eq!(desk.rows(&format!("search {query}")).len(), 1, "{query}");
+        assert_eq!(desk.rows(&format!("search {query} --synonyms pary.csv")).len(), 2, "{query}");
+    }
 }

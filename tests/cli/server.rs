@@ -45,6 +45,10 @@ impl Reply {
     }
 
     pub fn redirect(to: &str) -> Self {
+        Self::status(301).with(&format!("Location: {to}"))
+    }
+
+    pub fn temporary_redirect(to: &str) -> Self {
         Self::status(302).with(&format!("Location: {to}"))
     }
 
@@ -84,11 +88,11 @@ impl Server {
         self.log.lock().unwrap().clone()
     }
 
-    /// `host/path` of each request but those for robots.txt, in order.
+    /// `host/path` of each request but those for a site's rules, in order.
     pub fn visits(&self) -> Vec<String> {
         self.log()
             .iter()
-            .filter(|request| request.path != "/robots.txt")
+            .filter(|request| !["/robots.txt", "/.well-known/tdmrep.json"].contains(&request.path.as_str()))
             .map(|request| format!("{}{}", request.host, request.path))
             .collect()
     }

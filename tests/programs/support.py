@@ -3,13 +3,17 @@
 FREQDICT names another binary than the debug build.
 """
 
+import contextlib
+import http.server
 import json
 import os
 import subprocess
+import threading
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 FREQDICT = Path(os.environ.get("FREQDICT", ROOT / "target/debug/freqdict"))
+NODE_MODULES = ROOT / "target/node-tools/node_modules"
 
 
 def run(*command, **options):
@@ -28,3 +32,46 @@ def demo_documents():
     return [
         {"url": "http://" + page["url"].split("/demo/")[-1], "text": page["text"]} for page in pages if page["text"]
     ]
+
+
+@contextlib.contextmanager
+def running(server):
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    try:
+        yield server
+    finally:
+        server.shutdown()
+        server.server_close()
+
+
+def web_server(answer, host="127.0.0.1"):
+    """`answer(request)` gives a media type and a text, or None for 404. The server's `asked` lists the paths."""
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.asked.append(self.path)
+            found = answer(self)
+            kind, body = found or ("text/plain", "")
+            self.send_response(200 if found else 404)
+            self.send_header("Content-Type", f"{kind}; charset=utf-8")
+            self.send_header("Content-Length", len(body.encode()))
+            self.end_headers()
+            self.wfile.write(body.encode())
+
+        do_POST = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    server = http.server.ThreadingHTTPServer((host, 0), Handler)
+    server.asked, server.url = [], f"http://{host}:{server.server_port}"
+    return server
+
+
+def counts(corpus):
+    return {row["word"]: row["count"] for row in rows("--corpus", corpus, "top", "--all")}
+
+
+def fates(corpus):
+    """The reason of each address, or else its state."""
+    return {row["url"]: row["reason"] or row["state"] for row in rows("--corpus", corpus, "urls")}

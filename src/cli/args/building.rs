@@ -47,14 +47,14 @@ pub struct Build {
     /// Stay on the start domains, stay under the start paths, or go anywhere [default: site]
     #[arg(long, value_parser = choice(Scope::NAMES), help_heading = "Crawling")]
     scope: Option<Scope>,
-    /// Take at most N pages of each site
-    #[arg(long, value_name = "N", help_heading = "Crawling")]
+    /// Take at most N pages of each site; none lifts a stored limit
+    #[arg(long, value_name = "N", value_parser = limit, help_heading = "Crawling")]
     max_pages_per_site: Option<u32>,
-    /// Go at most N links from a start page
-    #[arg(long, value_name = "N", help_heading = "Crawling")]
+    /// Go at most N links from a start page; none lifts a stored limit
+    #[arg(long, value_name = "N", value_parser = limit, help_heading = "Crawling")]
     depth: Option<u32>,
-    /// Take only the best N pages at each depth
-    #[arg(long, value_name = "N", help_heading = "Crawling")]
+    /// Take only the best N pages at each depth; none lifts a stored limit
+    #[arg(long, value_name = "N", value_parser = limit, help_heading = "Crawling")]
     per_level: Option<u32>,
     /// Fetch first the links that match these words
     #[arg(long, value_name = "WORDS", help_heading = "Crawling")]
@@ -86,6 +86,12 @@ pub struct Read {
     /// How site owners can reach you; it is sent in the User-Agent
     #[arg(long, value_name = "TEXT", help_heading = "Crawling")]
     contact: Option<String>,
+    /// Run the pages that have no text without their scripts in Chromium, Chrome or Edge
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", help_heading = "Crawling")]
+    render: Option<bool>,
+    /// Also count the pages whose owners reserve text mining, as EU law lets research bodies do
+    #[arg(long, num_args = 0..=1, require_equals = true, default_missing_value = "true", help_heading = "Crawling")]
+    research: Option<bool>,
     /// Take all text as this language, without identifying it
     #[arg(long, value_name = "L", help_heading = "Reading")]
     assume_lang: Option<String>,
@@ -161,8 +167,15 @@ pub struct Remove {
     pub dry_run: bool,
 }
 
+fn limit(written: &str) -> Result<u32, String> {
+    match written {
+        "" | "none" => Ok(u32::MAX),
+        number => number.parse().map_err(|_| "write a whole number, or none".into()),
+    }
+}
+
 /// A bare number is seconds.
-fn time(written: &str) -> Result<Duration, String> {
+pub fn time(written: &str) -> Result<Duration, String> {
     match written.parse() {
         Ok(seconds) => Duration::try_from_secs_f64(seconds).map_err(|_| "write a time of 0 or more".into()),
         Err(_) => age(written),
@@ -184,6 +197,7 @@ impl Read {
         (options.source, options.encoding, options.text_field) = (self.source, self.encoding, self.text_field);
         (options.include, options.exclude, options.lexicon) = (self.include, self.exclude, self.lexicon);
         (options.columns, options.retag) = (self.columns, self.retag);
+        (options.render, options.research) = (self.render, self.research);
         (options.delay, options.timeout) = (self.delay, self.timeout);
         (options.proxy, options.contact, options.threads) = (self.proxy, self.contact, self.threads);
         options

@@ -257,6 +257,8 @@ pub struct Serve {
     /// Append the queries to a file, and show the most frequent
     #[arg(long, value_name = "FILE")]
     pub query_log: Option<PathBuf>,
+    #[command(flatten)]
+    pub peers: searching::Peers,
 }
 
 fn choice<T: Copy + Send + Sync + 'static>(choices: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {

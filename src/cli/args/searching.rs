@@ -1,6 +1,7 @@
 //! The flags of the commands that search.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 use freqdict::{Named, Rank, Weights};
@@ -10,7 +11,7 @@ use super::{Language, Output, choice};
 #[derive(Args)]
 pub struct Search {
     /// Words, in any of their forms. In quotes for the shell, also: "a phrase" =form OR AND +must -not ( )
-    /// prefix* *suffix site: lang: title: url: filetype: link: after: before:
+    /// prefix* *suffix site: lang: title: image: url: filetype: link: after: before:
     #[arg(required = true)]
     pub query: Vec<String>,
     /// How many documents
@@ -31,13 +32,25 @@ pub struct Search {
     /// Show the parts of each score
     #[arg(long)]
     pub explain: bool,
-    /// Also find synonyms: lines of words with commas between, or a LibreOffice thesaurus
+    /// Also find synonyms or translations: lines of words with commas between, or a LibreOffice thesaurus
     #[arg(long, value_name = "FILE")]
     pub synonyms: Option<PathBuf>,
+    #[command(flatten)]
+    pub peers: Peers,
     #[command(flatten)]
     pub language: Language,
     #[command(flatten)]
     pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Peers {
+    /// Also ask this freqdict server, YaCy peer or OpenSearch engine; may be repeated
+    #[arg(long, value_name = "URL")]
+    pub peer: Vec<String>,
+    /// Seconds that a peer may take
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = super::building::time)]
+    pub peer_timeout: Duration,
 }
 
 #[derive(Args)]

@@ -1,5 +1,8 @@
 //! What a page says about itself, and where it points.
 
+use std::borrow::Cow;
+
+use encoding_rs::Encoding;
 use serde_json::Value;
 use url::Url;
 
@@ -33,6 +36,11 @@ pub struct Head {
     refresh: Option<String>,
     noindex: bool,
     nofollow: bool,
+    reserves_mining: Option<bool>,
+    /// Whether it has a script that a browser would run.
+    pub has_script: bool,
+    /// The alternative texts of its visible pictures, with their entities still encoded.
+    pub alternative_texts: Vec<String>,
     /// The links as they are written, so they may be relative and hold entities.
     pub links: Vec<Link>,
     /// The markup inside `<noscript>` and `<noframes>`.
@@ -47,6 +55,7 @@ impl Head {
         self.is_in_linked_data = tag == Tag::Script && attributes.kind.ends_with("ld+json");
         match tag {
             Tag::Title => self.titles += 1,
+            Tag::Script => self.has_script |= !attributes.kind.ends_with("json"),
             Tag::Meta => self.note_meta(&attributes.name.to_ascii_lowercase(), attributes.content),
             Tag::Base => first(&mut self.base),
             Tag::Link if has_word(attributes.rel, "canonical") => first(&mut self.canonical),
@@ -72,6 +81,7 @@ impl Head {
                 self.noindex |= none || has_word(content, "noindex");
                 self.nofollow |= none || has_word(content, "nofollow");
             }
+            "tdm-reservation" => self.reserves_mining = reservation(content).or(self.reserves_mining),
             "refresh" => self.refresh = refresh_target(content).map(str::to_owned),
             "og:title" => self.social_title = clean(&htmlize::unescape(content)),
             "description" | "og:description" => self.description = clean(&htmlize::unescape(content)),
@@ -166,11 +176,14 @@ impl Head {
         Pointers { noindex: self.noindex, nofollow: self.nofollow, ..Pointers::default() }
     }
 
-    /// Resolves the addresses against `url` and `<base>`, and keeps those that lead to the web.
-    pub fn into_pointers(self, url: &str) -> Pointers {
+    /// Resolves the addresses against `url` and `<base>`, and keeps those that lead to the web. By the URL standard,
+    /// a query is sent in the page's own `encoding`.
+    pub fn into_pointers(self, url: &str, encoding: &'static Encoding) -> Pointers {
         let page = Url::parse(url).ok();
+        let encode: &dyn Fn(&str) -> Cow<'_, [u8]> = &|query| encode_query(query, encoding);
         let join = |base: Option<&Url>, written: &str| {
-            Url::options().base_url(base).parse(&htmlize::unescape_attribute(written)).ok()
+            let options = Url::options().base_url(base).encoding_override(Some(encode));
+            options.parse(&htmlize::unescape_attribute(written)).ok()
         };
         let base = self.base.and_then(|base| join(page.as_ref(), &base)).or(page);
         let resolve = |written: &str| {
@@ -183,7 +196,30 @@ impl Head {
             refresh: self.refresh.as_deref().and_then(resolve),
             noindex: self.noindex,
             nofollow: self.nofollow,
+            reserves_mining: self.reserves_mining,
         }
+    }
+}
+
+/// A letter that the encoding lacks becomes a numeric reference, which is escaped so that it cannot end a parameter.
+fn encode_query<'a>(query: &'a str, encoding: &'static Encoding) -> Cow<'a, [u8]> {
+    let (bytes, _, lacks_letters) = encoding.encode(query);
+    if !lacks_letters {
+        return bytes;
+    }
+    let encode_letter = |letter: char| match encoding.encode(letter.encode_utf8(&mut [0; 4])) {
+        (bytes, _, false) => bytes.into_owned(),
+        _ => format!("%26%23{}%3B", u32::from(letter)).into_bytes(),
+    };
+    query.chars().flat_map(encode_letter).collect()
+}
+
+/// Reads a value of `tdm-reservation`. The protocol takes any but these two for no value.
+pub fn reservation(value: &str) -> Option<bool> {
+    match value.trim() {
+        "1" => Some(true),
+        "0" => Some(false),
+        _ => None,
     }
 }
 

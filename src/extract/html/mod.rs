@@ -22,15 +22,28 @@ mod stream;
 mod tags;
 mod tree;
 
+use encoding_rs::{Encoding, UTF_8};
+use itertools::Itertools;
+
+pub use head::reservation;
 pub use part::Part;
 pub use stream::Syntax;
 
 use super::{TextScope, books, chats};
-use crate::document::{Document, Paragraph, Skip};
+use crate::document::{Document, Paragraph, ScriptNeed, Skip};
+use crate::text::clean;
 use editions::Edition;
 use head::Head;
 use layout::Layout;
 use tree::Page;
+
+/// With fewer bytes of main text, a page only says something like "Loading, please wait".
+const MIN_MAIN_TEXT: usize = 120;
+/// With fewer bytes of visible text, a page is a shell for its scripts to fill.
+const MIN_VISIBLE_TEXT: usize = 400;
+/// The most descriptions of pictures that are kept of one page, and the most bytes of each.
+const MAX_PICTURES: usize = 500;
+const MAX_PICTURE_BYTES: usize = 1000;
 
 /// A page whose blocks have been judged.
 pub struct JudgedPage {
@@ -38,6 +51,8 @@ pub struct JudgedPage {
     head: Head,
     parts: Vec<Part>,
     scope: TextScope,
+    /// The encoding of the bytes that it was read from.
+    pub encoding: &'static Encoding,
 }
 
 pub fn read(html: &str, syntax: Syntax, scope: TextScope) -> Result<JudgedPage, Skip> {
@@ -59,7 +74,7 @@ const MIN_FALLBACK: usize = 1000;
 fn judge((page, head): (Page, Head), edition: Option<&Edition>, scope: TextScope) -> JudgedPage {
     let parts = edition.and_then(|edition| parts_in_edition(&page, edition));
     let parts = parts.unwrap_or_else(|| select::parts(&Layout::new(&page, &head)));
-    JudgedPage { page, head, parts, scope }
+    JudgedPage { page, head, parts, scope, encoding: UTF_8 }
 }
 
 /// `None` if the page only looked like one of the edition's.
@@ -90,7 +105,33 @@ impl JudgedPage {
         blocks.map(|(block, &part)| (block.text.as_str(), part, part.is_kept(self.scope)))
     }
 
+    fn scripts(&self) -> ScriptNeed {
+        let (mut main, mut visible) = (0, 0);
+        for (text, part, _) in self.blocks() {
+            main += if part.is_kept(TextScope::Main) { text.len() } else { 0 };
+            visible += text.len();
+        }
+        if !self.head.has_script || main >= MIN_MAIN_TEXT {
+            ScriptNeed::None
+        } else if visible < MIN_VISIBLE_TEXT {
+            ScriptNeed::Likely
+        } else {
+            ScriptNeed::Possible
+        }
+    }
+
+    fn pictures(&self) -> Vec<String> {
+        let alternative_texts = self.head.alternative_texts.iter().map(|text| clean(&htmlize::unescape(text)));
+        let captions = self.blocks().filter(|block| block.1 == Part::Caption).map(|block| block.0.to_owned());
+        let cut = |mut text: String| {
+            text.truncate(text.floor_char_boundary(MAX_PICTURE_BYTES));
+            text
+        };
+        captions.chain(alternative_texts).filter(|text| !text.is_empty()).map(cut).unique().take(MAX_PICTURES).collect()
+    }
+
     pub fn into_document(self, url: &str) -> Document {
+        let (scripts, pictures) = (self.scripts(), self.pictures());
         let headline = self.blocks().find(|block| block.1 == Part::Headline).map(|block| block.0.to_owned());
         let blocks = self.page.blocks.into_iter().zip(self.parts);
         let paragraphs = blocks.filter(|(_, part)| part.is_kept(self.scope)).map(|(block, part)| Paragraph {
@@ -104,8 +145,14 @@ impl JudgedPage {
             paragraphs: paragraphs.collect(),
             damaged_words: 0,
             is_web_page: true,
+            pictures,
+            scripts,
             // Only a crawl follows them.
-            pointers: if url.starts_with("http") { self.head.into_pointers(url) } else { self.head.robot_rules() },
+            pointers: if url.starts_with("http") {
+                self.head.into_pointers(url, self.encoding)
+            } else {
+                self.head.robot_rules()
+            },
         }
     }
 }

@@ -167,6 +167,9 @@ impl Tree {
         match tag {
             Tag::Image => {
                 self.block.follows_image |= self.block.size == 0;
+                if !attributes.alt.is_empty() && !is_hidden && self.top().marks & UNSEEN == 0 {
+                    head.alternative_texts.push(attributes.alt.to_owned());
+                }
                 if let Some(link) = self.top().link {
                     head.add_anchor_text(link, &htmlize::unescape(attributes.alt));
                 }

@@ -44,6 +44,10 @@ pub fn meaning(reason: Reason, ui_language: UiLanguage) -> &'static str {
         Reason::RobotsUnavailable => "nie udało się odczytać robots.txt, co na razie zamyka witrynę",
         Reason::Damaged => "plik jest uszkodzony lub urwany",
         Reason::Encrypted => "plik jest zaszyfrowany",
+        Reason::Reserved => "właściciel zastrzega prawo do eksploracji tekstu",
+        Reason::OutOfScope => "leży poza zakresem pobierania",
+        Reason::Nofollow => "prowadzą tu tylko odnośniki, za którymi roboty mają nie iść",
+        Reason::Browser => "przeglądarka zawiodła przy wykonywaniu skryptów strony",
     };
     // The library words these few with the flags that set them.
     let english = match reason {

@@ -3,12 +3,12 @@
 use maud::{Markup, html};
 
 use super::frame::{Frame, Section};
-use super::parts::{address, marked, notes, pager, query_box, short_address, stored_text, tabs, whole};
+use super::parts::{address, is_web_address, marked, notes, pager, query_box, short_address, stored_text, tabs, whole};
 use crate::web::App;
 use crate::web::options::{self, Window};
 use crate::web::params::{RequestParams, href};
 use crate::web::reply::{Outcome, Problem};
-use crate::{Hit, SimilarOptions};
+use crate::{ErrorKind, Hit, SimilarOptions};
 
 const PAGE: usize = 10;
 const FACET_VALUES: usize = 12;
@@ -39,6 +39,7 @@ fn help(app: &App, params: &RequestParams) -> Markup {
         ("zamek -drzwi", t.pick("without a word", "bez danego słowa")),
         ("prze*", t.pick("words that begin so", "słowa o takim początku")),
         ("title:zupa", t.pick("in the title", "w tytule")),
+        ("image:most", t.pick("in the descriptions of pictures", "w opisach ilustracji")),
         (
             "most after:2024",
             t.pick(
@@ -57,8 +58,16 @@ fn help(app: &App, params: &RequestParams) -> Markup {
 
 fn results(app: &App, params: &RequestParams, query: &str) -> Result<Markup, Problem> {
     let (t, window) = (params.ui_language, Window::page(params, PAGE)?);
-    let options = options::search(params, window)?;
-    let found = app.corpus.get()?.search(query, &options)?;
+    let mut options = options::search(params, window)?;
+    // A peer that was pointed at this page by mistake must not start a loop.
+    options.peers = app.peers.iter().filter(|_| !params.is_from_freqdict).map(|peer| peer.name.clone()).collect();
+    options.peer_timeout = app.peer_timeout;
+    let found = match app.corpus.get() {
+        Err(error) if error.kind() == ErrorKind::NoCorpus && !options.peers.is_empty() => {
+            crate::search_peers(query, &options)?
+        }
+        corpus => corpus?.search(query, &options)?,
+    };
     let ranks = [("relevance", t.pick("Best first", "Najtrafniejsze")), ("date", t.pick("Newest first", "Najnowsze"))];
     let facets = [
         ("site", t.pick("Sites", "Witryny"), &found.sites),
@@ -81,8 +90,9 @@ fn results(app: &App, params: &RequestParams, query: &str) -> Result<Markup, Pro
         }
         @if found.is_widened { p.note { (t.pick("No document has all the words; these have some.", "Żaden dokument nie zawiera wszystkich słów; te zawierają niektóre.")) } }
         (notes(&found.notes))
+        @for (peer, why) in &found.failed_peers { p.note { (t.pick("A peer has failed", "Serwer partnerski zawiódł")) ": " (peer) " (" (why) ")" } }
         div.beside {
-            div { (hits(params, &found.hits)) (pager(params, window, found.total, true)) }
+            div { (hits(app, params, &found.hits)) (pager(params, window, found.total, true)) }
             aside { @for (field, name, values) in facets.iter().filter(|facet| facet.2.len() > 1) {
                 h2 { (name) }
                 ul.facet { @for (value, count) in values.iter().take(FACET_VALUES) {
@@ -93,17 +103,26 @@ fn results(app: &App, params: &RequestParams, query: &str) -> Result<Markup, Pro
     })
 }
 
-fn hits(params: &RequestParams, hits: &[Hit]) -> Markup {
+fn hits(app: &App, params: &RequestParams, hits: &[Hit]) -> Markup {
     let t = params.ui_language;
+    let peer_of = |hit: &Hit| app.peers.iter().find(|peer| Some(&peer.name) == hit.peer.as_ref());
+    let link = |hit: &Hit| match peer_of(hit) {
+        None => stored_text(&hit.url),
+        Some(_) if is_web_address(&hit.url) => hit.url.clone(),
+        Some(peer) => peer.at("text", &[("url", &hit.url)]).into(),
+    };
     html! {
         ol.hits { @for hit in hits { li {
-            h2 { a href=(stored_text(&hit.url)) { (hit.title.clone().unwrap_or_else(|| short_address(&hit.url))) } }
+            h2 { a href=(link(hit)) { (hit.title.clone().unwrap_or_else(|| short_address(&hit.url))) } }
             p lang=[&hit.lang] { (marked(&hit.snippet, &hit.marks)) }
             ul.facts {
                 li { (address(&hit.url)) }
                 @if let Some(date) = &hit.date { li { time { (date) } } }
                 @if let Some(shared @ 1..) = hit.shared_paragraphs { li { (t.pick("shared paragraphs", "wspólne akapity")) " " b { (shared) } } }
-                li { a href=(href("/similar", [("url", hit.url.as_str())])) { (t.pick("similar", "podobne")) } }
+                @match peer_of(hit) {
+                    Some(peer) => li.peer { (t.pick("from", "z")) " " (peer.name) },
+                    None => li { a href=(href("/similar", [("url", hit.url.as_str())])) { (t.pick("similar", "podobne")) } },
+                }
             }
         } } }
     }
@@ -121,7 +140,7 @@ pub fn similar(app: &App, params: &RequestParams) -> Outcome {
         h1 { (title) }
         p { (address(url)) }
         @if found.is_empty() { p.empty { (params.ui_language.pick("There are none.", "Nie ma takich.")) } }
-        (hits(params, &found))
+        (hits(app, params, &found))
     }))
 }
 

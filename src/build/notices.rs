@@ -1,0 +1,123 @@
+//! What a build tells its user about a crawl, and about a corpus that has no words.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::BuildOptions;
+use super::crawling::Ending;
+use crate::corpus::{CrawlSettings, Scope, Settings, Store};
+use crate::crawl::StartProblem;
+use crate::document::Reason;
+use crate::error::Result;
+
+/// The start addresses and the hosts that are named before the rest are only counted.
+const NAMED_STARTS: usize = 20;
+const NAMED_HOSTS: usize = 5;
+
+pub fn of_crawl(ending: &Ending, settings: &Settings, options: &BuildOptions, queued: u64) -> Vec<String> {
+    let mut notices = of_starts(&ending.start_problems);
+    if !ending.hosts_set_aside.is_empty() {
+        let (shown, count) = (ending.hosts_set_aside.iter().take(NAMED_HOSTS).join(", "), ending.hosts_set_aside.len());
+        notices.push(format!(
+            "Hosts that keep failing, or asked for a long wait, were left for later: {shown} ({count} in all)."
+        ));
+    }
+    notices.extend(of_stored_limits(&ending.ruled_out, &settings.crawl, options));
+    notices.extend(of_scripts(ending, &settings.crawl));
+    if queued > 0 {
+        let command = if settings.is_demo { "freqdict build --demo" } else { "freqdict build" };
+        notices.push(format!("Addresses still to visit: {queued}. `{command}` goes on with them."));
+    }
+    notices
+}
+
+pub fn of_scripts(ending: &Ending, crawl: &CrawlSettings) -> Option<String> {
+    let count = ending.script_shells;
+    (count > 0 && !crawl.render).then(|| {
+        format!("Pages that seem to need JavaScript to show their text: {count}. --render runs them in a browser.")
+    })
+}
+
+fn of_starts(problems: &BTreeMap<String, StartProblem>) -> Vec<String> {
+    let describe = |(start, problem): (&String, &StartProblem)| match problem {
+        StartProblem::Failed { .. } => format!("A start address gave nothing: {}.", failure(start, problem)),
+        StartProblem::Diverted { to } => format!(
+            "The start address {start} leads for now to {to}, outside the scope. Only that page was asked for; \
+             to crawl its site, give it as a start address."
+        ),
+    };
+    let rest = problems.len().checked_sub(NAMED_STARTS).filter(|&rest| rest > 0);
+    let rest = rest.map(|rest| format!("More start addresses with such problems: {rest}."));
+    problems.iter().take(NAMED_STARTS).map(describe).chain(rest).collect()
+}
+
+fn failure(start: &str, problem: &StartProblem) -> String {
+    match problem {
+        StartProblem::Failed { at, why } if at == start => format!("{start}: {}", why.explained()),
+        StartProblem::Failed { at, why } => format!("{start}, which leads to {at}: {}", why.explained()),
+        StartProblem::Diverted { to } => format!("{start}, which leads to {to}"),
+    }
+}
+
+/// Each start address with its reason, if all the `given` ones have failed.
+pub fn failure_of_all_starts(problems: &BTreeMap<String, StartProblem>, given: usize) -> Option<String> {
+    let failed = Vec::from_iter(problems.iter().filter(|(_, problem)| matches!(problem, StartProblem::Failed { .. })));
+    let named = failed.iter().take(NAMED_HOSTS).map(|(start, problem)| failure(start, problem)).join("; ");
+    let rest = if given > NAMED_HOSTS { format!("; and {} more", given - NAMED_HOSTS) } else { String::new() };
+    (given > 0 && failed.len() >= given).then(|| named + &rest)
+}
+
+/// A limit that this run did not name, and that has kept it from some addresses, may have been meant for another site.
+fn of_stored_limits(ruled_out: &BTreeMap<Reason, u64>, crawl: &CrawlSettings, options: &BuildOptions) -> Vec<String> {
+    let number = |stored: Option<u32>, given: Option<u32>| stored.filter(|_| given.is_none()).map(|n| n.to_string());
+    let patterns =
+        |stored: &[String], given: &[String]| (!stored.is_empty() && given.is_empty()).then(|| stored.join(" "));
+    let is_path = crawl.scope == Scope::Path && options.scope.is_none();
+    let limits = [
+        (Reason::TooDeep, "depth", number(crawl.depth, options.depth), "none"),
+        (Reason::LevelCap, "per-level", number(crawl.per_level, options.per_level), "none"),
+        (Reason::SiteCap, "max-pages-per-site", number(crawl.max_pages_per_site, options.max_pages_per_site), "none"),
+        (Reason::Excluded, "include", patterns(&crawl.include, &options.read.include), "\"\""),
+        (Reason::Excluded, "exclude", patterns(&crawl.exclude, &options.read.exclude), "\"\""),
+        (Reason::OutOfScope, "scope", is_path.then(|| "path".to_owned()), "site"),
+    ];
+    let describe = |(reason, flag, stored, lifted): (Reason, &str, Option<String>, &str)| {
+        let (stored, count) = (stored?, ruled_out.get(&reason)?);
+        Some(format!(
+            "Addresses held back by --{flag} {stored}, which an earlier run stored: {count}. --{flag} {lifted} lifts it."
+        ))
+    };
+    limits.into_iter().filter_map(describe).collect()
+}
+
+pub fn why_no_words(store: &Store) -> Result<String> {
+    let mut message = String::from("the corpus has no words");
+    let mut groups = store.address_groups()?;
+    let is_only_linked = |reason: &str| [Reason::OutOfScope, Reason::Nofollow].map(Reason::name).contains(&reason);
+    groups.retain(|group| !group.reason.as_deref().is_some_and(is_only_linked));
+    for group in groups.iter().take(5) {
+        let Some(reason) = group.reason.as_deref().and_then(Reason::from_name) else { continue };
+        let detail = group.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
+        message += &format!(
+            "\n  {} {} as {}, because {} ({}{detail})",
+            group.count,
+            group.state,
+            reason.name(),
+            reason.meaning(),
+            group.url
+        );
+        message += match reason {
+            Reason::OtherLanguage => "; name the language with --lang",
+            Reason::UnknownLanguage => "; name the language with --assume-lang",
+            Reason::NoText | Reason::KeywordList => "; --all-text counts all that is visible",
+            Reason::Reserved => "; a research body may count it with --research",
+            Reason::Garbled => "; --encoding may help",
+            _ => "",
+        };
+    }
+    if groups.iter().all(|group| group.reason.is_none()) {
+        message += ": no document was read; check the inputs, the budgets, --include and --exclude";
+    }
+    Ok(message)
+}
