@@ -65,6 +65,21 @@ pub fn write_derived<'a>(path: &Path, pieces: impl IntoIterator<Item = &'a [u8]>
     file.persist(path).map(drop).map_err(|failed| failed.error).at(path)
 }
 
+/// The folders in a corpus for what was uploaded through its pages. Each upload has a folder of its own in one of them.
+pub const UPLOADED_DOCUMENTS: &str = "corpus.uploads";
+pub const UPLOADED_LISTS: &str = "corpus.lists";
+
+/// A path or an address as its owner knows it. For an upload, that is only the name that it was sent under.
+pub fn known_name(path: &str) -> &str {
+    let inside = |folder| path.split_once(folder)?.1.strip_prefix(['/', '\\'])?.split_once(['/', '\\']);
+    [UPLOADED_DOCUMENTS, UPLOADED_LISTS].into_iter().find_map(inside).map_or(path, |(_, name)| name)
+}
+
+/// The same for a path on disk.
+pub fn known_path(path: &Path) -> String {
+    known_name(&path.to_string_lossy()).to_owned()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -44,10 +44,12 @@ mod input;
 mod lists;
 mod merge;
 mod panics;
+mod phrase;
 mod query;
 mod search;
 mod sketch;
 mod status;
+mod stop;
 mod text;
 #[cfg(feature = "training")]
 #[doc(hidden)]

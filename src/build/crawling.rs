@@ -52,6 +52,7 @@ pub fn crawl(run: &mut Run<'_>, settings: &Settings, crawl_job: CrawlJob, thread
         }
         let next_turn = crawler.dispatch(run.writer)?;
         run.progress.failed = crawler.failures();
+        run.progress.last_fault.clone_from(&crawler.last_fault);
         if crawler.is_finished() {
             break !crawler.has_spent_budget();
         }

@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 use super::losses::shown;
 use crate::corpus::{FileAddress, NewDocument, Store, Writer};
 use crate::error::{Failure, Result};
+use crate::phrase::{Phrase, phrase};
 
 /// `--sync` must not take a drive that is not mounted for a folder whose files were deleted.
 pub fn check_for_sync(inputs: &[PathBuf]) -> Result<()> {
@@ -91,7 +92,7 @@ impl<'a> Follower<'a> {
     }
 
     /// To be called once every file has been read. Returns the notices.
-    pub fn finish(self, writer: &mut Writer, syncs: bool) -> Result<Vec<String>> {
+    pub fn finish(self, writer: &mut Writer, syncs: bool) -> Result<Vec<Phrase>> {
         let mut files = Vec::new();
         for FileAddress { address, url, file, document } in gone(writer, self.inputs)? {
             match document {
@@ -105,18 +106,25 @@ impl<'a> Follower<'a> {
         files.dedup();
         let mut notices = Vec::new();
         if !self.moved_files.is_empty() {
-            notices
-                .push(format!("Files that have moved, and count at their new addresses: {}.", self.moved_files.len()));
+            notices.push(phrase!(
+                "Files that have moved, and count at their new addresses: {count}.",
+                count = self.moved_files.len()
+            ));
         }
         if let Some(first) = files.first() {
             let fate =
                 if syncs { "Their text has been taken out" } else { "Their text still counts; --sync takes it out" };
-            notices.push(format!("Files that are gone: {}, such as {}. {fate}.", files.len(), shown(first)));
+            notices.push(phrase!(
+                "Files that are gone: {count}, such as {shown}. {fate}.",
+                count = files.len(),
+                shown = shown(first),
+                fate = Phrase::from(fate)
+            ));
         }
         if self.returned > 0 {
-            notices.push(format!(
-                "Documents that were removed and have come back: {}. --exclude keeps them out.",
-                self.returned
+            notices.push(phrase!(
+                "Documents that were removed and have come back: {returned}. --exclude keeps them out.",
+                returned = self.returned
             ));
         }
         Ok(notices)

@@ -15,6 +15,7 @@ use crate::corpus::{LocalJob, NewDocument, ReadSettings, Settings, State, Store}
 use crate::document::{Body, RawDocument, Reason, Skip};
 use crate::error::Result;
 use crate::input::{Files, Found, url_hash};
+use crate::phrase::Phrase;
 
 /// The version of the readers. Raise it when they read a file otherwise, and each file that is named is read again.
 const READERS: u32 = 2;
@@ -32,7 +33,7 @@ enum Outcome {
     Nothing,
     Unchanged,
     Read(Box<ReadItem>),
-    Notice { file: String, text: String },
+    Notice { file: String, text: Phrase },
     EndOfRows { file: String, rows: HashSet<u64> },
 }
 
@@ -53,7 +54,7 @@ pub fn import(
     job: &LocalJob,
     settings: &Settings,
     threads: usize,
-    notices: &mut Vec<String>,
+    notices: &mut Vec<Phrase>,
 ) -> Result<bool> {
     let mut follower = Follower::new(run.writer, &job.paths)?;
     let expected_lang = job.reading.preferences(&settings.languages).expected_lang;

@@ -11,6 +11,7 @@ use percent_encoding::percent_decode_str;
 use crate::corpus::Languages;
 use crate::dedup::{Digests, exclusion};
 use crate::document::{Document, Reason, Skip};
+use crate::phrase::{Phrase, phrase};
 
 /// A file that loses over this percentage is named.
 const PERCENT: u64 = 5;
@@ -61,25 +62,39 @@ impl Loss {
     }
 
     /// What to say after the file's name, if its loss is worth telling.
-    fn description(&self) -> Option<String> {
+    fn description(&self) -> Option<Phrase> {
         let mut clauses = Vec::new();
         let lost: u64 = self.lost_words.values().sum();
         if 100 * lost > PERCENT * self.words {
-            let reasons = self.lost_words.iter().map(|(reason, words)| format!("{words} {}", reason.name()));
-            let (percent, reasons) = ((100 * lost + self.words / 2) / self.words, Vec::from_iter(reasons).join(", "));
-            clauses.push(format!("lost {percent}% of its {} words ({reasons})", self.words));
+            let part = |(reason, words): (&Reason, &u64)| {
+                phrase!("{words} {reason}", words, reason = Phrase::from(reason.name()))
+            };
+            let reasons = Phrase::join(self.lost_words.iter().map(part), ", ");
+            let percent = (100 * lost + self.words / 2) / self.words;
+            clauses.push(phrase!(
+                "lost {percent}% of its {words} words ({reasons})",
+                percent,
+                words = self.words,
+                reasons
+            ));
         }
         // A file that breaks off has one fault, however many rows it has lost.
         let is_worth_telling =
             |fault: &&Skip| 100 * self.unread > PERCENT * self.documents || fault.reason == Reason::Damaged;
         if let Some(Skip { reason, detail }) = self.fault.as_ref().filter(is_worth_telling) {
-            let cause = format!("{}: {}", reason.name(), detail.as_deref().unwrap_or(reason.meaning()));
+            let detail = Phrase::Detail(detail.as_deref().unwrap_or(reason.meaning()).to_owned());
+            let cause = Phrase::Sequence(vec![reason.name().into(), detail]);
             clauses.push(match self.documents - self.unread {
-                0 => format!("could not be read ({cause})"),
-                _ => format!("could not be read in {} of its {} parts ({cause})", self.unread, self.documents),
+                0 => phrase!("could not be read ({cause})", cause),
+                _ => phrase!(
+                    "could not be read in {unread} of its {documents} parts ({cause})",
+                    unread = self.unread,
+                    documents = self.documents,
+                    cause
+                ),
             });
         }
-        (!clauses.is_empty()).then(|| clauses.join(", and "))
+        clauses.into_iter().reduce(|first, second| phrase!("{first}, and {second}", first, second))
     }
 }
 
@@ -94,13 +109,13 @@ fn may_have_held_text(reason: Reason) -> bool {
 pub struct Losses {
     by_file: HashMap<String, Loss>,
     /// Sentences on what files have lost beside words.
-    others: Vec<String>,
+    others: Vec<Phrase>,
 }
 
 impl Losses {
     /// `text` goes on from the file's name.
-    pub fn note_fault(&mut self, file: &str, text: &str) {
-        self.others.push(format!("{} {text}.", shown(file)));
+    pub fn note_fault(&mut self, file: &str, text: &Phrase) {
+        self.others.push(phrase!("{file} {what}.", file = shown(file), what = text));
     }
 
     /// `place` is a file's address, with `#` and a number for one of its rows.
@@ -114,22 +129,30 @@ impl Losses {
     }
 
     /// A sentence for each file, the largest losses first.
-    pub fn notices(&self) -> Vec<String> {
+    pub fn notices(&self) -> Vec<Phrase> {
         let described = self.by_file.iter().filter_map(|(file, loss)| {
             let size = (loss.unread > 0, loss.lost_words.values().sum::<u64>());
             Some((std::cmp::Reverse(size), file, loss.description()?))
         });
         let mut described = Vec::from_iter(described);
         described.sort_unstable();
-        let named = described.iter().take(NAMED).map(|(_, file, what)| format!("{} {what}.", shown(file)));
+        let named =
+            described.iter().take(NAMED).map(|(_, file, what)| phrase!("{file} {what}.", file = shown(file), what));
         let rest = (described.len() > NAMED).then(|| {
             let more = described.len() - NAMED;
-            format!("{more} more files lost over {PERCENT}% of their words; `freqdict urls` shows what each one lost.")
+            phrase!(
+                "{more} more files lost over {PERCENT}% of their words; `freqdict urls` shows what each one lost.",
+                more,
+                PERCENT
+            )
         });
         let mut others = self.others.clone();
         others.sort_unstable();
         if others.len() > NAMED {
-            others.splice(NAMED.., [format!("There are {} more such notices.", self.others.len() - NAMED)]);
+            others.splice(
+                NAMED..,
+                [phrase!("There are {others} more such notices.", others = self.others.len() - NAMED)],
+            );
         }
         named.chain(rest).chain(others).collect()
     }
@@ -137,5 +160,7 @@ impl Losses {
 
 /// A file's address as its owner knows it.
 pub fn shown(url: &str) -> String {
-    percent_decode_str(url.strip_prefix("file://").unwrap_or(url)).decode_utf8_lossy().into_owned()
+    percent_decode_str(crate::files::known_name(url.strip_prefix("file://").unwrap_or(url)))
+        .decode_utf8_lossy()
+        .into_owned()
 }

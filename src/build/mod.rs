@@ -25,9 +25,10 @@ pub use preview::{Block, ExtractOptions, Extracted, ParagraphWords, Word, previe
 
 use crate::corpus::{LocalJob, Revisit, Settings, Store, Writer};
 use crate::crawl::DemoServer;
-use crate::document::Reason;
+use crate::document::{Reason, Skip};
 use crate::error::{Failure, Result};
 use crate::input;
+use crate::phrase::{Phrase, phrase};
 use plan::Work;
 use run::Run;
 
@@ -58,7 +59,7 @@ pub fn build(
     let verdict = perform(&mut run, work, &mut notices)?;
     run.index()?;
     if replaces_demo && !run.is_provisional() {
-        notices.insert(0, "The demo corpus has been replaced.".to_owned());
+        notices.insert(0, "The demo corpus has been replaced.".into());
     }
     let corpus_words = run.corpus_words();
     let Run { mut progress, is_interrupted, losses, .. } = run;
@@ -68,20 +69,23 @@ pub fn build(
         let has_words = writer.has_words()?;
         match verdict.failed_starts.filter(|_| progress.pages == 0) {
             Some(failures) if has_words || !verdict.has_answer => return Err(Failure::Unreachable(failures)),
-            Some(failures) => return Err(Failure::NoWords(format!("the corpus has no words ({failures})").into())),
+            Some(failures) => {
+                return Err(Failure::NoWords(phrase!("the corpus has no words ({failures})", failures).into()));
+            }
             None if !has_words => {
-                let hint = verdict.hint.map(|hint| format!("\n  {hint}")).unwrap_or_default();
-                return Err(Failure::NoWords((notices::why_no_words(&writer)? + &hint).into()));
+                let mut cause = notices::why_no_words(&writer)?;
+                cause += verdict.hint.map(|hint| Phrase::join([Phrase::default(), hint], "\n  ")).unwrap_or_default();
+                return Err(Failure::NoWords(cause.into()));
             }
             None => {}
         }
     }
     progress.elapsed = started.elapsed();
-    Ok(BuildReport { progress, corpus_words, is_interrupted, notices })
+    Ok(BuildReport { progress, corpus_words, is_interrupted, notices: Phrase::to_strings(&notices), phrases: notices })
 }
 
 /// Stores the run's settings, and its imports as unfinished. Returns notices of what has changed.
-fn adopt(writer: &mut Writer, work: &mut Work) -> Result<Vec<String>> {
+fn adopt(writer: &mut Writer, work: &mut Work) -> Result<Vec<Phrase>> {
     let before = writer.settings()?;
     if work.starts_afresh {
         writer.clear()?;
@@ -93,14 +97,15 @@ fn adopt(writer: &mut Writer, work: &mut Work) -> Result<Vec<String>> {
     writer.set_settings(&work.settings)?;
     let mut notices = Vec::new();
     if let count @ 1.. = requeue_pages_read_otherwise(writer, &before, &work.settings)? {
-        notices.push(format!("Pages that the new settings read otherwise, and that were queued again: {count}."));
+        notices
+            .push(phrase!("Pages that the new settings read otherwise, and that were queued again: {count}.", count));
     }
     if (&before.languages, before.dedup) != (&work.settings.languages, work.settings.dedup) {
         writer.derive_again()?;
     }
     if let Some((lang, lexicon, note)) = work.lexicon.take() {
         writer.set_lexicon(lang, &lexicon)?;
-        notices.push(note);
+        notices.push(note.into());
     }
     Ok(notices)
 }
@@ -132,14 +137,14 @@ fn resumable(job: &LocalJob) -> LocalJob {
 #[derive(Default)]
 struct Verdict {
     /// Each start address with its reason, if all have failed.
-    failed_starts: Option<String>,
+    failed_starts: Option<Phrase>,
     /// Whether any server answered at all.
     has_answer: bool,
     /// What may explain a corpus with no words.
-    hint: Option<String>,
+    hint: Option<Phrase>,
 }
 
-fn perform(run: &mut Run<'_>, work: Work, notices: &mut Vec<String>) -> Result<Verdict> {
+fn perform(run: &mut Run<'_>, work: Work, notices: &mut Vec<Phrase>) -> Result<Verdict> {
     let Work { mut settings, jobs, crawl_job, threads, .. } = work;
     for job in &jobs {
         let is_done = import::import(run, job, &settings, threads, notices)?;
@@ -160,7 +165,7 @@ fn perform(run: &mut Run<'_>, work: Work, notices: &mut Vec<String>) -> Result<V
     }
     let given = crawl_job.starts.iter().unique().count();
     let ending = crawling::crawl(run, &settings, crawl_job, threads)?;
-    notices.extend(notices::of_crawl(&ending, &settings, run.options, run.progress.queued));
+    notices.extend(notices::of_crawl(&ending, &settings, run.options, &run.progress));
     let mut failed_starts = notices::failure_of_all_starts(&ending.start_problems, given);
     if given == 0 && !ending.has_answer && !run.must_stop() && !run.writer.has_documents()? {
         failed_starts = Some(commonest_failure(run.writer)?);
@@ -168,9 +173,11 @@ fn perform(run: &mut Run<'_>, work: Work, notices: &mut Vec<String>) -> Result<V
     Ok(Verdict { failed_starts, has_answer: ending.has_answer, hint: notices::of_scripts(&ending, &settings.crawl) })
 }
 
-fn commonest_failure(store: &Store) -> Result<String> {
+fn commonest_failure(store: &Store) -> Result<Phrase> {
     let group = store.address_groups()?.into_iter().find(|group| group.state == "failed");
-    Ok(group.map_or_else(String::new, |group| {
-        format!("{}: {}", group.url, group.detail.or(group.reason).unwrap_or_default())
-    }))
+    let failure = group.and_then(|group| {
+        let reason = Reason::from_name(&group.reason?)?;
+        Some(notices::failure_at(&group.url, &Skip { reason, detail: group.detail }))
+    });
+    Ok(failure.unwrap_or_default())
 }

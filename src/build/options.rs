@@ -4,8 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::corpus::Scope;
+use crate::crawl::Steering;
 use crate::dedup::Dedup;
+use crate::document::Skip;
 use crate::extract::TextScope;
+use crate::phrase::Phrase;
 
 /// What to read, and how. [`build`](crate::build) and [`extract`](crate::extract) share it.
 #[derive(Debug, Clone, Default)]
@@ -88,6 +91,7 @@ pub struct BuildOptions {
     pub dedup: Option<Dedup>,
     /// Take out the documents whose files are gone from the folders among the inputs.
     pub sync: bool,
+    pub(crate) steering: Steering,
 }
 
 /// What a build would do.
@@ -118,6 +122,8 @@ pub struct Progress {
     pub queued: u64,
     /// The time since its start.
     pub elapsed: Duration,
+    /// The address that was asked for last and its fault, if no page has come since.
+    pub(crate) last_fault: Option<(String, Skip)>,
 }
 
 /// What a run did. All of it is saved.
@@ -132,4 +138,6 @@ pub struct BuildReport {
     pub is_interrupted: bool,
     /// What else a user should know, in whole sentences.
     pub notices: Vec<String>,
+    /// The same, for a page to put into its reader's language.
+    pub(crate) phrases: Vec<Phrase>,
 }

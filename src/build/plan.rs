@@ -15,6 +15,7 @@ use crate::extract::TextScope;
 use crate::extract::annotated::Columns;
 use crate::input;
 use crate::lists::read_lexicon;
+use crate::phrase::phrase;
 use crate::text::Given;
 
 /// The budget of a crawl of the built-in start list, which would otherwise take months.
@@ -213,6 +214,7 @@ impl Work {
                 proxy,
                 languages: settings.languages.clone(),
                 max_pages: options.max_pages.or(default_pages),
+                steering: options.steering,
                 has_budget: has_budget || default_pages.is_some(),
                 has_new_settings: (&settings.crawl, &settings.languages) != (&before.0, &before.1),
             });
@@ -288,7 +290,7 @@ fn keep_languages(kept: &mut Languages, options: &BuildOptions) -> Result<()> {
         let lang = Lang::from_option(given)?;
         if crate::text::is_unspaced(lang) {
             return Err(Failure::Usage(
-                format!("{lang} is written without spaces between words, which freqdict cannot count").into(),
+                phrase!("{lang} is written without spaces between words, which freqdict cannot count", lang).into(),
             ));
         }
         kept.0.insert(lang.to_string());

@@ -6,6 +6,7 @@ use super::sides::{Context, Side, of_listing};
 use crate::dictionary::{Filter, Listing, TopOptions, Unit, WordFacts};
 use crate::error::{Failure, Message, Result};
 use crate::lists::{Entry, List};
+use crate::phrase::{Phrase, phrase};
 
 /// A corpus has nearly as many different phrases as it has words. For each so many words, the least count rises by one.
 const WORDS_PER_COUNT: u64 = 2_000_000;
@@ -37,7 +38,7 @@ impl Counted {
     }
 
     /// One side's entries. Of a corpus, only those that pass `filters`.
-    fn list(&self, side: &Side, filters: &TopOptions, context: &Context<'_>, notes: &mut Vec<String>) -> Result<List> {
+    fn list(&self, side: &Side, filters: &TopOptions, context: &Context<'_>, notes: &mut Vec<Phrase>) -> Result<List> {
         let Side::Corpus { name, dictionary, .. } = side else {
             let mut list = side.list(if self.is_of_phrases() { Unit::Form } else { self.units[0] }, context, notes)?;
             if list.holds_phrases && self.is_of_phrases() {
@@ -70,9 +71,9 @@ impl Counted {
                 .collect();
             lists[0].set_entries(entries, context.lang);
         }
-        notes.extend(
-            (floor > 1).then(|| format!("{name} is taken as a list of the phrases that occur {floor} times or more.")),
-        );
+        notes.extend((floor > 1).then(|| {
+            phrase!("{name} is taken as a list of the phrases that occur {floor} times or more.", name, floor)
+        }));
         Ok(lists.swap_remove(0))
     }
 
@@ -82,7 +83,7 @@ impl Counted {
         sides: [&Side; 2],
         filters: &TopOptions,
         context: &Context<'_>,
-        notes: &mut Vec<String>,
+        notes: &mut Vec<Phrase>,
     ) -> Result<[List; 2]> {
         // These two choose what is counted, and not which entries are kept.
         let counted = |side: usize| TopOptions {
@@ -123,7 +124,9 @@ impl Counted {
         for list in &mut lists {
             list.retain(|(word, pos)| !dropped.contains(&(word.to_owned(), pos.to_owned())));
             if list.words.is_empty() {
-                return Err(Failure::NoWords(format!("no entry of {} passes the filters", list.name).into()));
+                return Err(Failure::NoWords(
+                    phrase!("no entry of {name} passes the filters", name = list.name).into(),
+                ));
             }
         }
         Ok(lists)

@@ -11,6 +11,7 @@ use crate::dictionary::{Concentration, Dictionary, Listing, MOST_LEFT_OUT, TopOp
 use crate::error::{Failure, Message, Result};
 use crate::index::Snapshot;
 use crate::lists::List;
+use crate::phrase::Phrase;
 
 /// Which keywords to give.
 #[derive(Debug, Clone, Default)]
@@ -64,6 +65,9 @@ pub struct Keywords {
     pub rows: Vec<Keyword>,
     /// What the reference is, and what to beware of, in whole sentences.
     pub notes: Vec<String>,
+    /// The same, for a page to put into its reader's language.
+    #[serde(skip)]
+    pub(crate) phrases: Vec<Phrase>,
 }
 
 /// An entry that is commoner here than in the reference.
@@ -159,5 +163,5 @@ pub fn keywords(snapshot: &Snapshot, dictionary: &Dictionary, options: &KeywordO
     if rows.iter().any(|row| row.is_lower_bound) {
         notes.push("The list is cut. A word that it lacks is taken to be as common as its last one, so that word's keyness is a lower bound.".into());
     }
-    Ok(Keywords { rows, notes })
+    Ok(Keywords { rows, notes: Phrase::to_strings(&notes), phrases: notes })
 }

@@ -28,6 +28,7 @@ use crate::error::{Failure, Message, Result};
 use crate::export::{Format, TableFile};
 use crate::figures::UiLanguage;
 use crate::lists::Figure;
+use crate::phrase::{Phrase, phrase};
 use choosing::Counted;
 use pair::{Joined, Pair};
 use sides::{Context, Side};
@@ -114,7 +115,7 @@ pub struct Comparison {
     pub total: Option<f64>,
     /// The words that both have.
     pub shared: u64,
-    /// The words that both have in their top.
+    /// The words that both have in their top, which is no deeper than the shorter list.
     pub top_overlap: u64,
     /// Spearman's rho over the shared words.
     pub spearman: Option<f64>,
@@ -139,6 +140,9 @@ pub struct Comparison {
     /// How the lists were read, and what to beware of.
     #[serde(skip)]
     pub notes: Vec<String>,
+    /// Those that the report does not say itself, for a page to put into its reader's language.
+    #[serde(skip)]
+    pub(crate) phrases: Vec<Phrase>,
 }
 
 fn whole_if_it_is<S: serde::Serializer>(total: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -166,11 +170,12 @@ pub fn compare(dir: &Path, options: &CompareOptions) -> Result<Vec<Comparison>> 
     Ok(compared.into_iter().map(|(comparison, _)| comparison).collect())
 }
 
-/// The report as a part of a page, which [`REPORT_STYLE`] styles.
-pub fn report(dir: &Path, options: &CompareOptions) -> Result<maud::Markup> {
+/// The report as a part of a page, which [`REPORT_STYLE`] styles, and the notes on how its lists were read.
+pub fn report(dir: &Path, options: &CompareOptions) -> Result<(maud::Markup, Vec<Phrase>)> {
     check(options)?;
     let Compared { subject, lang, compared } = join(dir, options)?;
-    Ok(report::page(&subject, &compared, lang, options)?.content())
+    let content = report::page(&subject, &compared, lang, options)?.content();
+    Ok((content, compared.into_iter().flat_map(|(comparison, _)| comparison.phrases).collect()))
 }
 
 struct Compared {
@@ -184,7 +189,7 @@ fn join(dir: &Path, options: &CompareOptions) -> Result<Compared> {
     let mut references = options.references.clone();
     if references.is_empty() {
         if lang != Lang::PL {
-            return Err(Failure::Usage(format!("there is no built-in list for {lang}; name a reference").into()));
+            return Err(Failure::Usage(phrase!("there is no built-in list for {lang}; name a reference", lang).into()));
         }
         let has_lemmas = options.unit == Some(Unit::Lemma) || subject.holds_lemmas();
         references.push(format!("{GENERAL_LIST}{}", if has_lemmas { "-lemmas" } else { "" }).into());
@@ -224,7 +229,11 @@ fn join(dir: &Path, options: &CompareOptions) -> Result<Compared> {
         if let Some((phrases, words)) =
             lists.iter().find(|list| list.holds_phrases).zip(lists.iter().find(|list| !list.holds_phrases))
         {
-            let cause = format!("{} lists phrases, and {} single words", phrases.name, words.name);
+            let cause = phrase!(
+                "{phrases} lists phrases, and {words} single words",
+                phrases = phrases.name,
+                words = words.name
+            );
             return Err(Failure::Usage(cause.into()));
         }
         if unit == Unit::LemmaPos && options.unit.is_none() {
@@ -233,7 +242,6 @@ fn join(dir: &Path, options: &CompareOptions) -> Result<Compared> {
             );
         }
         let pair = Pair::new(lists, lexicons.of(Some(lang)))?;
-        notes.extend(report::cautions(&pair, UiLanguage::English));
         compared.push((summary(&pair, &reference, unit, options.top, notes), pair));
     }
     Ok(Compared { subject, lang, compared })
@@ -241,7 +249,7 @@ fn join(dir: &Path, options: &CompareOptions) -> Result<Compared> {
 
 /// Returns where and how to write the word table.
 fn check(options: &CompareOptions) -> Result<Option<(&Path, crate::export::TableFormat)>> {
-    let usage = |setting, cause: &str| Err(Failure::Usage(Message::about(setting, cause)));
+    let usage = |setting, cause: &'static str| Err(Failure::Usage(Message::about(setting, cause)));
     crate::input::check_encoding(options.encoding.as_deref())?;
     UiLanguage::named(options.report_lang.as_deref())?;
     match options.out.as_deref().map(|path| (path, Format::of(path, None))) {
@@ -258,7 +266,7 @@ fn check(options: &CompareOptions) -> Result<Option<(&Path, crate::export::Table
     }
 }
 
-fn described(side: &Side) -> Option<String> {
+fn described(side: &Side) -> Option<Phrase> {
     let Side::List(list) = side else { return None };
     let unit = if list.holds_phrases {
         "phrases"
@@ -267,10 +275,16 @@ fn described(side: &Side) -> Option<String> {
     } else {
         "forms"
     };
-    Some(format!("{}: {} entries, taken for {unit}; {}.", list.name, list.words.len(), list.note))
+    Some(phrase!(
+        "{name}: {count} entries, taken for {unit}; {note}.",
+        name = list.name,
+        count = list.words.len(),
+        unit = Phrase::from(unit),
+        note = list.note
+    ))
 }
 
-fn summary(pair: &Pair, reference: &Side, unit: Unit, top: usize, notes: Vec<String>) -> Comparison {
+fn summary(pair: &Pair, reference: &Side, unit: Unit, top: usize, notes: Vec<Phrase>) -> Comparison {
     let as_read = if let Side::List(list) = reference { list } else { &pair.lists[1] };
     let words = |words: Vec<&Joined>| words.into_iter().map(|word| word.label.clone()).collect();
     let depths = DEPTHS.into_iter().chain([top]).filter(|&depth| depth <= pair.depth());
@@ -281,7 +295,8 @@ fn summary(pair: &Pair, reference: &Side, unit: Unit, top: usize, notes: Vec<Str
         entries: as_read.words.len() as u64,
         total: (as_read.figure == Figure::Counts).then(|| as_read.sum()),
         shared: pair.shared().count() as u64,
-        top_overlap: pair.overlap(top),
+        // Beyond the end of the shorter list, the longer one would have a wider top.
+        top_overlap: pair.overlap(top.min(pair.depth())),
         spearman: pair.spearman(),
         rbo: pair.rank_biased_overlap(),
         js_divergence: pair.js_divergence(),
@@ -292,6 +307,7 @@ fn summary(pair: &Pair, reference: &Side, unit: Unit, top: usize, notes: Vec<Str
         under_used: words(pair.keywords(1, KEYWORDS)),
         only_in_subject: words(pair.only_in(0, KEYWORDS)),
         only_in_reference: words(pair.only_in(1, KEYWORDS)),
-        notes,
+        notes: [Phrase::to_strings(&notes), report::cautions(pair, UiLanguage::English)].concat(),
+        phrases: notes,
     }
 }

@@ -13,6 +13,7 @@ use crate::document::Lang;
 use crate::error::{Advice, Failure, Message, OptionName, Result};
 use crate::index::Snapshot;
 use crate::lists::{Figure, List};
+use crate::phrase::{Phrase, phrase};
 
 /// Each share of the reference has a table of all the entries, so more would cost memory and gain little.
 const MAX_SHARES: usize = 4;
@@ -23,43 +24,54 @@ pub fn reference(
     listing: &Listing<'_>,
     own: &List,
     options: &KeywordOptions,
-    notes: &mut Vec<String>,
+    notes: &mut Vec<Phrase>,
 ) -> Result<List> {
     let (dir, lang, part) = (snapshot.store.dir(), listing.dictionary.lang, snapshot.segments.part.as_ref());
     let own_documents = foldhash::HashSet::from_iter(listing.parts.iter().map(|part| part.run.id));
-    let in_corpus = |snapshot: &Snapshot, name: &str, is_wanted: &dyn Fn(DocumentId) -> bool| {
+    let in_corpus = |snapshot: &Snapshot, name: Phrase, is_wanted: &dyn Fn(DocumentId) -> bool| {
         let dictionary = Dictionaries::default().choose(snapshot, Some(lang.as_str()))?;
         let parts = Vec::from_iter(dictionary.text.parts.iter().copied().filter(|part| is_wanted(part.run.id)));
         let (values, total) = count_in(&Listing::counting_as(&dictionary, &options.top)?, &parts, &own.entry_names())?;
         if total == 0 {
             return Err(Failure::NoWords(Message::advising(
-                format!("{name} has no words in {lang}, so there is nothing to set them against"),
+                phrase!("{name} has no words in {lang}, so there is nothing to set them against", name, lang),
                 Advice::See(OptionName("against_list")),
             )));
         }
-        let list = List { name: name.to_owned(), values, total: Some(total as f64), is_cut: false, ..own.clone() };
+        let list = List { name: name.to_string(), values, total: Some(total as f64), is_cut: false, ..own.clone() };
         Ok((
             list,
-            format!(
-                "The reference is {name}: {} words in {} documents.",
-                indicatif::HumanCount(total),
-                indicatif::HumanCount(parts.len() as u64)
+            phrase!(
+                "The reference is {name}: {words} words in {count} documents.",
+                name,
+                words = Phrase::Number(total),
+                count = Phrase::Number(parts.len() as u64)
             ),
         ))
     };
     let (list, note) = match &options.against {
         Reference::Usual if part.is_some() || !options.top.sources.is_empty() => {
-            in_corpus(&Snapshot::open(dir)?, "the rest of the corpus", &|id| !own_documents.contains(&id))?
+            in_corpus(&Snapshot::open(dir)?, "the rest of the corpus".into(), &|id| !own_documents.contains(&id))?
         }
         Reference::Part(conditions) => {
             let whole = Snapshot::open(dir)?;
             let chosen = whole.store.select(conditions, "against")?;
             let shared = own_documents.intersection(&chosen).count();
-            notes.extend((shared > 0).then(|| format!("Documents that are on both sides: {shared}.")));
-            in_corpus(&whole, &format!("the part where {}", conditions.join(" and ")), &|id| chosen.contains(&id))?
+            notes.extend((shared > 0).then(|| phrase!("Documents that are on both sides: {shared}.", shared)));
+            in_corpus(
+                &whole,
+                phrase!(
+                    "the part where {conditions}",
+                    conditions = Phrase::Sequence(Vec::from_iter(itertools::intersperse(
+                        conditions.iter().cloned().map(Phrase::from),
+                        " and ".into()
+                    )))
+                ),
+                &|id| chosen.contains(&id),
+            )?
         }
         Reference::Corpus(other) => {
-            in_corpus(&Snapshot::open(other)?, &format!("the corpus {}", other.display()), &|_| true)?
+            in_corpus(&Snapshot::open(other)?, format!("the corpus {}", other.display()).into(), &|_| true)?
         }
         Reference::List(path) => return of_list(path, snapshot, listing, notes),
         Reference::Usual if lang == Lang::PL && matches!(listing.unit, Unit::Form | Unit::Lemma | Unit::LemmaPos) => {
@@ -71,9 +83,10 @@ pub fn reference(
             );
         }
         Reference::Usual => {
-            let cause = format!(
-                "there is no built-in list of the unit {} in {lang}; choose a part with --where, or name a reference with --against-corpus or --against-list",
-                listing.unit.name()
+            let cause = phrase!(
+                "there is no built-in list of the unit {name} in {lang}; choose a part with --where, or name a reference with --against-corpus or --against-list",
+                name = listing.unit.name(),
+                lang
             );
             return Err(Failure::Usage(cause.into()));
         }
@@ -97,10 +110,11 @@ fn count_in(listing: &Listing<'_>, parts: &[Part], entries: &[(&str, &str)]) -> 
     shares.try_reduce(nothing, |a, b| Ok((a.0.iter().zip(b.0).map(|(a, b)| a + b).collect(), a.1 + b.1)))
 }
 
-fn of_list(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>, notes: &mut Vec<String>) -> Result<List> {
+fn of_list(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>, notes: &mut Vec<Phrase>) -> Result<List> {
     let (lang, unit) = (listing.dictionary.lang, listing.unit);
     let side = Side::reference(path, lang, &CompareOptions::default())?;
-    let refuse = |problem: String| Err(Failure::BadList { list: path.display().to_string(), problem: problem.into() });
+    let refuse =
+        |problem: Phrase| Err(Failure::BadList { list: crate::files::known_path(path), problem: problem.into() });
     let Side::List(read) = &side else { return refuse("it is a corpus, for --against-corpus".into()) };
     notes.extend(super::described(&side));
     match unit {
@@ -108,7 +122,7 @@ fn of_list(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>, notes: &mut 
             return refuse("it has only ranks, and keywords need counts or rates; `freqdict compare` takes it".into());
         }
         _ if read.holds_phrases != unit.is_phrase() || matches!(unit, Unit::Tag | Unit::Letter | Unit::LetterPair) => {
-            return refuse(format!("it is no list of the unit {}", unit.name()));
+            return refuse(phrase!("it is no list of the unit {name}", name = unit.name()));
         }
         Unit::Form if read.holds_lemmas => return refuse("it holds lemmas, which need --unit lemma".into()),
         Unit::LemmaPos if !side.has_parts_of_speech() => {
@@ -131,9 +145,9 @@ fn of_list(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>, notes: &mut 
         let total =
             Pair::new([all, List { total: None, is_cut: true, ..list.clone() }], snapshot.lexicons.of(Some(lang)))?
                 .total(1);
-        list.total = Some(
-            total.ok_or_else(|| Failure::NoWords(format!("{} shares no entry with the corpus", list.name).into()))?,
-        );
+        list.total = Some(total.ok_or_else(|| {
+            Failure::NoWords(phrase!("{name} shares no entry with the corpus", name = list.name).into())
+        })?);
         notes.push("The list does not tell the size of its text, so its rates are estimates.".into());
     }
     Ok(list)

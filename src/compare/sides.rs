@@ -12,6 +12,7 @@ use crate::document::Lang;
 use crate::error::{Failure, Message, Result};
 use crate::index::Snapshot;
 use crate::lists::{Entry, Figure, List, ListReader};
+use crate::phrase::{Phrase, phrase};
 use crate::text::{Lexicons, other_language};
 
 /// The column of our own tables that a balanced comparison reads.
@@ -101,7 +102,7 @@ impl Side {
     }
 
     /// Adds to `notes` whatever it changes or doubts.
-    pub fn list(&self, unit: Unit, context: &Context<'_>, notes: &mut Vec<String>) -> Result<List> {
+    pub fn list(&self, unit: Unit, context: &Context<'_>, notes: &mut Vec<Phrase>) -> Result<List> {
         let mut list = match self {
             Self::Corpus { name, dictionary, .. } => {
                 let listing = Listing::new(dictionary, &TopOptions { unit: Some(unit), ..TopOptions::default() })?;
@@ -111,11 +112,13 @@ impl Side {
         };
         let (name, lang, lexicon) = (list.name.clone(), context.lang, context.lexicons.of(Some(context.lang)));
         if let Some(other) = other_language(&list.words, lang) {
-            notes.push(format!("Warning: {name} seems to be in {other}, and not in {lang}."));
+            notes.push(phrase!("Warning: {name} seems to be in {other}, and not in {lang}.", name, other, lang));
         }
         if context.is_balanced && !list.has_mean_rates {
-            notes
-                .push(format!("{name} does not tell its sources, so it is taken as one source, with its own figures."));
+            notes.push(phrase!(
+                "{name} does not tell its sources, so it is taken as one source, with its own figures.",
+                name
+            ));
         }
         let mut entries = Vec::new();
         if unit == Unit::LemmaPos {
@@ -132,7 +135,7 @@ impl Side {
             if !lexicon.has_lemmas() {
                 return Err(lang.lacks_lexicon("lemmas"));
             }
-            notes.push(format!("{name} holds forms; each was given its commonest lemma, without context."));
+            notes.push(phrase!("{name} holds forms; each was given its commonest lemma, without context.", name));
             entries.extend(
                 list.words
                     .iter()
@@ -145,7 +148,7 @@ impl Side {
             list.set_entries(entries, lang);
         }
         if unit == Unit::Form && list.holds_lemmas {
-            notes.push(format!("Warning: {name} seems to hold lemmas, and is compared as forms."));
+            notes.push(phrase!("Warning: {name} seems to hold lemmas, and is compared as forms.", name));
         }
         Ok(list)
     }
@@ -220,7 +223,7 @@ pub fn of_listing(name: &str, listing: &Listing<'_>, is_balanced: bool) -> List 
         figure: if is_balanced { Figure::Rates } else { Figure::Counts },
         total: Some(total),
         holds_lemmas: listing.word_unit == Unit::Lemma && !unit.is_phrase(),
-        note: format!("a corpus, in {}", listing.dictionary.lang),
+        note: phrase!("a corpus, in {lang}", lang = listing.dictionary.lang),
         ..List::default()
     }
 }

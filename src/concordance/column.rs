@@ -6,6 +6,7 @@ use crate::corpus::Store;
 use crate::document::Fields;
 use crate::error::{Failure, Message, Result};
 use crate::index::{BOUNDARY, Segment, TokenReader};
+use crate::phrase::phrase;
 use crate::query::TokenAttribute;
 
 const MAX_OFFSET: i32 = 100;
@@ -32,7 +33,7 @@ impl Column {
             let cause = || {
                 Failure::Usage(Message::about(
                     option,
-                    format!("names a neighbour as in lemma:-1 or case:+1, up to {MAX_OFFSET} tokens away"),
+                    phrase!("names a neighbour as in lemma:-1 or case:+1, up to {MAX_OFFSET} tokens away", MAX_OFFSET),
                 ))
             };
             return Ok(Self::Tokens(TokenColumn { attribute, offset: offset.ok_or_else(cause)? }));
@@ -47,7 +48,12 @@ impl Column {
             let (attributes, fields) = (TokenAttribute::NAMES, Vec::from_iter(fields).join(", "));
             Failure::Usage(Message::about(
                 option,
-                format!("knows no {name:?}; tokens have {attributes}, and documents have {fields}"),
+                phrase!(
+                    "knows no {name:?}; tokens have {attributes}, and documents have {fields}",
+                    name,
+                    attributes,
+                    fields
+                ),
             ))
         })
     }

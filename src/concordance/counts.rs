@@ -12,6 +12,7 @@ use crate::corpus::{DocumentId, FieldValues, Store};
 use crate::document::periods::sort_if_periods;
 use crate::error::{Failure, Message, Result};
 use crate::index::TokenReader;
+use crate::phrase::phrase;
 use crate::query::DocumentMatches;
 use crate::text::Alphabetical;
 
@@ -164,7 +165,7 @@ fn check_size(tallies: &Tallies) -> Result<()> {
         ..=MAX_VALUES => Ok(()),
         _ => Err(Failure::Usage(Message::about(
             "by",
-            format!("gives over {MAX_VALUES} values; narrow the query, or list n-grams"),
+            phrase!("gives over {MAX_VALUES} values; narrow the query, or list n-grams", MAX_VALUES),
         ))),
     }
 }

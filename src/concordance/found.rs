@@ -1,26 +1,33 @@
 //! A query with all that narrows it. Lines, counts and collocations read the same matches through it.
 
-use std::sync::atomic::AtomicBool;
-
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::column::{Column, TokenColumn};
 use super::{Group, KwicOptions, Lookup, Neighbours, Window, analyse, is_cql, plain};
+use crate::corpus::FieldValues;
 use crate::document::Lang;
 use crate::error::{Advice, Failure, Message, Result};
-use crate::index::{Segments, Snapshot, Subcorpus, TypeId};
+use crate::index::{Segments, Snapshot, Subcorpus, TokenReader, TypeId};
+use crate::phrase::phrase;
 use crate::query::{Compiled, DocumentMatches, Matches, Query, Test, parse};
 use crate::text::paradigm::Cell;
 
-/// What the web interface adds to a query's options.
-#[derive(Default)]
-pub struct Narrowing<'a> {
+/// What the web interface adds to a query's options, so that each count on a page can lead to exactly its lines.
+#[derive(Debug, Clone, Default)]
+pub struct Narrowing {
     /// Keeps only the hits that are forms of this lemma.
-    pub lemma: Option<&'a str>,
+    pub lemma: Option<String>,
     /// Keeps only the first hit of each document or source.
     pub first_of: Option<Group>,
-    /// Ends the search once it is set.
-    pub stop: Option<&'a AtomicBool>,
+    /// Keeps only the hits that, counted by the first of these, have the second as their value.
+    pub counted_as: Option<(String, String)>,
+}
+
+/// A row of a count by an attribute or a field.
+enum CountedRow {
+    Tokens(TokenColumn, String),
+    Field(FieldValues, String),
 }
 
 pub struct Found<'a> {
@@ -29,21 +36,15 @@ pub struct Found<'a> {
     query: Compiled,
     /// The types of the word that must stand near, in order.
     neighbour: Option<(Vec<TypeId>, Window)>,
-    stop: Option<&'a AtomicBool>,
+    row: Option<CountedRow>,
 }
 
 impl<'a> Found<'a> {
-    pub fn new(
-        snapshot: &'a Snapshot,
-        query: &str,
-        lang: Lang,
-        options: &KwicOptions,
-        narrowing: &Narrowing<'a>,
-    ) -> Result<Self> {
+    pub fn new(snapshot: &'a Snapshot, query: &str, lang: Lang, options: &KwicOptions) -> Result<Self> {
         for source in &options.sources {
             if Subcorpus::of_sources(&snapshot.segments, std::slice::from_ref(source))?.is_empty_choice() {
                 return Err(Failure::Usage(Message::advising(
-                    format!("there is no source {source:?}"),
+                    phrase!("there is no source {source:?}", source),
                     Advice::ListSources,
                 )));
             }
@@ -55,12 +56,18 @@ impl<'a> Found<'a> {
             let word = words.only_word().ok_or_else(|| Failure::Usage(Message::about("near", "takes one word")))?;
             Ok::<_, Failure>((lookup.types(word)?.into_iter().sorted_unstable().collect(), options.window))
         };
+        let row = |(by, value): &(String, String)| {
+            Ok::<_, Failure>(match Column::named("by", by, &snapshot.store)? {
+                Column::Tokens(column) => CountedRow::Tokens(column, value.clone()),
+                Column::Field(name) => CountedRow::Field(snapshot.store.field_values(&name)?, value.clone()),
+            })
+        };
         Ok(Self {
             segments: &snapshot.segments,
             subcorpus: Subcorpus::of_sources(&snapshot.segments, &options.sources)?,
-            query: compile(query, Lookup { only_lemma: narrowing.lemma, ..lookup }, options)?,
+            query: compile(query, Lookup { only_lemma: options.narrowing.lemma.as_deref(), ..lookup }, options)?,
             neighbour: options.near.as_deref().map(neighbour).transpose()?,
-            stop: narrowing.stop,
+            row: options.narrowing.counted_as.as_ref().map(row).transpose()?,
         })
     }
 
@@ -69,7 +76,7 @@ impl<'a> Found<'a> {
         let (Lookup { snapshot, lang, .. }, types) =
             (lookup, lookup.types(word)?.into_iter().sorted_unstable().collect());
         let query = Compiled::new(&Query::of_tokens(vec![Test::Types(types)]), snapshot, lang, None)?;
-        Ok(Self { segments: &snapshot.segments, subcorpus: Subcorpus::all(), query, neighbour: None, stop: None })
+        Ok(Self { segments: &snapshot.segments, subcorpus: Subcorpus::all(), query, neighbour: None, row: None })
     }
 
     pub fn lang(&self) -> Lang {
@@ -77,12 +84,12 @@ impl<'a> Found<'a> {
     }
 
     fn matches(&self) -> Matches<'_> {
-        Matches { segments: self.segments, query: &self.query, subcorpus: &self.subcorpus, stop: self.stop }
+        Matches { segments: self.segments, query: &self.query, subcorpus: &self.subcorpus }
     }
 
     /// A document at a time, in corpus order.
     pub fn in_order(&self) -> Result<impl Iterator<Item = Result<DocumentMatches<'_>>>> {
-        Ok(self.matches().in_order()?.filter_map(|matches| self.keep_near(matches).transpose()))
+        Ok(self.matches().in_order()?.filter_map(|matches| self.narrowed(matches).transpose()))
     }
 
     /// Tallies each segment's matches on a thread of its own, and merges the tallies.
@@ -94,7 +101,7 @@ impl<'a> Found<'a> {
         let segments = self.segments;
         let add_segment = |mut tally: T, index: u32| {
             for matches in self.matches().in_segment(index)? {
-                self.keep_near(matches)?.into_iter().try_for_each(|matches| add(&mut tally, matches))?;
+                self.narrowed(matches)?.into_iter().try_for_each(|matches| add(&mut tally, matches))?;
             }
             segments[index as usize].give_pages_back();
             Ok(tally)
@@ -104,6 +111,7 @@ impl<'a> Found<'a> {
 
     pub fn total(&self) -> Result<u64> {
         if self.neighbour.is_none()
+            && self.row.is_none()
             && let Some(total) = self.matches().count_from_sums()?
         {
             return Ok(total);
@@ -113,6 +121,27 @@ impl<'a> Found<'a> {
             Ok(())
         };
         self.tally(add, |a, b| Ok(a + b))
+    }
+
+    fn narrowed<'s>(&self, matches: Result<DocumentMatches<'s>>) -> Result<Option<DocumentMatches<'s>>> {
+        let Some(mut matches) = self.keep_near(matches)? else { return Ok(None) };
+        match &self.row {
+            Some(CountedRow::Field(values, wanted))
+                if values.get(matches.document.id).unwrap_or_default() != wanted =>
+            {
+                return Ok(None);
+            }
+            Some(CountedRow::Tokens(column, wanted)) => {
+                let (segment, mut value) = (&self.segments[matches.document.segment as usize], String::new());
+                let mut tokens = TokenReader::of(segment);
+                for span in std::mem::take(&mut matches.spans) {
+                    column.read(segment, &mut tokens, &span, &mut value)?;
+                    matches.spans.extend((value == *wanted).then_some(span));
+                }
+            }
+            _ => {}
+        }
+        Ok((!matches.spans.is_empty()).then_some(matches))
     }
 
     fn keep_near<'s>(&self, matches: Result<DocumentMatches<'s>>) -> Result<Option<DocumentMatches<'s>>> {

@@ -8,6 +8,7 @@ use super::{Context, KwicLine, KwicOptions, Passages, Side};
 use crate::document::Lang;
 use crate::error::{Failure, Message, Result};
 use crate::index::{BOUNDARY, IndexedDocument, Segment, Snapshot, TokenReader};
+use crate::phrase::phrase;
 use crate::query::DocumentMatches;
 use crate::text::{Alphabetical, Profile, Words};
 
@@ -19,8 +20,8 @@ pub const OWN_COLUMNS: [&str; 5] = ["left", "match", "right", "url", "source"];
 
 pub struct LocatedLine {
     pub line: KwicLine,
-    /// The text position of its match in its document.
-    pub position: u32,
+    /// The text positions of its match in its document. A match that is only punctuation has that of the next word.
+    pub positions: Range<u32>,
 }
 
 pub struct LineMaker<'a> {
@@ -40,7 +41,10 @@ struct DocumentReader<'a> {
 impl<'a> LineMaker<'a> {
     pub fn new(snapshot: &'a Snapshot, options: &'a KwicOptions) -> Result<Self> {
         if matches!(options.context, Context::Words(words) if words > MAX_CONTEXT) {
-            return Err(Failure::Usage(Message::about("context", format!("takes up to {MAX_CONTEXT} words"))));
+            return Err(Failure::Usage(Message::about(
+                "context",
+                phrase!("takes up to {MAX_CONTEXT} words", MAX_CONTEXT),
+            )));
         }
         let names = options.show.iter().map(String::as_str).filter(|name| !OWN_COLUMNS.contains(name));
         let shown =
@@ -79,7 +83,9 @@ impl<'a> LineMaker<'a> {
                 source: document.source.to_owned(),
                 shown,
             };
-            Ok(LocatedLine { line, position: segment.text_position(document.first_position, hit.start)? })
+            let position = |at: u32| segment.text_position(document.first_position, at);
+            let end = position(hit.end - 1)? + u32::from(!segment.is_punctuation(hit.end - 1)?);
+            Ok(LocatedLine { line, positions: position(hit.start)?..end.max(position(hit.start)? + 1) })
         };
         spans.iter().map(line).collect()
     }

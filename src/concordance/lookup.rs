@@ -3,6 +3,7 @@
 use crate::document::Lang;
 use crate::error::{Failure, Result};
 use crate::index::{Condition, Hits, Pattern, Snapshot, Subcorpus, TypeId, Within};
+use crate::phrase::phrase;
 use crate::text::paradigm::Cell;
 use crate::text::{Label, Profile, Words, clean};
 
@@ -14,9 +15,9 @@ pub fn analyse(query: &str, lang: Lang) -> Result<(String, Words)> {
     let words = Words::of(&text, Profile::of(Some(lang)));
     match words.tokens().len() {
         0 => Err(Failure::Usage("the query has no word or number in it".into())),
-        count if count > MAX_QUERY_WORDS => {
-            Err(Failure::Usage(format!("the query has {count} words, over the limit of {MAX_QUERY_WORDS}").into()))
-        }
+        count if count > MAX_QUERY_WORDS => Err(Failure::Usage(
+            phrase!("the query has {count} words, over the limit of {MAX_QUERY_WORDS}", count, MAX_QUERY_WORDS).into(),
+        )),
         _ => Ok((text, words)),
     }
 }

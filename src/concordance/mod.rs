@@ -60,6 +60,7 @@ pub struct KwicOptions {
     pub context: Context,
     /// Fields of the document, or attributes of the matched tokens, to give in [`KwicLine::shown`].
     pub show: Vec<String>,
+    pub(crate) narrowing: Narrowing,
 }
 
 impl KwicOptions {

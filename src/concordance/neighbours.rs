@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::error::{Failure, Result};
 use crate::index::{Segment, TokenReader};
+use crate::phrase::phrase;
 
 const MAX_WINDOW: u32 = 50;
 
@@ -28,7 +29,7 @@ impl Window {
         match self.left.max(self.right) {
             1..=MAX_WINDOW => Ok(()),
             _ => Err(Failure::Usage(
-                format!("neighbours need from 1 to {MAX_WINDOW} words on the left or on the right").into(),
+                phrase!("neighbours need from 1 to {MAX_WINDOW} words on the left or on the right", MAX_WINDOW).into(),
             )),
         }
     }

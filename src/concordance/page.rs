@@ -10,6 +10,7 @@ use super::lines::{LineMaker, LocatedLine, sort};
 use super::{Found, KwicOptions};
 use crate::error::{Failure, Result};
 use crate::index::{IndexedDocument, Segments, Snapshot};
+use crate::phrase::phrase;
 use crate::query::DocumentMatches;
 
 /// Sorting holds all lines at once. A server, which shows them a page at a time, does so for many readers.
@@ -20,7 +21,7 @@ const BATCH: usize = 4096;
 
 type Stream<'a> = Box<dyn Iterator<Item = Result<DocumentMatches<'a>>> + 'a>;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Group {
     Document,
     Source,
@@ -42,26 +43,20 @@ pub fn each_line(
     if options.sort.is_some() {
         check_sortable(found.total()?.min(options.sample.map_or(u64::MAX, |size| size as u64)), MAX_SORTED)?;
     }
-    visit_lines(snapshot, found, chosen(found, options, None)?, options, 0, visit)
+    visit_lines(snapshot, found, chosen(found, options)?, options, 0, visit)
 }
 
 /// The lines from `offset` on, with the number of all, so that a reader can check a count.
-pub fn page(
-    snapshot: &Snapshot,
-    found: &Found<'_>,
-    options: &KwicOptions,
-    first_of: Option<Group>,
-    offset: usize,
-) -> Result<Page> {
-    let total = match first_of {
+pub fn page(snapshot: &Snapshot, found: &Found<'_>, options: &KwicOptions, offset: usize) -> Result<Page> {
+    let total = match options.narrowing.first_of {
         None => (found.total()? as usize).min(options.sample.unwrap_or(usize::MAX)),
-        Some(_) => chosen(found, options, first_of)?.fold_ok(0, |total, hits| total + hits.spans.len())?,
+        Some(_) => chosen(found, options)?.fold_ok(0, |total, hits| total + hits.spans.len())?,
     };
     if options.sort.is_some() {
         check_sortable(total as u64, MAX_SORTED_PAGES)?;
     }
     let mut lines = Vec::new();
-    visit_lines(snapshot, found, chosen(found, options, first_of)?, options, offset, |line| {
+    visit_lines(snapshot, found, chosen(found, options)?, options, offset, |line| {
         lines.push(line);
         ControlFlow::Continue(())
     })?;
@@ -71,16 +66,16 @@ pub fn page(
 fn check_sortable(lines: u64, limit: u64) -> Result<()> {
     match lines <= limit {
         true => Ok(()),
-        false => {
-            Err(Failure::Usage(format!("{lines} lines are over the limit of {limit} to sort; take a sample").into()))
-        }
+        false => Err(Failure::Usage(
+            phrase!("{lines} lines are over the limit of {limit} to sort; take a sample", lines, limit).into(),
+        )),
     }
 }
 
 /// The chosen hits by document, in corpus order.
-fn chosen<'a>(found: &'a Found<'_>, options: &KwicOptions, first_of: Option<Group>) -> Result<Stream<'a>> {
+fn chosen<'a>(found: &'a Found<'_>, options: &KwicOptions) -> Result<Stream<'a>> {
     let mut stream: Stream<'_> = Box::new(found.in_order()?);
-    if let Some(group) = first_of {
+    if let Some(group) = options.narrowing.first_of {
         let mut last_source = None;
         stream = Box::new(stream.filter_map_ok(move |mut hits| {
             hits.spans.truncate(1);

@@ -7,6 +7,7 @@ use regex::Regex;
 use super::{Lookup, MAX_QUERY_WORDS};
 use crate::error::{Failure, Message, Result};
 use crate::index::Condition;
+use crate::phrase::{Phrase, phrase};
 use crate::query::{Query, Test, TokenAttribute, ValuePattern, parse};
 use crate::text::{Profile, Words, clean};
 
@@ -44,12 +45,16 @@ pub fn read(written: &str, lookup: Lookup<'_>) -> Result<PlainQuery> {
         QUOTED_PHRASE.captures(written.trim()).and_then(|found| found.get(1)).map_or(written, |inner| inner.as_str()),
     );
     let (pieces, usage) =
-        (pieces(&text, Profile::of(Some(lookup.lang))), |cause: String| Err(Failure::Usage(cause.into())));
+        (pieces(&text, Profile::of(Some(lookup.lang))), |cause: Phrase| Err(Failure::Usage(cause.into())));
     if pieces.iter().all(|piece| matches!(piece, Piece::Mark(_) | Piece::Or)) {
         return usage("the query has no word or number in it; a mark alone is found by CQL, as in [word=\"!\"]".into());
     }
     if pieces.len() > MAX_QUERY_WORDS {
-        return usage(format!("the query has {} words and marks, over the limit of {MAX_QUERY_WORDS}", pieces.len()));
+        return usage(phrase!(
+            "the query has {count} words and marks, over the limit of {MAX_QUERY_WORDS}",
+            count = pieces.len(),
+            MAX_QUERY_WORDS
+        ));
     }
     if lookup.by_lemma && !lookup.snapshot.lexicons.of(Some(lookup.lang)).has_lemmas() {
         return Err(lookup.lang.lacks_lexicon("lemmas"));

@@ -10,6 +10,7 @@ use regex::Regex;
 use super::{DocumentId, FieldValues, Store};
 use crate::error::{Failure, Message, Result};
 use crate::extract::date::{Order, Written};
+use crate::phrase::{Phrase, phrase};
 use crate::text::{clean, without_diacritics};
 
 const MAX_CONDITIONS: usize = 50;
@@ -32,7 +33,7 @@ struct Condition {
 }
 
 /// A few of the known names or values for a message, the most like `wanted` first.
-pub fn nearest(wanted: &str, known: &[String], limit: usize) -> String {
+pub fn nearest(wanted: &str, known: &[String], limit: usize) -> Phrase {
     let plain = |text: &str| without_diacritics(&text.to_lowercase());
     let wanted = plain(wanted);
     let likeness = |own: &String| {
@@ -44,7 +45,11 @@ pub fn nearest(wanted: &str, known: &[String], limit: usize) -> String {
         .k_smallest(limit)
         .map(|(_, own)| format!("{own:?}"))
         .join(", ");
-    if known.len() > limit { format!("{best}, and {} more", known.len() - limit) } else { best }
+    if known.len() > limit {
+        phrase!("{best}, and {known} more", best, known = known.len() - limit)
+    } else {
+        best.into()
+    }
 }
 
 fn number(text: &str) -> Option<f64> {
@@ -77,7 +82,8 @@ impl Condition {
         static PARTS: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"(?s)^([^=!<>~]+)(!=|!~|<=|>=|==|=|<|>|~)(.*)$").expect("the pattern is valid")
         });
-        let usage = |cause: String| Failure::Usage(Message::about(option, format!("{written:?}: {cause}")));
+        let usage =
+            |cause: Phrase| Failure::Usage(Message::about(option, phrase!("{written:?}: {cause}", written, cause)));
         let parts = PARTS.captures(written).ok_or_else(|| {
             usage(
                 "write a field, a sign and a value, as in 'genre=fakt' or 'year>=1900', in quotes for the shell".into(),
@@ -91,18 +97,18 @@ impl Condition {
         let bound = |text: &str| match text.trim() {
             text if is_date && !text.is_empty() => Written::read(text)
                 .in_order(Order::DayFirst)
-                .ok_or_else(|| usage(format!("{text:?} is no date; write it as 2020, 2020-04 or 2020-04-13"))),
+                .ok_or_else(|| usage(phrase!("{text:?} is no date; write it as 2020, 2020-04 or 2020-04-13", text))),
             text if field == "year" && !text.is_empty() && number(text).is_none() && !is_known(text) => {
-                Err(usage(format!("{text:?} is no year")))
+                Err(usage(phrase!("{text:?} is no year", text)))
             }
             text => Ok(text.to_owned()),
         };
         let test = match sign {
             "~" | "!~" => Test::Matches(
-                Regex::new(text).map_err(|error| usage(format!("it has no regular expression: {error}")))?,
+                Regex::new(text).map_err(|error| usage(phrase!("it has no regular expression: {error}", error)))?,
             ),
             "<" | "<=" | ">" | ">=" if text.is_empty() || text.starts_with(['=', '<', '>']) => {
-                return Err(usage(format!("a value must follow `{sign}`")));
+                return Err(usage(phrase!("a value must follow `{sign}`", sign)));
             }
             "<" => Test::Compares(bound(text)?, &[Ordering::Less]),
             "<=" => Test::Compares(bound(text)?, &[Ordering::Less, Ordering::Equal]),
@@ -114,23 +120,26 @@ impl Condition {
         let is_same =
             |value: &str, wanted: &str| value == wanted || (is_date && !wanted.is_empty() && value.starts_with(wanted));
         if values.distinct.is_empty() {
-            return Err(usage(format!("no document has a {field}; `freqdict fields` shows what they have")));
+            return Err(usage(phrase!("no document has a {field}; `freqdict fields` shows what they have", field)));
         }
         if let Test::OneOf(wanted) = &test
             && let Some(unknown) = wanted
                 .iter()
                 .find(|wanted| !wanted.is_empty() && !values.distinct.iter().any(|value| is_same(value, wanted)))
         {
-            return Err(usage(format!(
-                "no document has the {field} {unknown:?}; there are {}",
-                nearest(unknown, &values.distinct, NAMED)
+            return Err(usage(phrase!(
+                "no document has the {field} {unknown:?}; there are {nearest}",
+                field,
+                unknown,
+                nearest = nearest(unknown, &values.distinct, NAMED)
             )));
         }
         if matches!(&test, Test::Compares(bound, _) if number(bound).is_some())
             && let Some(value) = ambiguous_number(&values.distinct)
         {
-            return Err(usage(format!(
-                "the comma in the value {value:?} may mark thousands or a fraction; set the field without it"
+            return Err(usage(phrase!(
+                "the comma in the value {value:?} may mark thousands or a fraction; set the field without it",
+                value
             )));
         }
         let holds = |value: &str| match &test {
@@ -153,15 +162,15 @@ impl Condition {
     }
 
     /// The values that there are, for a message.
-    fn range(&self) -> String {
+    fn range(&self) -> Phrase {
         let by_size = |a: &&String, b: &&String| {
             number(a).unwrap_or(f64::MAX).total_cmp(&number(b).unwrap_or(f64::MAX)).then(a.cmp(b))
         };
         match &Vec::from_iter(self.values.distinct.iter().sorted_by(by_size))[..] {
             [first, .., last] if self.values.distinct.len() > NAMED => {
-                format!("{} values, from {first:?} to {last:?}", self.values.distinct.len())
+                phrase!("{count} values, from {first:?} to {last:?}", count = self.values.distinct.len(), first, last)
             }
-            all => all.iter().map(|value| format!("{value:?}")).join(", "),
+            all => all.iter().map(|value| format!("{value:?}")).join(", ").into(),
         }
     }
 }
@@ -171,7 +180,10 @@ impl Store {
     /// the one that gave them.
     pub fn select(&self, written: &[String], option: &'static str) -> Result<HashSet<DocumentId>> {
         if written.len() > MAX_CONDITIONS {
-            return Err(Failure::Usage(Message::about(option, format!("takes up to {MAX_CONDITIONS} conditions"))));
+            return Err(Failure::Usage(Message::about(
+                option,
+                phrase!("takes up to {MAX_CONDITIONS} conditions", MAX_CONDITIONS),
+            )));
         }
         let conditions =
             written.iter().map(|written| Condition::read(written, option, self)).collect::<Result<Vec<_>>>()?;
@@ -184,10 +196,15 @@ impl Store {
         }
         let told = written.iter().zip(&conditions).map(|(written, condition)| {
             match all.iter().filter(|&&id| condition.passes(id)).count() {
-                0 => format!("{written:?} selects none, since the field has {}", condition.range()),
-                count => format!("{written:?} alone selects {count}"),
+                0 => {
+                    phrase!("{written:?} selects none, since the field has {range}", written, range = condition.range())
+                }
+                count => phrase!("{written:?} alone selects {count}", written, count),
             }
         });
-        Err(Failure::Usage(Message::about(option, format!("selects no document: {}", told.format("; ")))))
+        Err(Failure::Usage(Message::about(
+            option,
+            phrase!("selects no document: {told}", told = Phrase::join(told, "; ")),
+        )))
     }
 }

@@ -12,6 +12,7 @@ use super::conditions::nearest;
 use super::{DocumentId, Heading, Store, Writer};
 use crate::document::Fields;
 use crate::error::{Failure, Result};
+use crate::phrase::phrase;
 
 /// The fields that freqdict itself gives a document.
 const BUILT_IN: [&str; 8] = ["source", "url", "title", "lang", "date", "year", "month", "folder"];
@@ -178,9 +179,10 @@ impl Store {
         match self.field_names()? {
             names if names.contains(name) => Ok(()),
             names => Err(Failure::Usage(
-                format!(
-                    "the documents have no field {name:?}; they have {}",
-                    nearest(name, &Vec::from_iter(names), 30)
+                phrase!(
+                    "the documents have no field {name:?}; they have {nearest}",
+                    name,
+                    nearest = nearest(name, &Vec::from_iter(names), 30)
                 )
                 .into(),
             )),

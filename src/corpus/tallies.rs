@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::ledger::verdicts_from_bytes;
 use super::{AddressId, DocumentId, Edge, Store};
 use crate::error::{Failure, Result};
+use crate::phrase::phrase;
 
 /// Addresses as users see them. A stored document in which nothing counts is a skipped one, and so is an address that is
 /// only linked to, if the reason is on record.
@@ -44,6 +45,8 @@ pub struct AddressFilter<'a> {
     pub reason: Option<&'a str>,
     /// As [`Site::name`](super::Site::name).
     pub site: Option<&'a str>,
+    /// A part of the address, with its letters as people write them, in any case.
+    pub part: Option<&'a str>,
 }
 
 impl AddressFilter<'_> {
@@ -51,9 +54,9 @@ impl AddressFilter<'_> {
     pub fn checked(self) -> Result<Self> {
         match self.state {
             None | Some("done" | "queued" | "skipped" | "failed") => Ok(self),
-            Some(other) => {
-                Err(Failure::Usage(format!("{other:?} is no state; there are done, queued, skipped and failed").into()))
-            }
+            Some(other) => Err(Failure::Usage(
+                phrase!("{other:?} is no state; there are done, queued, skipped and failed", other).into(),
+            )),
         }
     }
 }
@@ -129,7 +132,9 @@ fn tally_verdicts(bytes: &[u8], into: &mut BTreeMap<String, u64>) {
 impl Store {
     /// Visits the addresses that pass `filter` in byte order, until `visit` returns false.
     pub fn each_address(&self, filter: AddressFilter<'_>, mut visit: impl FnMut(AddressRow) -> bool) -> Result<()> {
-        let AddressFilter { state, reason, site } = filter;
+        let AddressFilter { state, reason, site, part } = filter;
+        let readable = |url: &str| percent_encoding::percent_decode_str(url).decode_utf8_lossy().to_lowercase();
+        let part = part.map(|part| readable(part.trim()));
         let mut referrers =
             if matches!(state, None | Some("failed")) { self.referrers_of_failures()? } else { HashMap::default() };
         macro_rules! select {
@@ -149,6 +154,10 @@ impl Store {
         let mut statement = self.db.prepare(sql)?;
         let mut rows = statement.query([state, reason, site])?;
         while let Some(row) = rows.next()? {
+            let url = row.get_ref(1)?.as_str().unwrap_or_default();
+            if part.as_ref().is_some_and(|part| !readable(url).contains(part)) {
+                continue;
+            }
             let (id, url, state, reason, detail, status, depth, referrer, source, words, verdicts) = row.try_into()?;
             let (words, verdicts): (Option<i64>, Option<Vec<u8>>) = (words, verdicts);
             let mut dropped_paragraphs = BTreeMap::new();

@@ -36,6 +36,11 @@ impl Crawler {
         if let (Some(warc), Ok(response)) = (&mut self.warc, &answer.response) {
             warc.write(url, response)?;
         }
+        match (&answer.purpose, &answer.response, passing_fault(&answer.response)) {
+            (_, _, Some(fault)) => self.last_fault = Some((url.to_string(), fault)),
+            (Purpose::Page(_), Ok(Response { status: 200..400, .. }), _) => self.last_fault = None,
+            _ => {}
+        }
         self.pace(store, host, &answer, attempts)?;
         let page = match answer.purpose {
             Purpose::Robots(errand) => {
@@ -92,6 +97,7 @@ impl Crawler {
     pub(super) fn give_up(&mut self, store: &Writer, address: &Address, state: State, skip: &Skip) -> Result<()> {
         self.failures += u64::from(state == State::Failed);
         self.starts.note_failure(&address.url, skip);
+        self.last_fault = Some((address.url.clone(), skip.clone()));
         store.pass_over(address.id, state, skip)
     }
 

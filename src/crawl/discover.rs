@@ -128,7 +128,9 @@ impl Crawler {
             (address.depth, address.referrer) = (Some(0), None);
             self.place(store, &mut address, &url)?;
             // To name a page again is to ask for it again, even if it was removed.
-            self.ask_again(store, &url, GIVEN_START)?;
+            if !self.crawl_job.steering.resumes {
+                self.ask_again(store, &url, GIVEN_START)?;
+            }
             self.spread_depth(store, address)?;
         }
         let mut last = 0;

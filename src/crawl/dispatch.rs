@@ -48,11 +48,11 @@ impl Crawler {
     /// Under a budget, the pages that have waited longest for another visit go first, whatever their hosts. This opens as
     /// many of them as the budget has room for, and after the last of them, the new addresses.
     fn open_next_revisits(&mut self, store: &Writer) -> Result<bool> {
-        if self.max_sunk == i64::MAX || self.hosts.has_work() {
+        if self.max_sunk == self.crawl_job.deepest_place() || self.hosts.has_work() {
             return Ok(false);
         }
         if self.revisits.is_empty() {
-            self.max_sunk = i64::MAX;
+            self.max_sunk = self.crawl_job.deepest_place();
             self.wake_queued_hosts(store)?;
         }
         let room = self.crawl_job.max_pages.map_or(usize::MAX, |max| max.saturating_sub(self.pages).max(1) as usize);

@@ -78,6 +78,25 @@ pub struct CrawlJob {
     pub has_budget: bool,
     /// Whether addresses that earlier settings ruled out may now be in.
     pub has_new_settings: bool,
+    pub steering: Steering,
+}
+
+/// What the buttons of the web interface ask for, beyond a build's options.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Steering {
+    /// The run goes on from a pause, so its start addresses are not asked for again.
+    pub resumes: bool,
+    /// The queues of other sites do not wait for those of the start addresses.
+    pub takes_all_queues: bool,
+    /// No address is visited for the first time.
+    pub only_revisits: bool,
+}
+
+impl CrawlJob {
+    /// How far down the queues this run may go.
+    fn deepest_place(&self) -> i64 {
+        if self.steering.only_revisits { -1 } else { i64::MAX }
+    }
 }
 
 /// What a request was sent for.
@@ -142,6 +161,8 @@ pub struct Crawler {
     /// The sitemaps that this run has read, and the addresses that have failed in it.
     lists: u32,
     failures: u64,
+    /// The address that was asked for last and its fault, if no page has come since.
+    pub last_fault: Option<(String, Skip)>,
     /// The depth that `--per-level` has let the crawl down to.
     level: u32,
     /// How far down the queues are open, and the places and hosts of the revisits below that.
@@ -179,7 +200,7 @@ impl Crawler {
             runtime,
             warc: settings.warc.as_deref().map(|path| Warc::open(path, committed, &user_agent)).transpose()?,
             level: if settings.per_level.is_some() { 0 } else { u32::MAX },
-            max_sunk: i64::MAX,
+            max_sunk: crawl_job.deepest_place(),
             revisits: VecDeque::new(),
             hosts: Hosts::default(),
             yields: Yields::default(),
@@ -192,6 +213,7 @@ impl Crawler {
             pages: 0,
             lists: 0,
             failures: 0,
+            last_fault: None,
             has_answer: false,
             settings,
             crawl_job,
@@ -261,7 +283,9 @@ impl Crawler {
 
     fn wake_queued_hosts(&mut self, store: &Writer) -> Result<()> {
         let sites = self.sites_of_run();
-        let takes_all = self.crawl_job.starts.is_empty() || self.settings.scope == Scope::Any;
+        let takes_all = self.crawl_job.steering.takes_all_queues
+            || self.crawl_job.starts.is_empty()
+            || self.settings.scope == Scope::Any;
         for host in store.hosts_with_queues()? {
             if takes_all || self.hosts.find(&host).is_some() || sites.contains(&site_of_host(&host)) {
                 self.wake(store, &host)?;

@@ -11,6 +11,7 @@ use super::guard::Guard;
 use crate::corpus::{CrawlSettings, Scope, State};
 use crate::document::{Lang, Reason, site_of};
 use crate::error::{Failure, Message, Result};
+use crate::phrase::phrase;
 use crate::text::{Profile, Words, clean, without_diacritics};
 
 /// `--include` and `--exclude`.
@@ -23,7 +24,7 @@ impl Filters {
     pub fn new(include: &[String], exclude: &[String]) -> Result<Self> {
         let set = |setting, patterns: &[String]| {
             RegexSet::new(patterns.iter().filter(|pattern| !pattern.is_empty())).map_err(|error| {
-                Failure::Usage(Message::about(setting, format!("needs a regular expression: {error}")))
+                Failure::Usage(Message::about(setting, phrase!("needs a regular expression: {error}", error)))
             })
         };
         Ok(Self { include: set("include", include)?, exclude: set("exclude", exclude)? })

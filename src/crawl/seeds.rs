@@ -8,6 +8,7 @@ use super::address::normalise;
 use super::lists;
 use crate::error::{Advice, At, Failure, Message, Result};
 use crate::extract::decode;
+use crate::phrase::{Phrase, phrase};
 
 const BUILT_IN: [(&str, &str); 5] = [
     ("pl", include_str!("../../seeds/pl.txt")),
@@ -33,7 +34,7 @@ pub fn is_bare_address(written: &str) -> bool {
 }
 
 /// An address with no scheme is taken for http, as curl and wget take it. A site that has https redirects there.
-pub fn start_address(written: &str) -> Result<Url, String> {
+pub fn start_address(written: &str) -> Result<Url, Phrase> {
     let written = &if is_bare_address(written) { format!("http://{written}") } else { written.to_owned() };
     let has_credentials = Url::parse(written).is_ok_and(|url| !url.username().is_empty());
     match normalise(written) {
@@ -41,7 +42,7 @@ pub fn start_address(written: &str) -> Result<Url, String> {
             Err("an address with a user name cannot be crawled: freqdict reads only open pages".into())
         }
         Some(url) => Ok(url),
-        None => Err(format!("{written:?} is not a web address; write it whole, as in https://example.org/")),
+        None => Err(phrase!("{written:?} is not a web address; write it whole, as in https://example.org/", written)),
     }
 }
 
@@ -49,7 +50,7 @@ pub fn built_in(lang: &str) -> Result<Vec<Url>> {
     let lists = BUILT_IN.iter().filter(|list| list.0 == lang || lang == "all");
     let starts: Vec<Url> = lists.map(|list| parse(list.1, list.0)).collect::<Result<Vec<_>>>()?.concat();
     if starts.is_empty() {
-        let cause = format!("there is no built-in start list for {lang}, only for pl, tr, az, de and en");
+        let cause = phrase!("there is no built-in start list for {lang}, only for pl, tr, az, de and en", lang);
         return Err(Failure::Usage(Message::advising(cause, Advice::GiveInputs)));
     }
     Ok(starts)
@@ -77,13 +78,13 @@ fn parse(text: &str, list: &str) -> Result<Vec<Url>> {
             continue;
         }
         let start = if written.contains(' ') {
-            Err(format!("{written:?} is more than one address"))
+            Err(phrase!("{written:?} is more than one address", written))
         } else {
             start_address(written)
         };
         starts.push(start.map_err(|problem| Failure::BadList {
             list: list.to_owned(),
-            problem: format!("line {number}: {problem}").into(),
+            problem: phrase!("line {number}: {problem}", number, problem).into(),
         })?);
     }
     Ok(starts)

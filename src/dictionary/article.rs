@@ -117,7 +117,8 @@ pub fn article(snapshot: &Snapshot, dictionary: &Dictionary, written: &str, opti
     }
     let words = dictionary.words(unit)?;
     let Some(item) = (if unit == Unit::Lemma { lemma } else { form }) else {
-        article.near = spelling::near(forms, word).into_iter().take(options.limit).map(counted).collect();
+        article.near =
+            spelling::near(forms, word, dictionary.lang).into_iter().take(options.limit).map(counted).collect();
         return Ok(article);
     };
     (article.word, article.count) = (words.vocabulary.words.get(item).to_owned(), words.count(item));

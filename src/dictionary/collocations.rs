@@ -7,7 +7,7 @@ use super::measures::Association;
 use super::table::LEFT_OUT;
 use super::text::BREAK;
 use super::{Dictionary, Listing, TopOptions, Unit};
-use crate::concordance::{Found, KwicOptions, Narrowing, Neighbours, Window, is_cql};
+use crate::concordance::{Found, KwicOptions, Neighbours, Window, is_cql};
 use crate::error::Result;
 use crate::index::{Snapshot, TypeId};
 use crate::query::DocumentMatches;
@@ -88,7 +88,7 @@ pub fn collocations(
     let (lang, hits) = (dictionary.lang, &options.hits);
     let unit = if hits.by_lemma { Unit::Lemma } else { Unit::Form };
     let by_lemma = hits.by_lemma && (hits.near.is_some() || !(hits.cql || is_cql(query)));
-    let found = Found::new(snapshot, query, lang, &KwicOptions { by_lemma, ..hits.clone() }, &Narrowing::default())?;
+    let found = Found::new(snapshot, query, lang, &KwicOptions { by_lemma, ..hits.clone() })?;
     let counted = TopOptions {
         unit: Some(unit),
         pos: options.pos.clone(),

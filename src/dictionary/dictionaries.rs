@@ -9,6 +9,7 @@ use crate::document::Lang;
 use crate::error::{Advice, Failure, Message, Result};
 use crate::index::{FormCounts, Snapshot};
 use crate::lock;
+use crate::phrase::phrase;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Size {
@@ -59,7 +60,7 @@ impl Dictionaries {
             let known: Vec<&str> = known.iter().map(|(lang, _)| lang.as_str()).collect();
             Failure::NoWords(match asked {
                 Some(lang) if !known.is_empty() => {
-                    format!("the corpus has no words in {lang}, only in {}", known.join(", ")).into()
+                    phrase!("the corpus has no words in {lang}, only in {known}", lang, known = known.join(", ")).into()
                 }
                 _ => Message::advising("the corpus has no words yet", Advice::SeeStatus),
             })

@@ -41,6 +41,9 @@ pub struct Example {
     pub url: String,
     /// Its document's source.
     pub source: String,
+    /// The text position of the word in its document.
+    #[serde(skip)]
+    pub(crate) position: u32,
 }
 
 /// An occurrence whose sentence is whole.
@@ -97,12 +100,13 @@ pub fn examples(
         let mut passages = Passages::new(&snapshot.store, in_document[0].1.document.id)?;
         for &(index, Candidate { faults, document, sentence, entry, .. }) in in_document {
             let paragraph = passages.paragraph_at(&segments[document.segment as usize], document, entry.start)?;
+            let position = segments[document.segment as usize].text_position(document.first_position, entry.start)?;
             let (sentence, entry) = (paragraph.bytes(sentence.clone())?, paragraph.bytes(entry.clone())?);
             let (mark, text) =
                 (entry.start - sentence.start..entry.end - sentence.start, paragraph.text[sentence].to_owned());
             found[index].push((
                 *faults,
-                Example { text, mark, url: document.url.to_owned(), source: document.source.to_owned() },
+                Example { text, mark, url: document.url.to_owned(), source: document.source.to_owned(), position },
             ));
         }
     }

@@ -10,6 +10,7 @@ use super::options::TopOptions;
 use crate::document::Lang;
 use crate::error::{Advice, Failure, Message, Result};
 use crate::lists::read_phrases;
+use crate::phrase::phrase;
 use crate::text::Profile;
 
 /// What the filters ask of one word of an entry.
@@ -35,7 +36,7 @@ impl<'a> Filter<'a> {
         let profile = Profile::of(Some(lang));
         if options.no_stop_words && !profile.has_stop_words() {
             return Err(Failure::Usage(Message::advising(
-                format!("{lang} has no built-in stop words"),
+                phrase!("{lang} has no built-in stop words", lang),
                 Advice::GiveStopWords,
             )));
         }
@@ -45,7 +46,9 @@ impl<'a> Filter<'a> {
         let pattern = options.pattern.as_deref().map(|pattern| {
             let composed = icu_normalizer::ComposingNormalizerBorrowed::new_nfc().normalize(pattern);
             let built = regex::RegexBuilder::new(&composed).case_insensitive(true).build();
-            built.map_err(|error| Failure::Usage(Message::about("match", format!("is no regular expression: {error}"))))
+            built.map_err(|error| {
+                Failure::Usage(Message::about("match", phrase!("is no regular expression: {error}", error)))
+            })
         });
         let read = |path: &Option<std::path::PathBuf>| path.as_deref().map(|path| read_phrases(path, lang)).transpose();
         let listed = read(&options.only_words)?;
@@ -68,7 +71,7 @@ impl<'a> Filter<'a> {
         let options = self.options;
         let needs_occurrences = options.min_count > 0 || options.min_sources > 0 || options.in_lexicon.is_some();
         let is_unwanted =
-            |word: &str| self.excluded.contains(word) || (options.no_stop_words && self.profile.is_stop_word(word));
+            |word: &str| self.excluded.contains(word) || (options.no_stop_words && self.profile.is_stop_entry(word));
         self.listed.iter().filter(move |entry| {
             !needs_occurrences
                 && lengths.contains(&entry.split(' ').count())
@@ -91,7 +94,7 @@ impl<'a> Filter<'a> {
         let is_unwanted = |word: WordFacts<'_>| {
             (options.no_names && word.is_name)
                 || (options.no_variants && word.is_variant)
-                || (options.no_stop_words && self.profile.is_stop_word(word.text))
+                || (options.no_stop_words && self.profile.is_stop_entry(word.text))
                 || self.excluded.contains(word.text)
         };
         options.in_lexicon.is_none_or(|wanted| wanted == words.clone().all(|word| word.in_lexicon))

@@ -366,7 +366,7 @@ impl<'a> Listing<'a> {
 
 /// An option that would have no effect, or would leave nothing, is refused.
 fn check(dictionary: &Dictionary, unit: Unit, options: &TopOptions) -> Result<()> {
-    let lacks = |what: &str| Err(dictionary.lang.lacks_tags(what));
+    let lacks = |what: &'static str| Err(dictionary.lang.lacks_tags(what));
     match () {
         () if options.lemmas && unit.gram_length().is_none() => {
             Err(Failure::Usage(Message::about("lemmas", "is for the units 2gram to 5gram")))

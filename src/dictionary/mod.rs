@@ -55,6 +55,7 @@ pub use text::Part;
 use crate::document::Lang;
 use crate::error::{Failure, Result};
 use crate::index::{Cache, CacheWriter, Census, Labels, Running, Segments, Subcorpus, TypeId};
+use crate::phrase::phrase;
 use crate::query::Grammar;
 use crate::text::{Alphabetical, Label, Lexicons};
 use table::Table;
@@ -163,7 +164,7 @@ impl Dictionary {
         self.lemmas.vocabulary.words.len() > 0
     }
 
-    fn need_lexicon(&self, for_what: &str) -> Result<()> {
+    fn need_lexicon(&self, for_what: &'static str) -> Result<()> {
         if self.has_lexicon() { Ok(()) } else { Err(self.lang.lacks_lexicon(for_what)) }
     }
 
@@ -215,7 +216,14 @@ impl Dictionary {
         {
             let (lang, count, some) = (self.lang, names.len(), names.iter().take(5).collect::<Vec<_>>().join(", "));
             return Err(Failure::Usage(
-                format!("no source {source:?} has words in {lang}; {count} do, such as {some}").into(),
+                phrase!(
+                    "no source {source:?} has words in {lang}; {count} do, such as {some}",
+                    source,
+                    lang,
+                    count,
+                    some
+                )
+                .into(),
             ));
         }
         Subcorpus::of_sources(&self.text.running.segments, sources)

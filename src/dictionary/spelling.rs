@@ -2,10 +2,32 @@
 
 use std::cmp::Reverse;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::Words;
+use crate::document::Lang;
 use crate::text::{plain_letters, without_diacritics};
+
+/// The spellings that sound alike in Polish, and that writers therefore confuse.
+const SAME_SOUNDS: [&[&str]; 6] =
+    [&["ó", "u"], &["rz", "ż", "sz"], &["ch", "h"], &["ą", "om", "on"], &["ę", "em", "en"], &["w", "f"]];
+/// So many places of one word are varied.
+const MAX_VARIED: usize = 6;
+
+/// All the spellings of a word's sounds.
+fn polish_homophones(word: &str) -> HashSet<String> {
+    let (mut spellings, mut rest, mut varied) = (vec![String::new()], word, 0);
+    while let Some(letter) = rest.chars().next() {
+        let sound =
+            SAME_SOUNDS.iter().find_map(|ways| Some((*ways, *ways.iter().find(|way| rest.starts_with(**way))?)));
+        let own = [&rest[..letter.len_utf8()]];
+        let (ways, typed) = sound.filter(|_| varied < MAX_VARIED).unwrap_or((&own, own[0]));
+        spellings = spellings.iter().flat_map(|start| ways.iter().map(move |way| format!("{start}{way}"))).collect();
+        (rest, varied) = (&rest[typed.len()..], varied + usize::from(ways.len() > 1));
+    }
+    spellings.into_iter().collect()
+}
 
 /// The other forms that differ from `word` in diacritics alone, the commonest first.
 pub fn same_but_for_diacritics(forms: &Words, word: &str) -> Vec<usize> {
@@ -17,8 +39,10 @@ pub fn same_but_for_diacritics(forms: &Words, word: &str) -> Vec<usize> {
 }
 
 /// The forms that one slip would turn into `word`, or two if it is long. The likeliest come first:
-/// a slip is as rare as one word in a thousand, and a lost diacritic as one in ten.
-pub fn near(forms: &Words, word: &str) -> Vec<usize> {
+/// a slip is as rare as one word in a thousand, and a lost diacritic as one in ten. Other spellings of the
+/// same sounds come before them all.
+pub fn near(forms: &Words, word: &str, lang: Lang) -> Vec<usize> {
+    let homophones: HashSet<String> = if lang == Lang::PL { polish_homophones(word) } else { HashSet::default() };
     let (plain, words) = (without_diacritics(word), &forms.vocabulary.words);
     let letters =
         |word: &str| plain_letters(word).fold((0_usize, 0_u64), |sum, c| (sum.0 + 1, sum.1 | 1 << (c as u32 % 64)));
@@ -26,6 +50,10 @@ pub fn near(forms: &Words, word: &str) -> Vec<usize> {
     let most = if length > 5 { 2 } else { 1 };
     let unlikeliness = |form: usize| {
         let other = words.get(form);
+        if other != word && homophones.contains(other) {
+            // It goes before any other slip, however much commoner that word is.
+            return Some((-10.0 - (forms.count(form) as f64).log10(), form));
+        }
         let (other_length, other_set) = letters(other);
         if length.abs_diff(other_length) > most || (set ^ other_set).count_ones() as usize > 2 * most || other == word {
             return None;

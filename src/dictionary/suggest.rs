@@ -89,5 +89,7 @@ fn followers(snapshot: &Snapshot, dictionary: &Dictionary, form: &str) -> Result
 
 /// The form that `word` is most likely a misspelling of.
 pub fn correction<'a>(dictionary: &'a Dictionary, word: &str) -> Option<&'a str> {
-    spelling::near(&dictionary.forms, word).first().map(|&form| dictionary.forms.vocabulary.words.get(form))
+    spelling::near(&dictionary.forms, word, dictionary.lang)
+        .first()
+        .map(|&form| dictionary.forms.vocabulary.words.get(form))
 }

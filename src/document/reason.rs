@@ -1,5 +1,7 @@
 //! Why an address, a document or a paragraph does not count.
 
+use crate::phrase::{Phrase, phrase};
+
 macro_rules! reasons {
     ($($variant:ident $name:literal $meaning:literal,)*) => {
         /// The names and the order are stored in corpora, and the names printed for scripts, so they never change.
@@ -73,6 +75,15 @@ impl Reason {
         Self::ALL.iter().copied().find(|reason| reason.name() == name)
     }
 
+    /// Whether its detail is an address, a status, a language or a format, which needs no translation.
+    pub fn has_plain_detail(self) -> bool {
+        use Reason::*;
+        matches!(
+            self,
+            HttpError | BotWall | Redirect | RedirectLoop | BadRedirect | NearCopy | OtherLanguage | UnsupportedFormat
+        )
+    }
+
     pub fn because(self, detail: impl ToString) -> Skip {
         Skip { reason: self, detail: Some(detail.to_string()) }
     }
@@ -88,8 +99,13 @@ pub struct Skip {
 
 impl Skip {
     /// Its meaning, and then its particulars.
-    pub fn explained(&self) -> String {
-        self.detail.as_ref().map_or_else(|| self.to_string(), |detail| format!("{self}: {detail}"))
+    pub fn explained(&self) -> Phrase {
+        let meaning = Phrase::from(self.reason.meaning());
+        match &self.detail {
+            Some(detail) if self.reason.has_plain_detail() => phrase!("{meaning}: {detail}", meaning, detail),
+            Some(technical) => Phrase::Sequence(vec![meaning, Phrase::Detail(technical.clone())]),
+            None => meaning,
+        }
     }
 }
 

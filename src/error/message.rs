@@ -1,11 +1,13 @@
 //! The facts of a message, apart from how a front end words them.
 //!
 //! A message has a cause in plain words, may blame one setting, and may carry [`Advice`]. `Display` words all three for
-//! the command line, with flags and commands. The web interface words the same facts with the labels of its forms.
+//! the command line, with flags and commands. The pages word the same facts in their reader's language, with the
+//! labels of their forms.
 
 use std::fmt;
 
 use crate::document::Lang;
+use crate::phrase::Phrase;
 
 /// An option, named as a parameter of the JSON API: `up_to_coverage` stands for `--up-to-coverage`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,7 +17,7 @@ pub struct OptionName(pub &'static str);
 pub struct Message {
     /// The setting whose value is at fault. The cause then goes on from its name.
     pub setting: Option<OptionName>,
-    pub cause: String,
+    pub cause: Phrase,
     pub advice: Option<Advice>,
 }
 
@@ -52,11 +54,11 @@ pub enum Advice {
 
 impl Message {
     /// A fault in the value of `setting`. `cause` goes on from its name, as in "needs a number".
-    pub fn about(setting: &'static str, cause: impl Into<String>) -> Self {
+    pub fn about(setting: &'static str, cause: impl Into<Phrase>) -> Self {
         Self { setting: Some(OptionName(setting)), cause: cause.into(), advice: None }
     }
 
-    pub fn advising(cause: impl Into<String>, advice: Advice) -> Self {
+    pub fn advising(cause: impl Into<Phrase>, advice: Advice) -> Self {
         Self { setting: None, cause: cause.into(), advice: Some(advice) }
     }
 
@@ -65,15 +67,9 @@ impl Message {
     }
 }
 
-impl From<String> for Message {
-    fn from(cause: String) -> Self {
-        Self { setting: None, cause, advice: None }
-    }
-}
-
-impl From<&str> for Message {
-    fn from(cause: &str) -> Self {
-        cause.to_owned().into()
+impl<T: Into<Phrase>> From<T> for Message {
+    fn from(cause: T) -> Self {
+        Self { setting: None, cause: cause.into(), advice: None }
     }
 }
 
@@ -86,7 +82,7 @@ impl fmt::Display for OptionName {
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.setting.iter().try_for_each(|setting| write!(f, "{setting} "))?;
-        f.write_str(&self.cause)?;
+        self.cause.fmt(f)?;
         self.advice.iter().try_for_each(|advice| write!(f, "; {advice}"))
     }
 }

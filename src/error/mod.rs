@@ -8,6 +8,7 @@ use std::{fmt, io};
 pub use message::{Advice, Message, OptionName};
 
 use crate::document::Lang;
+use crate::phrase::{Phrase, phrase};
 
 /// The error of every fallible call. Its message names the cause and what to do about it.
 #[derive(Debug)]
@@ -69,9 +70,11 @@ pub enum Failure {
     #[error("the crawler could not start: {0}")]
     Crawler(String),
     #[error("no start address could be reached ({0})")]
-    Unreachable(String),
+    Unreachable(Phrase),
     #[error("there is no corpus, and no peer has answered ({0})")]
-    NoPeer(String),
+    NoPeer(Phrase),
+    #[error("the work was stopped")]
+    Stopped,
     #[error("{0}")]
     NoWords(Message),
     #[error("cannot listen on {address}: {source}")]
@@ -97,20 +100,20 @@ impl Lang {
     /// A code that the user gave.
     pub fn from_option(code: &str) -> Result<Self> {
         Self::parse(code).ok_or_else(|| {
-            Failure::Usage(format!("{code:?} is no language code; use ISO 639-1, as in pl, en or tr").into())
+            Failure::Usage(phrase!("{code:?} is no language code; use ISO 639-1, as in pl, en or tr", code).into())
         })
     }
 
-    pub fn lacks_tags(self, what: &str) -> Failure {
+    pub fn lacks_tags(self, what: &'static str) -> Failure {
         Failure::Usage(Message::advising(
-            format!("the corpus's words in {self} have no {what}"),
+            phrase!("the corpus's words in {lang} have no {what}", lang = self, what = Phrase::from(what)),
             Advice::GiveAnnotatedText,
         ))
     }
 
-    pub fn lacks_lexicon(self, for_what: &str) -> Failure {
+    pub fn lacks_lexicon(self, for_what: &'static str) -> Failure {
         Failure::Usage(Message::advising(
-            format!("{for_what} need a lexicon, and {self} has none"),
+            phrase!("{what} need a lexicon, and {lang} has none", what = Phrase::from(for_what), lang = self),
             Advice::GiveLexicon(self),
         ))
     }
@@ -132,7 +135,10 @@ impl Failure {
             Self::Usage(message) | Self::NoWords(message) => return message.clone(),
             Self::BadList { problem, .. } if problem.setting.is_some() => return problem.clone(),
             Self::BadList { list, problem } => {
-                return Message { cause: format!("{list}: {}", problem.cause), ..problem.clone() };
+                return Message {
+                    cause: phrase!("{list}: {problem}", list, problem = problem.cause),
+                    ..problem.clone()
+                };
             }
             Self::NoCorpus(_) => Some(Advice::BuildCorpus),
             Self::NotACorpus(_) => Some(Advice::NameAnotherFolder),
@@ -142,7 +148,23 @@ impl Failure {
             Self::Listen { .. } => Some(Advice::ChooseAnotherPort),
             _ => None,
         };
-        Message { setting: None, cause: format!("{self}{}", self.disk_remedy()), advice }
+        let mut cause = self.cause();
+        cause += self.disk_remedy();
+        Message { setting: None, cause, advice }
+    }
+
+    /// The English is that of `Display`. The system's own words and the server's paths are facts that a page leaves out.
+    fn cause(&self) -> Phrase {
+        match self {
+            Self::Io { path, source } => phrase!("{path}: {io_error}", path = path.display(), io_error = source),
+            Self::NoCorpus(dir) => phrase!("there is no corpus in {dir}", dir = dir.display()),
+            Self::Busy(dir) => {
+                phrase!("another freqdict is writing to {dir}; wait for it to end, or stop it", dir = dir.display())
+            }
+            Self::Unreachable(failures) => phrase!("no start address could be reached ({failures})", failures),
+            Self::NoPeer(failures) => phrase!("there is no corpus, and no peer has answered ({failures})", failures),
+            other => phrase!("{fault_of_server}", fault_of_server = other),
+        }
     }
 
     /// What to do about a fault of the disk, which is the same in every front end.
@@ -175,7 +197,10 @@ impl Error {
     pub(crate) fn message(&self) -> Message {
         let message = self.failure.message();
         match &self.corpus {
-            Some(dir) => Message { cause: format!("{}: {}", dir.display(), message.cause), ..message },
+            Some(dir) => Message {
+                cause: phrase!("{corpus}: {cause}", corpus = dir.display(), cause = message.cause),
+                ..message
+            },
             None => message,
         }
     }
@@ -183,7 +208,7 @@ impl Error {
     /// What kind of error this is.
     pub fn kind(&self) -> ErrorKind {
         match *self.failure {
-            Failure::Usage(_) => ErrorKind::Usage,
+            Failure::Usage(_) | Failure::Stopped => ErrorKind::Usage,
             Failure::Io { .. } | Failure::Table(_) | Failure::Listen { .. } => ErrorKind::Io,
             Failure::NoCorpus(_) | Failure::NotACorpus(_) => ErrorKind::NoCorpus,
             Failure::NewerFormat { .. } => ErrorKind::NewerFormat,

@@ -51,6 +51,8 @@ pub struct ExportOptions {
     pub table: Option<String>,
     /// For the table `relations`, a file of them in place of the built-in Polish one.
     pub grammar: Option<PathBuf>,
+    /// Whether a table's `word` has its usual capitals, as a page shows it.
+    pub(crate) has_usual_case: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -107,7 +109,10 @@ pub fn export(
                 "postings" => tables::postings(&file, &corpus()?.store, &listing),
                 _ => file.write(&Vec::from_iter(dictionary::columns(listing.unit, &top.extras)), |push| {
                     let mut pushed = Ok(());
-                    listing.each_shown(snapshot, &top, |entry| {
+                    listing.each_shown(snapshot, &top, |mut entry| {
+                        if let Some(usual) = entry.usual_case.as_ref().filter(|_| options.has_usual_case) {
+                            entry.word.clone_from(usual);
+                        }
                         pushed = push(entry);
                         if pushed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
                     })?;

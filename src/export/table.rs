@@ -17,6 +17,7 @@ use crate::cells::{Cell, Kind, TableColumn};
 use crate::document::Lang;
 use crate::error::{At, Failure, Result};
 use crate::files::write_whole;
+use crate::phrase::phrase;
 
 const NO_SPACE: &str = "the workbook could not be written; see that its folder and the temporary one have space";
 const BATCH: usize = 1 << 16;
@@ -122,7 +123,12 @@ impl TableFile<'_> {
             if count > MAX_SHEET_ROWS {
                 let path = self.path.display();
                 return Err(Failure::Usage(
-                    format!("{path}: a worksheet holds {MAX_SHEET_ROWS} rows; give -n, or write CSV or Parquet").into(),
+                    phrase!(
+                        "{path}: a worksheet holds {MAX_SHEET_ROWS} rows; give -n, or write CSV or Parquet",
+                        path,
+                        MAX_SHEET_ROWS
+                    )
+                    .into(),
                 ));
             }
             (0..)
@@ -146,6 +152,7 @@ fn in_batches<Row>(
     let (mut batch, mut count) = (Vec::new(), 0);
     rows(&mut |row| {
         if batch.len() == BATCH {
+            crate::stop::check()?;
             write(&batch)?;
             batch.clear();
         }

@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 use std::path::Path;
 
 use super::{AddressFilter, Corpus, Reason, Site, SiteLink, within};
-use crate::corpus::{Heading, Store};
+use crate::corpus::{CrawlSettings, Heading, Store};
 use crate::document::Paragraph;
 use crate::error::Failure;
 use crate::text::Words;
@@ -18,25 +18,32 @@ pub struct StoredText {
     pub verdicts: Vec<Option<Reason>>,
 }
 
-/// Where a token stands in a stored text.
-pub struct TokenPlace {
+/// Where some neighbouring tokens stand in a stored text.
+pub struct TextPlace {
     pub paragraph: usize,
     pub bytes: Range<usize>,
 }
 
 impl StoredText {
-    /// Finds the token at a position that a concordance line gave.
-    pub fn locate(&self, mut position: usize) -> Option<TokenPlace> {
-        let mut words = Words::default();
+    /// Finds the tokens at the text positions that a line or a hit gave. The ranges must rise, and be apart.
+    pub fn locate(&self, ranges: &[Range<u32>]) -> Vec<TextPlace> {
+        let (mut words, mut places, mut first) = (Words::default(), Vec::new(), 0);
+        let end = ranges.last().map_or(0, |last| last.end as usize);
         for (number, paragraph) in self.paragraphs.iter().enumerate() {
+            if first >= end {
+                break;
+            }
             words.cut_paragraph(paragraph);
-            if let Some(token) = words.tokens().get(position) {
-                return Some(TokenPlace { paragraph: number, bytes: token.span() });
+            let tokens = words.tokens();
+            let own = |position: u32| (position as usize).saturating_sub(first).min(tokens.len());
+            for found in ranges.iter().map(|range| &tokens[own(range.start)..own(range.end)]) {
+                let bytes = found.first().zip(found.last()).map(|(first, last)| first.span().start..last.span().end);
+                places.extend(bytes.map(|bytes| TextPlace { paragraph: number, bytes }));
             }
             // The end of a paragraph takes up one position.
-            position = position.checked_sub(words.tokens().len() + 1)?;
+            first += tokens.len() + 1;
         }
-        None
+        places
     }
 }
 
@@ -89,7 +96,7 @@ impl Corpus {
 /// Where a crawl stands. It is read from the database alone, which runs ahead of the index, and is quick at any size.
 #[derive(Default)]
 pub struct CrawlState {
-    pub starts: Vec<String>,
+    pub settings: CrawlSettings,
     pub is_demo: bool,
     pub has_documents: bool,
     /// The addresses of the documents that were stored last.
@@ -108,7 +115,7 @@ impl CrawlState {
             };
             let (settings, [visited, queued]) = (store.settings()?, store.crawl_front(listed)?);
             let has_documents = store.has_documents()?;
-            Ok(Self { starts: settings.crawl.starts, is_demo: settings.is_demo, has_documents, visited, queued })
+            Ok(Self { settings: settings.crawl, is_demo: settings.is_demo, has_documents, visited, queued })
         })
     }
 }

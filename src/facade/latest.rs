@@ -1,7 +1,10 @@
 //! Follows a corpus as it changes, for a program that outlives many builds. Looking for a change reads one small file.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+
+use lru::LruCache;
 
 use super::readers::Readers;
 use super::{Corpus, within};
@@ -12,6 +15,7 @@ pub struct LatestCorpus {
     dir: PathBuf,
     watch: Mutex<Watch>,
     opened: Mutex<Option<Opened>>,
+    parts: Mutex<LruCache<Vec<String>, Opened>>,
 }
 
 #[derive(Clone)]
@@ -20,15 +24,37 @@ struct Opened {
     corpus: Arc<Corpus>,
 }
 
+/// So many subcorpora are kept open, each with its dictionary.
+const KEPT_PARTS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
+
 impl LatestCorpus {
     /// The corpus need not exist yet.
     pub fn new(dir: &Path) -> Self {
-        Self { dir: dir.to_owned(), watch: Watch::new(dir).into(), opened: Mutex::default() }
+        Self {
+            dir: dir.to_owned(),
+            watch: Watch::new(dir).into(),
+            opened: Mutex::default(),
+            parts: LruCache::new(KEPT_PARTS).into(),
+        }
     }
 
     /// A number that rises whenever the corpus or its index changes.
     pub fn generation(&self) -> u64 {
         lock(&self.watch).generation()
+    }
+
+    /// The documents that meet these conditions, or with none, the whole corpus.
+    pub fn part(&self, conditions: Vec<String>) -> Result<Arc<Corpus>, Error> {
+        let (generation, whole) = (self.generation(), self.get()?);
+        if conditions.is_empty() {
+            return Ok(whole);
+        }
+        if let Some(opened) = lock(&self.parts).get(&conditions).filter(|opened| opened.generation == generation) {
+            return Ok(opened.corpus.clone());
+        }
+        let corpus = Arc::new(whole.subcorpus(&conditions)?);
+        lock(&self.parts).put(conditions, Opened { generation, corpus: corpus.clone() });
+        Ok(corpus)
     }
 
     pub fn get(&self) -> Result<Arc<Corpus>, Error> {

@@ -25,16 +25,20 @@ pub use parts::set_fields;
 pub use ranking::{Overview, Ranking};
 
 pub use crate::compare::REPORT_STYLE;
+pub use crate::concordance::is_cql;
 pub use crate::concordance::{Group, LocatedLine, Narrowing, Page};
 pub use crate::corpus::{AddressFilter, Site, SiteLink};
-pub use crate::document::{Lang, Reason};
+pub use crate::crawl::Steering;
+pub use crate::document::{Lang, Reason, Skip};
 pub use crate::query::quoted;
+pub use crate::search::Facets;
 pub use crate::search::peers::{Peer, parse_peers};
 pub use crate::text::clean as printable;
 pub use crate::text::tags::PARTS_OF_SPEECH;
 
 use crate::error::{self, Failure};
 use crate::index::Snapshot;
+use crate::phrase::Phrase;
 use crate::{
     BuildOptions, BuildReport, BuiltInList, CompareOptions, Comparison, Coverage, CoverageOptions, Derivation, Error,
     ExtractOptions, Extracted, MergeReport, Plan, Progress, Removal, SearchOptions, SearchResults, upkeep,
@@ -126,9 +130,15 @@ pub fn merge(dir: impl AsRef<Path>, others: &[PathBuf]) -> Result<MergeReport, E
     within(dir.as_ref(), |dir| crate::merge::merge(dir, others))
 }
 
-/// The report of [`compare()`] as a part of a page, which [`REPORT_STYLE`] styles.
-pub fn comparison_report(dir: &Path, options: &CompareOptions) -> Result<maud::Markup, Error> {
+/// The report of [`compare()`] as a part of a page, which [`REPORT_STYLE`] styles, and its notes.
+pub fn comparison_report(dir: &Path, options: &CompareOptions) -> Result<(maud::Markup, Vec<Phrase>), Error> {
     crate::compare::report(dir, options).map_err(Failure::public)
+}
+
+/// The first rows of a word list's file, as cells.
+pub fn first_rows(list: &Path, encoding: Option<&str>, count: usize) -> Result<Vec<Vec<String>>, Error> {
+    let rows = crate::input::check_encoding(encoding).and_then(|()| crate::lists::first_rows(list, encoding, count));
+    rows.map_err(Failure::public)
 }
 
 /// Reads `written` as an http or https address. The result cannot be taken for a path.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{Corpus, Narrowing, Page};
+use super::{Corpus, Page};
 use crate::concordance::{self, Found};
 use crate::dictionary::{self, Dictionaries};
 use crate::error::{self, Failure, Message};
@@ -35,19 +35,19 @@ impl Corpus {
         options: &KwicOptions,
         mut visit: impl FnMut(KwicLine) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        self.find(query, options, &Narrowing::default(), |snapshot, found| {
+        self.find(query, options, |snapshot, found| {
             concordance::each_line(snapshot, found, options, |located| visit(located.line))
         })
     }
 
     /// The number of lines that [`Corpus::kwic`] gives with no limit and no sample.
     pub fn total(&self, query: &str, options: &KwicOptions) -> Result<u64, Error> {
-        self.find(query, options, &Narrowing::default(), |_, found| found.total())
+        self.find(query, options, |_, found| found.total())
     }
 
     /// Writes those lines as a table, in the format of the file's extension. Returns their number.
     pub fn export_lines(&self, path: impl AsRef<Path>, query: &str, options: &KwicOptions) -> Result<u64, Error> {
-        self.find(query, options, &Narrowing::default(), |snapshot, found| {
+        self.find(query, options, |snapshot, found| {
             RowFile { path: path.as_ref(), lang: found.lang(), columns: &options.columns() }.stream_texts(|push| {
                 let mut pushed = Ok(());
                 concordance::each_line(snapshot, found, options, |located| {
@@ -61,7 +61,7 @@ impl Corpus {
 
     /// The number of a query's hits: one row, or one for each value of [`CountOptions::by`].
     pub fn count(&self, query: &str, options: &CountOptions) -> Result<Vec<HitCount>, Error> {
-        self.find(query, &options.hits, &Narrowing::default(), |snapshot, found| {
+        self.find(query, &options.hits, |snapshot, found| {
             options.figure.as_deref().map(history::check_name).transpose()?;
             let rows = concordance::count(&snapshot.store, found, query, options)?;
             if let Some(path) = &options.figure {
@@ -109,28 +109,19 @@ impl Corpus {
     }
 
     /// The lines of [`Corpus::kwic`] from `offset` on, with the number of all.
-    pub(crate) fn kwic_page(
-        &self,
-        query: &str,
-        options: &KwicOptions,
-        narrowing: &Narrowing<'_>,
-        offset: usize,
-    ) -> Result<Page, Error> {
-        self.find(query, options, narrowing, |snapshot, found| {
-            concordance::page(snapshot, found, options, narrowing.first_of, offset)
-        })
+    pub(crate) fn kwic_page(&self, query: &str, options: &KwicOptions, offset: usize) -> Result<Page, Error> {
+        self.find(query, options, |snapshot, found| concordance::page(snapshot, found, options, offset))
     }
 
     fn find<T>(
         &self,
         query: &str,
         options: &KwicOptions,
-        narrowing: &Narrowing<'_>,
         read: impl FnOnce(&Snapshot, &Found<'_>) -> error::Result<T>,
     ) -> Result<T, Error> {
         self.read(|snapshot, _| {
             let lang = Dictionaries::language_of_queries(snapshot, options.lang.as_deref())?;
-            read(snapshot, &Found::new(snapshot, query, lang, options, narrowing)?)
+            read(snapshot, &Found::new(snapshot, query, lang, options)?)
         })
     }
 }

@@ -22,7 +22,6 @@ pub struct Overview {
 
 /// Some neighbouring entries of a listing.
 pub struct Ranking {
-    pub lang: Lang,
     pub unit: Unit,
     pub entries: Vec<Entry>,
     /// The number of entries in the whole listing.
@@ -65,7 +64,7 @@ impl Corpus {
             let next = |&place: &usize| (place + 1 < total).then(|| (place + 1 + place / 12).min(total - 1));
             let spaced = std::iter::successors((total > 0).then_some(0), next);
             let curve = spaced.map(|place| listing.entry(&listing.rows[place])).collect();
-            Ok(Ranking { lang: dictionary.lang, unit, entries, total, curve })
+            Ok(Ranking { unit, entries, total, curve })
         })
     }
 }

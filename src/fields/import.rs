@@ -12,6 +12,7 @@ use super::table::{FieldTable, KEYS};
 use crate::corpus::{Heading, Writer};
 use crate::document::Fields;
 use crate::error::{Failure, Result};
+use crate::phrase::{Phrase, phrase};
 use crate::text::clean;
 
 /// The rows that a message names.
@@ -85,7 +86,7 @@ fn join(table: &FieldTable, key: &str, column: usize, documents: &[Heading]) -> 
 
 pub fn set_fields(dir: &Path, path: &Path, encoding: Option<&str>) -> Result<FieldsReport> {
     crate::input::check_encoding(encoding)?;
-    let bad = |problem: String| Failure::BadList { list: path.display().to_string(), problem: problem.into() };
+    let bad = |problem: Phrase| Failure::BadList { list: crate::files::known_path(path), problem: problem.into() };
     let (table, mut writer, mut documents) =
         (FieldTable::read(path, encoding)?, crate::upkeep::existing(dir)?, Vec::new());
     writer.each_document_fields(|_, fields| {
@@ -116,9 +117,11 @@ pub fn set_fields(dir: &Path, path: &Path, encoding: Option<&str>) -> Result<Fie
             quoted(&mut table.rows.iter().map(|row| row.cells[column].clone())),
             quoted(&mut documents.iter().map(called)),
         );
-        return Err(bad(format!(
-            "its column {key} names no document; it has {}, and the documents are called {ours}",
-            if theirs.is_empty() { "no rows" } else { &theirs }
+        return Err(bad(phrase!(
+            "its column {key} names no document; it has {theirs}, and the documents are called {ours}",
+            key,
+            theirs = if theirs.is_empty() { Phrase::from("no rows") } else { theirs.into() },
+            ours
         )));
     }
     for same in pairs.chunk_by(|a, b| a.0 == b.0) {
@@ -129,11 +132,11 @@ pub fn set_fields(dir: &Path, path: &Path, encoding: Option<&str>) -> Result<Fie
             ),
         );
         if files.len() > 1 {
-            return Err(bad(format!(
-                "line {}: {:?} could be any of {}; name it with its folder, or by a column url",
-                row.line,
-                row.cells[column],
-                files.join(", ")
+            return Err(bad(phrase!(
+                "line {line}: {row:?} could be any of {files}; name it with its folder, or by a column url",
+                line = row.line,
+                row = row.cells[column],
+                files = files.join(", ")
             )));
         }
     }
@@ -145,9 +148,12 @@ pub fn set_fields(dir: &Path, path: &Path, encoding: Option<&str>) -> Result<Fie
     for &(row, document) in &pairs {
         let (row, earlier) = (&table.rows[row], *rows_by_document.entry(document).or_insert(&table.rows[row]));
         if let Some((_, name)) = columns.iter().find(|&&(place, _)| row.cells[place] != earlier.cells[place]) {
-            return Err(bad(format!(
-                "lines {} and {} both name {:?}, and differ in its {name}",
-                earlier.line, row.line, row.cells[column]
+            return Err(bad(phrase!(
+                "lines {line} and {later_line} both name {row:?}, and differ in its {name}",
+                line = earlier.line,
+                later_line = row.line,
+                row = row.cells[column],
+                name
             )));
         }
     }

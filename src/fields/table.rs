@@ -9,6 +9,7 @@ use crate::document::fields::{MAX_FIELDS, MAX_VALUE};
 use crate::error::{Failure, Result};
 use crate::extract::date::{Order, Written};
 use crate::lists::{Record, read_records};
+use crate::phrase::{Phrase, phrase};
 use crate::text::clean;
 
 /// The columns by which a row may name its document.
@@ -38,7 +39,7 @@ fn column_name(heading: &str) -> Option<String> {
 
 impl FieldTable {
     pub fn read(path: &Path, encoding: Option<&str>) -> Result<Self> {
-        let bad = |problem: String| Failure::BadList { list: path.display().to_string(), problem: problem.into() };
+        let bad = |problem: Phrase| Failure::BadList { list: crate::files::known_path(path), problem: problem.into() };
         let is_header = |cells: &[String]| {
             cells.len() > 1
                 && cells.iter().filter_map(|cell| column_name(cell)).any(|name| KEYS.contains(&name.as_str()))
@@ -49,23 +50,29 @@ impl FieldTable {
                 .first()
                 .map(|row| row.cells.iter().take(8).map(|cell| format!("{cell:.30}")).join(", "))
                 .unwrap_or_default();
-            return Err(bad(format!(
-                "it needs a header with a column id, url or file, and a column for each field; its first row has {first:?}"
+            return Err(bad(phrase!(
+                "it needs a header with a column id, url or file, and a column for each field; its first row has {first:?}",
+                first
             )));
         };
         let header = rows.drain(..=header).next_back().map(|row| row.cells).unwrap_or_default();
         let names = Vec::from_iter(header.iter().map(|heading| column_name(heading)));
         if let Some(name) = names.iter().flatten().duplicates().next() {
-            return Err(bad(format!("two of its columns are called {name:?}")));
+            return Err(bad(phrase!("two of its columns are called {name:?}", name)));
         }
         if names.iter().flatten().count() > MAX_FIELDS {
-            return Err(bad(format!("it has over {MAX_FIELDS} columns")));
+            return Err(bad(phrase!("it has over {MAX_FIELDS} columns", MAX_FIELDS)));
         }
         // Files that were joined repeat their header.
         rows.retain(|row| row.cells != header);
         for Record { line, cells } in &mut rows {
             if cells.iter().skip(names.len()).any(|cell| !cell.is_empty()) {
-                return Err(bad(format!("line {line} has {} cells, and the header {}", cells.len(), names.len())));
+                return Err(bad(phrase!(
+                    "line {line} has {count} cells, and the header {columns}",
+                    line,
+                    count = cells.len(),
+                    columns = names.len()
+                )));
             }
             cells.resize(names.len(), String::new());
             for (cell, name) in cells
@@ -75,8 +82,11 @@ impl FieldTable {
             {
                 *cell = clean(cell);
                 if name != "title" && cell.chars().count() > MAX_VALUE {
-                    return Err(bad(format!(
-                        "line {line}: its {name} is over {MAX_VALUE} characters; shorten it, or take that column out"
+                    return Err(bad(phrase!(
+                        "line {line}: its {name} is over {MAX_VALUE} characters; shorten it, or take that column out",
+                        line,
+                        name,
+                        MAX_VALUE
                     )));
                 }
             }
@@ -91,22 +101,28 @@ impl FieldTable {
     }
 
     /// One date that can be read in only one order decides it for all.
-    fn read_dates(&mut self) -> Result<(), String> {
+    fn read_dates(&mut self) -> Result<(), Phrase> {
         let Some(column) = self.column("date") else { return Ok(()) };
         let order =
             self.rows.iter().find_map(|row| Written::read(&row.cells[column]).order()).unwrap_or(Order::DayFirst);
         for Record { line, cells } in &mut self.rows {
             let (cell, date) = (cells[column].clone(), Written::read(&cells[column]));
             if date.order().is_some_and(|own| own != order) {
-                return Err(format!(
-                    "line {line}: {cell:?} has its day and month in another order than the dates before it"
+                return Err(phrase!(
+                    "line {line}: {cell:?} has its day and month in another order than the dates before it",
+                    line,
+                    cell
                 ));
             }
             cells[column] = match date.in_order(order) {
                 Some(date) => date,
                 None if crate::extract::date::is_missing(&cell) => String::new(),
                 None => {
-                    return Err(format!("line {line}: {cell:?} is no date; write it as 1887, 2020-04 or 2020-04-13"));
+                    return Err(phrase!(
+                        "line {line}: {cell:?} is no date; write it as 1887, 2020-04 or 2020-04-13",
+                        line,
+                        cell
+                    ));
                 }
             };
         }

@@ -85,6 +85,17 @@ impl Axis {
         };
         ticks.map(labelled).collect()
     }
+
+    /// The ticks of a horizontal axis of this `length`. Every second or third is taken if the labels would touch.
+    fn spaced_ticks(&self, ui_language: UiLanguage, length: f64) -> Vec<(f64, String)> {
+        let all = self.ticks(ui_language);
+        let width = |label: &String| (label.chars().count() + 2) as f64 * LETTER;
+        let have_room = |ticks: &Vec<(f64, String)>| {
+            ticks.array_windows().all(|[a, b]| (b.0 - a.0) * length >= width(&a.1).max(width(&b.1)))
+        };
+        let every = |step| Vec::from_iter(all.iter().step_by(step).cloned());
+        (1..=all.len()).map(every).find(have_room).unwrap_or_default()
+    }
 }
 
 /// 1, 2 or 5 times a power of ten, for at most five steps.
@@ -127,7 +138,7 @@ impl Plot {
     fn grid(&self) -> Markup {
         let [left, top, right, bottom] = FRAME;
         html! {
-            @for (share, label) in self.axes[0].ticks(self.ui_language) {
+            @for (share, label) in self.axes[0].spaced_ticks(self.ui_language, right - left) {
                 @let x = round(left + share * (right - left));
                 line x1=(x) x2=(x) y1=(top) y2=(bottom) stroke="#e2e2e2" {}
                 text x=(x.min(WIDTH - 1.0 - label.chars().count() as f64 * LETTER / 2.0)) y=(bottom + 16.0) text-anchor="middle" font-size="11" { (label) }
@@ -198,7 +209,8 @@ impl Plot {
 pub fn bars(title: &str, number: usize, axis: &Axis, words: &[(&str, f64, bool)], ui_language: UiLanguage) -> Markup {
     let (left, right, bottom) = (84.0, 258.0, 6.0 + 16.0 * words.len() as f64);
     let content = html! {
-        @for (share, label) in axis.ticks(ui_language) {
+        // These labels are in smaller type than the others, so more of them fit.
+        @for (share, label) in axis.spaced_ticks(ui_language, 1.3 * (right - left)) {
             @let x = round(left + share * (right - left));
             line x1=(x) x2=(x) y1="4" y2=(bottom) stroke="#e2e2e2" {}
             text x=(x) y=(bottom + 14.0) text-anchor="middle" font-size="9" { (label) }
@@ -211,4 +223,20 @@ pub fn bars(title: &str, number: usize, axis: &Axis, words: &[(&str, f64, bool)]
         text x=(right + 18.0) y=(bottom + 32.0) text-anchor="end" { (axis.label) }
     };
     svg(title, [280.0, bottom + 40.0], &content)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_labels_of_ticks_are_thinned_out() {
+        let labels = |most: f64| {
+            let ticks =
+                Axis::logarithmic(String::new(), [1.0, most].into_iter()).spaced_ticks(UiLanguage::English, 352.0);
+            Vec::from_iter(ticks.into_iter().map(|(_, label)| label))
+        };
+        assert_eq!(labels(1e3), ["1", "10", "100", "1,000"]);
+        assert_eq!(labels(1e6), ["1", "100", "10,000", "1,000,000"]);
+    }
 }

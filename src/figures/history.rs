@@ -1,18 +1,18 @@
-//! Rates by the values of a field, as a file of SVG: lines for periods, and bars for other values.
+//! Rates by the values of a field, as a chart in SVG: lines for periods, and bars for other values.
 
 use std::io::Write;
 use std::path::Path;
 
+use maud::Markup;
+
 use super::charts::{Axis, Line, Plot, bars};
-use super::ui_language::UiLanguage;
+use super::ui_language::{UiLanguage, say};
 use crate::document::periods::Period;
 use crate::error::{At, Failure, Message, Result};
 
 /// As many lines as there are colours.
 const MAX_LINES: usize = 6;
 const MAX_BARS: usize = 30;
-const RATE: &str = "per million words";
-const RELATIVE_RATE: &str = "times its mean rate";
 /// The most by which the peaks of lines may differ on one axis of rates.
 const MAX_SPREAD: f64 = 6.0;
 
@@ -30,11 +30,19 @@ pub fn check_name(path: &Path) -> Result<()> {
 }
 
 pub fn write(path: &Path, field: &str, values: &[&str], all: &[Series<'_>]) -> Result<()> {
+    let chart = chart(field, values, all, UiLanguage::English)
+        .ok_or_else(|| Failure::NoWords(Message::about("figure", "has nothing to draw, since there are no rows")))?;
+    crate::files::write_whole(path, |out| out.write_all(chart.0.as_bytes()).at(path))
+}
+
+/// `None` if there is nothing to draw.
+pub fn chart(field: &str, values: &[&str], all: &[Series<'_>], t: UiLanguage) -> Option<Markup> {
     let all = &all[..all.len().min(MAX_LINES)];
     if all.is_empty() || values.is_empty() {
-        return Err(Failure::NoWords(Message::about("figure", "has nothing to draw, since there are no rows")));
+        return None;
     }
-    let title = format!("{}, by {field}", Vec::from_iter(all.iter().map(|series| series.label)).join(", "));
+    let entries = Vec::from_iter(all.iter().map(|series| series.label)).join(", ");
+    let title = say!(t, "{entries}, by {field}", entries, field);
     let highest = |rates: &[f64]| rates.iter().fold(0.0, |most, &rate| rate.max(most));
     let peaks = Vec::from_iter(all.iter().map(|series| highest(series.rates)));
     // One common word would press the lines of rare ones flat, so each is then drawn against its own mean.
@@ -43,28 +51,29 @@ pub fn write(path: &Path, field: &str, values: &[&str], all: &[Series<'_>]) -> R
         if is_relative { series.rates.iter().sum::<f64>() / series.rates.len() as f64 } else { 1.0 }
     };
     let most = highest(&Vec::from_iter(all.iter().zip(&peaks).map(|(series, peak)| peak / unit(series))));
-    let rates =
-        Axis::linear(if is_relative { RELATIVE_RATE } else { RATE }.into(), if most > 0.0 { most } else { 1.0 });
+    let rates = Axis::linear(
+        if is_relative { t.text("times its mean rate") } else { t.text("per million words") }.into(),
+        if most > 0.0 { most } else { 1.0 },
+    );
     let periods = values.iter().map(|value| Period::of(value)).collect::<Option<Vec<_>>>();
-    let chart = match periods.filter(|periods| periods.is_sorted_by(|a, b| a.scale == b.scale && a.number < b.number)) {
+    Some(match periods.filter(|periods| periods.is_sorted_by(|a, b| a.scale == b.scale && a.number < b.number)) {
         Some(periods) => {
             let places = Vec::from_iter(periods.iter().map(|period| period.number).zip(values.iter().copied()));
             let line = |series: &Series<'_>| Line {
                 label: if is_relative {
-                    format!("{} (mean {:.1} per million)", series.label, unit(series))
+                    say!(t, "{entry} (mean {mean} per million)", entry = series.label, mean = t.number(unit(series), 1))
                 } else {
                     series.label.to_owned()
                 },
                 points: places.iter().zip(series.rates).map(|(place, &rate)| [place.0, rate / unit(series)]).collect(),
                 fit: None,
             };
-            Plot { axes: [Axis::named(field.to_owned(), &places), rates], ui_language: UiLanguage::English }
+            Plot { axes: [Axis::named(field.to_owned(), &places), rates], ui_language: t }
                 .lines(&title, &Vec::from_iter(all.iter().map(line)))
         }
         None => {
             let shown = values.iter().zip(all[0].rates).take(MAX_BARS).map(|(&value, &rate)| (value, rate, true));
-            bars(&title, 0, &rates, &Vec::from_iter(shown), UiLanguage::English)
+            bars(&title, 0, &rates, &Vec::from_iter(shown), t)
         }
-    };
-    crate::files::write_whole(path, |out| out.write_all(chart.0.as_bytes()).at(path))
+    })
 }

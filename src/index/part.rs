@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use super::{Segments, Snapshot, Subcorpus};
 use crate::corpus::DocumentId;
 use crate::error::{Failure, Message, Result};
+use crate::phrase::phrase;
 
 /// What a snapshot was narrowed to.
 pub struct Part {
@@ -45,9 +46,9 @@ impl Snapshot {
     pub fn check_part_has_words(&self) -> Result<()> {
         match &self.segments.part {
             Some(Part { documents, .. }) if self.languages().is_empty() => {
-                let cause = format!(
-                    "selects documents in which no word counts ({}); repeats are judged in the whole corpus",
-                    documents.len()
+                let cause = phrase!(
+                    "selects documents in which no word counts ({count}); repeats are judged in the whole corpus",
+                    count = documents.len()
                 );
                 Err(Failure::NoWords(Message::about("where", cause)))
             }

@@ -93,6 +93,7 @@ impl Running {
     pub fn read(&self, run: &Run, symbols: &mut Vec<u32>) -> Result<()> {
         let (index, segment) = (run.segment as usize, &self.segments[run.segment as usize]);
         let (by_type, mut tokens) = (&self.symbols[self.starts[index]..self.starts[index + 1]], segment.tokens());
+        crate::stop::check()?;
         symbols.clear();
         self.each_paragraph(run.segment, run.number, |positions, _| {
             tokens.each(positions, |types| {

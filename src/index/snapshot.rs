@@ -17,6 +17,7 @@ use super::{Condition, Derivation, Indexer, Segment, TokenType};
 use crate::corpus::{CACHE, DocumentId, INDEX, RULES, Store, Writer};
 use crate::document::Lang;
 use crate::error::{At, Failure, Message, Result};
+use crate::phrase::phrase;
 use crate::text::tags::PARTS_OF_SPEECH;
 use crate::text::{Label, Lexicons};
 
@@ -101,7 +102,7 @@ impl Segments {
         {
             Some(name) => Err(Failure::Usage(Message::about(
                 "pos",
-                format!("takes {}; {name:?} is none of them", PARTS_OF_SPEECH.join(", ")),
+                phrase!("takes {known}; {name:?} is none of them", known = PARTS_OF_SPEECH.join(", "), name),
             ))),
             None => Ok(()),
         }

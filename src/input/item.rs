@@ -10,13 +10,14 @@ use super::response::Response;
 use crate::corpus::ReadSettings;
 use crate::document::{Body, Capture, Encoded, Format, Origin, RawDocument, Skip};
 use crate::extract::too_large;
+use crate::phrase::Phrase;
 
 pub enum Found {
     Item(Item),
     /// Something that the user should know of a file. The text goes on from the file's name.
     Notice {
         file: String,
-        text: String,
+        text: Phrase,
     },
     /// The walk waits for a server, and would stop if nobody wanted any more.
     Waiting,

@@ -59,7 +59,7 @@ impl<'a> Files<'a> {
         let streams = job.paths.iter().filter(|path| is_stream(path));
         let server = |url: Url| {
             ftp::Server::open(url.clone(), job)
-                .map_err(|why| Failure::Unreachable(format!("{url}: {}", why.explained())))
+                .map_err(|why| Failure::Unreachable(format!("{url}: {}", why.explained()).into()))
         };
         Ok(Self {
             servers: job.paths.iter().filter_map(|path| ftp_address(path)).map(server).collect::<Result<_>>()?,

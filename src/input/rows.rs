@@ -7,6 +7,7 @@ use super::item::{Content, url_hash};
 use super::walk::{Place, Step, Stop, Walk};
 use crate::document::{Body, Origin, Reason, Skip, site_of};
 use crate::extract::date::{Order, Written, is_missing};
+use crate::phrase::{Phrase, phrase};
 use crate::text::clean;
 
 /// How much of a table is held back until one of its dates shows whether the day or the month comes first.
@@ -108,7 +109,15 @@ impl Table<'_, '_> {
             (&self.contrary_dates, "with day and month in the other order than before, so others may be misread"),
         ];
         for (Doubts { count, first }, what) in notices.into_iter().filter(|(doubts, _)| doubts.count > 0) {
-            self.walk.notice(self.place, format!("has dates {what}: {count}, the first of them {first}"))?;
+            self.walk.notice(
+                self.place,
+                phrase!(
+                    "has dates {what}: {count}, the first of them {first}",
+                    what = Phrase::from(what),
+                    count,
+                    first
+                ),
+            )?;
         }
         Ok(())
     }

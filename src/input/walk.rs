@@ -13,6 +13,7 @@ use crate::corpus::ReadSettings;
 use crate::crawl::Filters;
 use crate::document::{Format, Lang, Origin, Reason, Skip};
 use crate::extract;
+use crate::phrase::Phrase;
 
 /// A file, or a member of an archive, that is being read.
 #[derive(Clone)]
@@ -106,7 +107,7 @@ impl Walk<'_> {
     }
 
     /// `text` goes on from the file's name.
-    pub fn notice(&mut self, place: &Place, text: String) -> Step {
+    pub fn notice(&mut self, place: &Place, text: Phrase) -> Step {
         let notice = Found::Notice { file: place.origin.url.clone(), text };
         if (self.visit)(notice).is_break() { Err(Stop::Asked) } else { Ok(()) }
     }

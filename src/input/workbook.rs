@@ -8,6 +8,7 @@ use super::walk::{Place, Step, Stop, Walk};
 use crate::document::{Format, Reason};
 use crate::extract::package::sheets::{Row, each_row};
 use crate::panics::contained;
+use crate::phrase::phrase;
 
 /// Each sheet's rows are numbered from a multiple of this, which is beyond the last row of any spreadsheet.
 const ROWS_IN_SHEET: u64 = 100_000_000;
@@ -32,7 +33,10 @@ impl Walk<'_> {
             );
         }
         for (sheet, _) in headers.iter().filter(|(_, header)| header.is_none()) {
-            self.notice(place, format!("has no column of text in sheet {}, which was not read", sheet + 1))?;
+            self.notice(
+                place,
+                phrase!("has no column of text in sheet {number}, which was not read", number = sheet + 1),
+            )?;
         }
         self.table(place, |table| {
             each_row(&bytes, &mut |row| {

@@ -6,6 +6,7 @@ use super::headings::{Heading, Measure};
 use super::numbers::{is_number, parse};
 use super::sheet::{Row, SAMPLE};
 use crate::error::{Advice, Message, OptionName};
+use crate::phrase::{Phrase, phrase};
 use crate::text::tags::{given_part_of_speech, polish_part_of_speech};
 
 pub const WORD_NAMES: &str = "word words form wordform token type term lemma entry słowo słowa slowo wyraz wyrazy forma lemat hasło hasła lemmas lematy wort kelime söz";
@@ -74,7 +75,11 @@ pub fn given_columns(columns: &str, names: &[String]) -> Result<Chosen, Message>
         let by_name = names.iter().position(|name| name.to_lowercase() == given.trim().to_lowercase());
         let column = by_name.or_else(|| given.trim().parse::<usize>().ok()?.checked_sub(1));
         column.ok_or_else(|| {
-            format!("it has no column {given:?}; its header is {names:?}, and columns are numbered from 1")
+            phrase!(
+                "it has no column {given:?}; its header is {names}, and columns are numbered from 1",
+                given,
+                names = format!("{names:?}")
+            )
         })
     };
     let (word, count) =
@@ -113,13 +118,14 @@ pub fn find_columns(names: &[String], rows: &[Row]) -> Result<Chosen, Message> {
         }
         [] => {
             let numbers = listed(&numbers, &name);
-            let cause = format!(
-                "none of its columns of numbers ({numbers}) holds counts, and a list of words alone has one on a line"
+            let cause = phrase!(
+                "none of its columns of numbers ({numbers}) holds counts, and a list of words alone has one on a line",
+                numbers
             );
             Err(Message::advising(cause, SEE_COLUMNS))
         }
         ref several => Err(Message::advising(
-            format!("several columns could be the counts: {}", listed(several, &name)),
+            phrase!("several columns could be the counts: {listed}", listed = listed(several, &name)),
             Advice::NameColumns { word: word + 1, count: several[0] + 1 },
         )),
     }
@@ -127,12 +133,12 @@ pub fn find_columns(names: &[String], rows: &[Row]) -> Result<Chosen, Message> {
 
 type Names<'a> = &'a dyn Fn(usize) -> &'a str;
 
-pub fn shown(column: usize, name: &str) -> String {
-    if name.is_empty() { format!("column {}", column + 1) } else { format!("{name:?}") }
+pub fn shown(column: usize, name: &str) -> Phrase {
+    if name.is_empty() { phrase!("column {column}", column = column + 1) } else { phrase!("{name:?}", name) }
 }
 
-fn listed(columns: &[usize], name: Names<'_>) -> String {
-    Vec::from_iter(columns.iter().map(|&column| shown(column, name(column)))).join(", ")
+fn listed(columns: &[usize], name: Names<'_>) -> Phrase {
+    Phrase::join(columns.iter().map(|&column| shown(column, name(column))), ", ")
 }
 
 /// The one among these columns in which nearly every row has a tag that names a part of speech.

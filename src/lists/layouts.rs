@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::sheet::{Sheet, split};
 use super::table::{Figure, Listed, Table};
 use crate::error::Message;
+use crate::phrase::{Phrase, phrase};
 
 /// `None` for any other layout.
 pub fn read(sheet: &Sheet) -> Option<Result<Table, Message>> {
@@ -33,10 +34,10 @@ pub fn read(sheet: &Sheet) -> Option<Result<Table, Message>> {
     }))
 }
 
-fn ranks(words: impl Iterator<Item = String>, what: &str) -> Table {
+fn ranks(words: impl Iterator<Item = String>, what: &'static str) -> Table {
     let mut seen = HashSet::default();
     let rows = words.filter(|word| seen.insert(word.clone())).map(Listed::unmeasured).collect();
-    Table { rows, columns: format!("{what}, with no counts"), ..Table::default() }
+    Table { rows, columns: phrase!("{what}, with no counts", what = Phrase::from(what)), ..Table::default() }
 }
 
 fn wordfreq(buckets: &[Vec<String>]) -> Table {

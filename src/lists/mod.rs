@@ -30,7 +30,8 @@ pub use synonyms::Synonyms;
 pub use table::Figure;
 
 use crate::document::Lang;
-use crate::error::{Advice, Message, Result};
+use crate::error::{Advice, Failure, Message, Result};
+use crate::phrase::{Phrase, phrase};
 use crate::text::{Alphabetical, Lexicon, Profile, Words, clean};
 use sheet::{Sheet, bad};
 use table::Table;
@@ -64,7 +65,7 @@ pub struct List {
     /// In a list with NKJP's tags, the part of each word's figure that is no written word.
     pub endings: Option<HashMap<String, f64>>,
     /// How it was read, for the user to check.
-    pub note: String,
+    pub note: Phrase,
     /// SHA-256 of its file.
     pub checksum: Option<String>,
     pub credit: Option<&'static str>,
@@ -101,8 +102,12 @@ impl ListReader<'_> {
             return Err(bad(path, Message::advising("it holds running text, not a word list", Advice::BuildFromText)));
         }
         let list =
-            List { name: path.display().to_string(), checksum: Some(checksum), credit, ..self.normalised(table) };
-        if list.words.is_empty() { Err(bad(path, format!("it holds no word ({})", list.note))) } else { Ok(list) }
+            List { name: crate::files::known_path(path), checksum: Some(checksum), credit, ..self.normalised(table) };
+        if list.words.is_empty() {
+            Err(bad(path, phrase!("it holds no word ({note})", note = list.note)))
+        } else {
+            Ok(list)
+        }
     }
 
     /// A file comes before a built-in list of the same name.
@@ -154,11 +159,11 @@ impl ListReader<'_> {
         let mut list = List { figure: table.figure, holds_phrases, tagged, note: table.columns, ..List::default() };
         list.set_entries(entries, self.lang);
         if let Some(first) = left_out.first() {
-            list.note += &format!(
-                "; rows left out as not {}, or counted 0: {}, such as {:?}",
-                if holds_phrases { "a phrase" } else { "one word" },
-                left_out.len(),
-                first.word
+            list.note += phrase!(
+                "; rows left out as not {wanted}, or counted 0: {count}, such as {word:?}",
+                wanted = Phrase::from(if holds_phrases { "a phrase" } else { "one word" }),
+                count = left_out.len(),
+                word = first.word
             );
         }
         // Any whole count of a text has words that occur once.
@@ -227,6 +232,21 @@ impl List {
             merged.iter().filter(|_| is_tagged).map(|(entry, _)| entry.part_of_speech.clone()).collect();
         (self.words, self.values) = merged.into_iter().map(|(entry, value)| (entry.word.clone(), value)).unzip();
     }
+}
+
+/// The first rows of a list's file, for a user who has to say which columns hold what.
+pub fn first_rows(path: &Path, encoding: Option<&str>, count: usize) -> Result<Vec<Vec<String>>> {
+    let mut bytes = sheet::bytes(path)?;
+    let mut encoding = encoding;
+    // A text whose letters are garbled is refused, and is the very one that she needs to see.
+    if let Err(Failure::BadList { problem, .. }) = Sheet::of(bytes.clone(), path, encoding, Lang::PL)
+        && problem.advice == Some(Advice::NameEncoding)
+    {
+        let text = crate::extract::decode(&bytes, encoding).replace(|c: char| !c.is_ascii() && !c.is_alphabetic(), "?");
+        (bytes, encoding) = (text.into_bytes(), Some("utf-8"));
+    }
+    let rows = Sheet::of(bytes, path, encoding, Lang::PL)?.rows(columns::has_word_and_number);
+    Ok(rows.into_iter().take(count).map(|row| row.cells.iter().map(|cell| clean(cell)).collect()).collect())
 }
 
 /// A user's file of plain text, in any encoding.

@@ -6,6 +6,7 @@ pub use super::sheet::Row as Record;
 use super::sheet::{self, NOT_TEXT, Sheet, bad};
 use crate::document::Lang;
 use crate::error::Result;
+use crate::phrase::phrase;
 
 /// The rows among which a header is looked for.
 const HEADER_ROWS: usize = 20;
@@ -33,7 +34,10 @@ pub fn read_records(path: &Path, encoding: Option<&str>, is_header: impl Fn(&[St
             let mut rows = Vec::from_iter(split(&(text + END), separator, is_quoted));
             match rows.pop() {
                 Some(last) if last.cells != [END.trim()] => {
-                    return Err(bad(path, format!("a quotation mark in line {} is never closed", last.line)));
+                    return Err(bad(
+                        path,
+                        phrase!("a quotation mark in line {line} is never closed", line = last.line),
+                    ));
                 }
                 _ => rows,
             }

@@ -12,6 +12,7 @@ use polars::prelude::{DataType, ParquetReader, PolarsError, PolarsResult, SerRea
 use crate::document::{Encoded, Lang};
 use crate::error::{Advice, At, Failure, Message, Result};
 use crate::extract::{split_lines, text_of};
+use crate::phrase::{Phrase, phrase};
 
 /// Unpacked. The largest published lists of forms have some 300 MB.
 const MAX_BYTES: usize = 1 << 30;
@@ -47,7 +48,7 @@ impl Row {
 }
 
 pub fn bad(path: &Path, problem: impl Into<Message>) -> Failure {
-    Failure::BadList { list: path.display().to_string(), problem: problem.into() }
+    Failure::BadList { list: crate::files::known_path(path), problem: problem.into() }
 }
 
 /// The file itself, or the one Parquet file in a folder, which is how Spark writes.
@@ -87,15 +88,16 @@ impl Sheet {
     pub fn of(mut bytes: Vec<u8>, path: &Path, encoding: Option<&str>, lang: Lang) -> Result<Self> {
         if bytes.starts_with(b"\x1f\x8b") {
             let unpacked = || flate2::read::MultiGzDecoder::new(&bytes[..]);
-            let size = std::io::copy(&mut unpacked().take(MAX_BYTES as u64 + 1), &mut std::io::sink()).at(path)?;
+            let size = std::io::copy(&mut unpacked().take(MAX_BYTES as u64 + 1), &mut std::io::sink());
+            let size = size.map_err(|error| bad(path, phrase!("it is damaged or cut short ({error})", error)))?;
             bytes = limited(unpacked(), size, path)?;
         }
         let sheet = match &bytes[..] {
             [b'P', b'A', b'R', b'1', ..] => {
-                parquet(bytes).map_err(|error| format!("it is damaged Parquet: {error}").into())
+                parquet(bytes).map_err(|error| phrase!("it is damaged Parquet: {error}", error).into())
             }
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => crate::panics::contained(|| workbook(&bytes))
-                .unwrap_or_else(|fault| Err(format!("it is a damaged workbook: {fault}").into())),
+                .unwrap_or_else(|fault| Err(phrase!("it is a damaged workbook: {fault}", fault).into())),
             _ if memchr::memmem::find(&bytes[..bytes.len().min(32)], b"\xa6format\xa2cB").is_some() => buckets(&bytes),
             _ => text(&Encoded { bytes, charset: encoding.map(str::to_owned) }, lang),
         };
@@ -118,10 +120,12 @@ impl Sheet {
 }
 
 fn text(file: &Encoded, lang: Lang) -> Result<Sheet, Message> {
-    let (text, encoding) = text_of(file, None, Some(lang), MAX_BYTES)
-        .map_err(|skip| format!("{}; a list is CSV, plain text, XLSX or Parquet", skip.reason.meaning()))?;
+    let (text, encoding) = text_of(file, None, Some(lang), MAX_BYTES).map_err(|skip| {
+        phrase!("{meaning}; a list is CSV, plain text, XLSX or Parquet", meaning = Phrase::from(skip.reason.meaning()))
+    })?;
     if let Some(word) = garbled_word(&text) {
-        let cause = format!("read as {}, its words are full of symbols, as {word:?} is", encoding.name());
+        let cause =
+            phrase!("read as {name}, its words are full of symbols, as {word:?} is", name = encoding.name(), word);
         return Err(Message::advising(cause, Advice::NameEncoding));
     }
     let text = Vec::from_iter(split_lines(&text).map(|(_, line)| line)).join("\n");
@@ -175,7 +179,8 @@ fn parquet(bytes: Vec<u8>) -> PolarsResult<Sheet> {
 
 /// The one worksheet that has anything in it. Our own exports add one called `about`.
 fn workbook(bytes: &[u8]) -> Result<Sheet, Message> {
-    let unreadable = |error| format!("it is no workbook that can be read ({error}); save it as XLSX or CSV");
+    let unreadable =
+        |error: calamine::Error| phrase!("it is no workbook that can be read ({error}); save it as XLSX or CSV", error);
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
     let mut sheets = Vec::new();
     for name in workbook.sheet_names().into_iter().filter(|name| name != "about") {
@@ -184,8 +189,9 @@ fn workbook(bytes: &[u8]) -> Result<Sheet, Message> {
     }
     let [(_, range)] = &sheets[..] else {
         let names = Vec::from_iter(sheets.iter().map(|sheet| &sheet.0));
-        return Err(format!(
-            "it needs one worksheet that is not empty, and has {names:?}; save the right one by itself"
+        return Err(phrase!(
+            "it needs one worksheet that is not empty, and has {names}; save the right one by itself",
+            names = format!("{names:?}")
         )
         .into());
     };
@@ -207,15 +213,17 @@ fn workbook(bytes: &[u8]) -> Result<Sheet, Message> {
 fn json_lines(text: &str) -> Result<Sheet, Message> {
     let mut rows = vec![Row { line: 0, cells: Vec::new() }];
     for (line, text) in (1..).zip(text.lines()).filter(|(_, text)| !text.trim().is_empty()) {
-        let fields: serde_json::Map<_, _> =
-            serde_json::from_str(text).map_err(|error| format!("line {line} is no JSON object: {error}"))?;
+        let fields: serde_json::Map<_, _> = serde_json::from_str(text)
+            .map_err(|error| phrase!("line {line} is no JSON object: {error}", line, error))?;
         for name in fields.keys() {
             if !rows[0].cells.contains(name) {
                 rows[0].cells.push(name.clone());
             }
         }
         if rows[0].cells.len() > MAX_KEYS {
-            return Err(format!("by line {line}, its objects have over {MAX_KEYS} different keys").into());
+            return Err(
+                phrase!("by line {line}, its objects have over {MAX_KEYS} different keys", line, MAX_KEYS).into()
+            );
         }
         let cell = |name: &String| match fields.get(name) {
             Some(serde_json::Value::String(text)) => text.clone(),
@@ -237,7 +245,7 @@ fn buckets(bytes: &[u8]) -> Result<Sheet, Message> {
         Header { version: u32 },
     }
     let items: Vec<Item> =
-        rmp_serde::from_slice(bytes).map_err(|error| format!("it is a damaged wordfreq list: {error}"))?;
+        rmp_serde::from_slice(bytes).map_err(|error| phrase!("it is a damaged wordfreq list: {error}", error))?;
     if !matches!(items.first(), Some(Item::Header { version: 1 })) {
         return Err("it is a wordfreq list of a version other than 1".into());
     }

@@ -13,6 +13,7 @@ use super::headings::{Heading, Measure};
 use super::numbers::{decimal_mark, is_number, parse};
 use super::sheet::{NOT_TEXT, Row, SAMPLE, Sheet, split};
 use crate::error::Message;
+use crate::phrase::{Phrase, phrase};
 
 const LEMMA_NAMES: &str = "lemma lemmas lemat lematy hasło hasła headword";
 
@@ -39,7 +40,7 @@ pub struct Table {
     /// Whether each row counts a word in one part of speech alone.
     pub has_parts_of_speech: bool,
     /// Which columns were taken, for the user to check.
-    pub columns: String,
+    pub columns: Phrase,
 }
 
 impl Table {
@@ -87,21 +88,20 @@ pub fn read(sheet: Sheet, columns: Option<&str>) -> Result<Table, Message> {
     let (word, shown) = (words.start, |column: usize| shown(column, name(column)));
     let names_lemmas =
         is_named(name(word), LEMMA_NAMES) || (name(word) == "word" && names.iter().any(|name| name == "pos"));
-    let mut table = Table { names_lemmas, columns: format!("words from {}", shown(word)), ..Table::default() };
+    let mut table =
+        Table { names_lemmas, columns: phrase!("words from {shown}", shown = shown(word)), ..Table::default() };
     if words.len() > 1 {
-        table.columns = format!("phrases from columns {} to {}", words.start + 1, words.end);
+        table.columns = phrase!("phrases from columns {first} to {last}", first = words.start + 1, last = words.end);
     }
     let Some(count) = count else {
         table.rows = body.iter().map(|row| phrase_of(row, &words).map(Listed::unmeasured)).collect::<Result<_, _>>()?;
-        return Ok(Table { columns: table.columns + ", in order of rank, with no counts", ..table });
+        table.columns += ", in order of rank, with no counts";
+        return Ok(table);
     };
     let cells: Vec<&str> = body.iter().map(|row| row.cell(count)).collect();
     let measure = Heading::read(name(count)).measure;
     let mark = decimal_mark(&cells, measure == Measure::Count).ok_or_else(|| {
-        format!(
-            "{:?} could have thousands or decimals; head its column `count`, or save the numbers without separators",
-            cells[0]
-        )
+        phrase!("{cell:?} could have thousands or decimals; head its column `count`, or save the numbers without separators", cell = cells[0])
     })?;
     let tags = tag_column(&body, (0..width).filter(|column| !words.contains(column)));
     let tagged = |row: &&Row| {
@@ -117,9 +117,13 @@ pub fn read(sheet: Sheet, columns: Option<&str>) -> Result<Table, Message> {
     table.has_parts_of_speech = tags.is_some() && !is_our_lemma_list;
     let is_rate = matches!(measure, Measure::Rate(_)) || table.rows.iter().any(|row| row.value.fract() != 0.0);
     table.figure = if is_rate { Figure::Rates } else { Figure::Counts };
-    table.columns += &format!(", {} from {}", if is_rate { "rates" } else { "counts" }, shown(count));
+    table.columns += match is_rate {
+        true => phrase!(", rates from {column}", column = shown(count)),
+        false => phrase!(", counts from {column}", column = shown(count)),
+    };
     if let Some(sum) = take_total(&mut table.rows) {
-        table.columns += &format!("; the last row, {:?}, is the sum of the others and was left out", sum.word);
+        table.columns +=
+            phrase!("; the last row, {word:?}, is the sum of the others and was left out", word = sum.word);
     }
     table.total = stated.or_else(|| total_by_rates(&table, &body, names));
     Ok(table)
@@ -127,10 +131,12 @@ pub fn read(sheet: Sheet, columns: Option<&str>) -> Result<Table, Message> {
 
 fn word_of(row: &Row, column: usize) -> Result<String, Message> {
     match row.cell(column).strip_prefix(NOT_TEXT) {
-        Some(value) => {
-            Err(format!("line {}: the spreadsheet has turned a word into {value}; type it again as text", row.line)
-                .into())
-        }
+        Some(value) => Err(phrase!(
+            "line {line}: the spreadsheet has turned a word into {value}; type it again as text",
+            line = row.line,
+            value
+        )
+        .into()),
         None => Ok(row.cell(column).to_owned()),
     }
 }
@@ -141,17 +147,18 @@ fn phrase_of(row: &Row, columns: &Range<usize>) -> Result<String, Message> {
 
 fn listed(row: &Row, words: &Range<usize>, count: usize, width: usize, mark: char) -> Result<Listed, Message> {
     match parse(row.cell(count), mark) {
-        _ if row.cells.iter().skip(width).any(|cell| !cell.is_empty()) => {
-            Err(format!("line {} has more cells than the others; quote a cell that holds the separator", row.line)
-                .into())
-        }
+        _ if row.cells.iter().skip(width).any(|cell| !cell.is_empty()) => Err(phrase!(
+            "line {line} has more cells than the others; quote a cell that holds the separator",
+            line = row.line
+        )
+        .into()),
         Some(value) if value >= 0.0 => Ok(Listed { value, ..Listed::unmeasured(phrase_of(row, words)?) }),
         _ => Err(Message::advising(
-            format!(
-                "line {}: {:?} in column {} is not a count, so the line or the choice of columns is wrong",
-                row.line,
-                row.cell(count),
-                count + 1
+            phrase!(
+                "line {line}: {cell:?} in column {column} is not a count, so the line or the choice of columns is wrong",
+                line = row.line,
+                cell = row.cell(count),
+                column = count + 1
             ),
             SEE_COLUMNS,
         )),
@@ -196,16 +203,18 @@ fn ranks_only(rows: Vec<Row>) -> Result<Table, Message> {
             || word.contains([';', '\t'])
             || (word.contains(' ') && word.contains(|c: char| c.is_ascii_digit()))
         {
-            return Err(
-                format!("line {}: this is neither a word alone nor a table of words and counts", row.line).into()
-            );
+            return Err(phrase!(
+                "line {line}: this is neither a word alone nor a table of words and counts",
+                line = row.line
+            )
+            .into());
         }
         if at == 0
             && is_named(word, "word words słowo słowa wyraz wyrazy lemma lemmas lemat lematy")
             && !word.contains(' ')
         {
             table.names_lemmas = is_named(word, LEMMA_NAMES);
-            table.columns += &format!("; {word:?} was taken for a header");
+            table.columns += phrase!("; {word:?} was taken for a header", word);
         } else {
             table.rows.push(Listed::unmeasured(word.to_owned()));
         }

@@ -11,6 +11,7 @@ use super::selectors::Selectors;
 use super::syntax::{MAX_LABELS, Structure};
 use crate::error::{Failure, Result};
 use crate::index::{BOUNDARY, TokenReader};
+use crate::phrase::phrase;
 
 /// The budget of work in one segment: so many steps, and so many more for each token that the search has passed. So a
 /// query that is too costly is stopped near its start.
@@ -202,8 +203,9 @@ impl<'a> Machine<'a> {
 
 #[cold]
 fn over_budget() -> Failure {
-    let cause = format!(
-        "the query is over its budget of {STEPS_PER_TOKEN} steps for each token; give it a rarer word, smaller counts, or `within s`"
+    let cause = phrase!(
+        "the query is over its budget of {STEPS_PER_TOKEN} steps for each token; give it a rarer word, smaller counts, or `within s`",
+        STEPS_PER_TOKEN
     );
     Failure::Usage(cause.into())
 }

@@ -1,13 +1,12 @@
 //! The matches of a query in a subcorpus, as a lazy stream.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 
 use super::Compiled;
 use super::search::{Ground, Searcher, Stretches};
-use crate::error::{Failure, Result};
+use crate::error::Result;
 use crate::index::{IndexedDocument, Segment, Subcorpus, in_corpus_order};
 use crate::text::Profile;
 
@@ -23,8 +22,6 @@ pub struct Matches<'a> {
     pub segments: &'a [Segment],
     pub query: &'a Compiled,
     pub subcorpus: &'a Subcorpus,
-    /// Once it is set, the search ends with an error at its next document.
-    pub stop: Option<&'a AtomicBool>,
 }
 
 impl<'a> Matches<'a> {
@@ -54,9 +51,7 @@ impl<'a> Matches<'a> {
     ) -> Result<Option<DocumentMatches<'a>>> {
         let Ground { segment, index, .. } = ground;
         while let Some(document) = self.subcorpus.next_from(index, segment, *next_document) {
-            if self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
-                return Err(Failure::Usage("the query was stopped".into()));
-            }
+            crate::stop::check()?;
             let positions = segment.document_positions(document)?;
             let Some(candidate) = searcher.next_from(positions.start)? else { break };
             if candidate >= positions.end {

@@ -9,6 +9,7 @@ use super::syntax::{
 };
 use super::{MAX_MATCH, TokenAttribute};
 use crate::error::{Failure, Result};
+use crate::phrase::{Phrase, phrase};
 use crate::text::tags::Attribute;
 
 const MAX_BYTES: usize = 20_000;
@@ -34,7 +35,7 @@ const UNSUPPORTED: [(&str, &str, &str); 12] = [
 
 pub fn parse(written: &str) -> Result<Query> {
     if written.len() > MAX_BYTES {
-        return Err(Failure::Usage(format!("the query is over the limit of {MAX_BYTES} bytes").into()));
+        return Err(Failure::Usage(phrase!("the query is over the limit of {MAX_BYTES} bytes", MAX_BYTES).into()));
     }
     let text = ComposingNormalizerBorrowed::new_nfc().normalize(written);
     let mut parser =
@@ -61,7 +62,7 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn unexpected(&self, otherwise: &str) -> Failure {
+    fn unexpected(&self, otherwise: impl Into<Phrase>) -> Failure {
         let is_next = |start: &str| {
             if start.starts_with(char::is_alphabetic) {
                 self.scanner.peek_name() == start
@@ -70,7 +71,11 @@ impl Parser<'_> {
             }
         };
         match UNSUPPORTED.iter().find(|(start, ..)| is_next(start)) {
-            Some((_, what, instead)) => self.scanner.error(format!("{what} is not supported; {instead}")),
+            Some((_, what, instead)) => self.scanner.error(phrase!(
+                "{what} is not supported; {instead}",
+                what = Phrase::from(*what),
+                instead = Phrase::from(*instead)
+            )),
             None => self.scanner.error(otherwise),
         }
     }
@@ -78,7 +83,7 @@ impl Parser<'_> {
     fn deeper(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            Err(self.scanner.error(format!("it is nested over {MAX_DEPTH} deep")))
+            Err(self.scanner.error(phrase!("it is nested over {MAX_DEPTH} deep", MAX_DEPTH)))
         } else {
             Ok(())
         }
@@ -199,14 +204,13 @@ impl Parser<'_> {
     }
 
     /// The arguments of `ws` or `term`, and the brackets after them.
-    fn strings<const N: usize>(&mut self, example: &str) -> Result<[String; N]> {
+    fn strings<const N: usize>(&mut self, example: &'static str) -> Result<[String; N]> {
         let mut values = [const { String::new() }; N];
         for (index, value) in values.iter_mut().enumerate() {
             self.scanner.expect(if index == 0 { "(" } else { "," }, example)?;
-            *value = self
-                .scanner
-                .string()?
-                .ok_or_else(|| self.scanner.error(format!("a quoted word is needed here, {example}")))?;
+            *value = self.scanner.string()?.ok_or_else(|| {
+                self.scanner.error(phrase!("a quoted word is needed here, {example}", example = Phrase::from(example)))
+            })?;
         }
         self.scanner.expect(")", example).and_then(|()| self.scanner.expect("]", example)).map(|()| values)
     }
@@ -277,7 +281,7 @@ impl Parser<'_> {
         match pattern.lengths() {
             (_, 0) => return Err(start.error("this pattern matches no token")),
             (least, _) if least > MAX_MATCH => {
-                return Err(start.error(format!("a match has at most {MAX_MATCH} tokens")));
+                return Err(start.error(phrase!("a match has at most {MAX_MATCH} tokens", MAX_MATCH)));
             }
             _ => {}
         }
@@ -332,7 +336,8 @@ impl Parser<'_> {
                     || !range.contains(&least)
                     || most.is_some_and(|most| most < least || !range.contains(&most))
                 {
-                    return Err(place.error(format!("a count goes from a lower number to a higher, up to {MAX_MATCH}")));
+                    return Err(place
+                        .error(phrase!("a count goes from a lower number to a higher, up to {MAX_MATCH}", MAX_MATCH)));
                 }
                 (least as u32, most.map(|most| most as u32))
             }
@@ -379,7 +384,7 @@ impl Parser<'_> {
             self.labels.push(name.to_owned());
         }
         let number = self.labels.iter().position(|known| known == name).filter(|&number| number < MAX_LABELS);
-        number.ok_or_else(|| self.scanner.error(format!("a pattern has at most {MAX_LABELS} labels")))
+        number.ok_or_else(|| self.scanner.error(phrase!("a pattern has at most {MAX_LABELS} labels", MAX_LABELS)))
     }
 
     /// What stands between a token's square brackets. A comparison with an earlier token gives it a label.
@@ -454,15 +459,15 @@ impl Parser<'_> {
     fn attribute(&mut self) -> Result<TokenAttribute> {
         match (TokenAttribute::named(self.scanner.peek_name()), self.scanner.peek_name()) {
             (Some(attribute), name) if self.scanner.eat(name) => Ok(attribute),
-            (_, "") => {
-                Err(self.unexpected(&format!("an attribute is needed here; there are {}", TokenAttribute::NAMES)))
-            }
+            (_, "") => Err(self
+                .unexpected(phrase!("an attribute is needed here; there are {known}", known = TokenAttribute::NAMES))),
             (_, "ws" | "term") => {
                 Err(self.scanner.error("`ws` and `term` stand alone, and cannot be a part of a pattern"))
             }
-            (_, name) => Err(self.scanner.error(format!(
-                "the attribute or function `{name}` is not supported; there are {}",
-                TokenAttribute::NAMES
+            (_, name) => Err(self.scanner.error(phrase!(
+                "the attribute or function `{name}` is not supported; there are {known}",
+                name,
+                known = TokenAttribute::NAMES
             ))),
         }
     }
@@ -477,7 +482,7 @@ impl Parser<'_> {
     fn needed_operator(&mut self) -> Result<(bool, bool)> {
         self.operator().ok_or_else(|| match self.scanner.peek_name() {
             name @ ("contains" | "matches") => {
-                self.scanner.error(format!("`{name}` is not supported; write = and a regular expression"))
+                self.scanner.error(phrase!("`{name}` is not supported; write = and a regular expression", name))
             }
             _ => self.scanner.error("`=` or `!=` is needed here"),
         })
@@ -499,7 +504,7 @@ impl Parser<'_> {
                     .chain(&["", "m"][..1 + usize::from(own == Attribute::Gender)])
                     .any(|known| value.matches(known)) =>
             {
-                Err(place.error(format!("that is none of its values, which are {}", own.values().join(", "))))
+                Err(place.error(phrase!("that is none of its values, which are {own}", own = own.values().join(", "))))
             }
             // In Poliqarp and in the Corpus Workbench, `pos` is the tag's class.
             TokenAttribute::PartOfSpeech => {
@@ -529,7 +534,10 @@ impl Parser<'_> {
         }
         ValuePattern::new(&written, flags).map_err(|error| {
             let cause = error.to_string().lines().last().unwrap_or_default().trim_start_matches("error: ").to_owned();
-            place.error(format!("this is no regular expression ({cause}); a backslash before a sign makes it plain"))
+            place.error(phrase!(
+                "this is no regular expression ({cause}); a backslash before a sign makes it plain",
+                cause
+            ))
         })
     }
 
@@ -541,7 +549,7 @@ impl Parser<'_> {
                 "`match` is not supported; label the token, or choose documents by within <doc FIELD=\"VALUE\"/>",
             )),
             _ if self.scanner.rest()[name.len()..].starts_with('(') => {
-                Err(self.scanner.error(format!("the function `{name}` is not supported")))
+                Err(self.scanner.error(phrase!("the function `{name}` is not supported", name)))
             }
             _ => Err(self.unexpected("a label of the pattern is needed here, as in a:[] b:[] :: a.case = b.case")),
         }

@@ -3,6 +3,7 @@
 use super::TokenAttribute;
 use super::syntax::{Constraint, Node, Search, Structure, Test};
 use crate::error::{Failure, Result};
+use crate::phrase::phrase;
 
 /// A count is written out, so counts inside counts soon make a program this long.
 const MAX_INSTRUCTIONS: usize = 5000;
@@ -129,8 +130,11 @@ impl Writer<'_> {
     fn write(&mut self, node: &Node) -> Result<()> {
         if self.instructions.len() > MAX_INSTRUCTIONS {
             return Err(Failure::Usage(
-                format!("the query is too large: with its counts written out, it has over {MAX_INSTRUCTIONS} parts")
-                    .into(),
+                phrase!(
+                    "the query is too large: with its counts written out, it has over {MAX_INSTRUCTIONS} parts",
+                    MAX_INSTRUCTIONS
+                )
+                .into(),
             ));
         }
         match node {

@@ -1,6 +1,7 @@
 //! Reads the small pieces of a query, and words its errors, each of which points at its place.
 
 use crate::error::{Failure, Result};
+use crate::phrase::{Phrase, phrase};
 
 /// A query that was pasted from a document may have typographic quotation marks.
 const QUOTES: [(char, &str); 5] = [('"', "\""), ('\'', "'"), ('„', "”“\""), ('“', "”\""), ('”', "”\"")];
@@ -33,8 +34,12 @@ impl<'a> Scanner<'a> {
         self.rest().starts_with(sign) && !self.take(sign.len()).is_empty()
     }
 
-    pub fn expect(&mut self, sign: &str, why: &str) -> Result<()> {
-        if self.eat(sign) { Ok(()) } else { Err(self.error(format!("`{sign}` is needed here {why}"))) }
+    pub fn expect(&mut self, sign: &str, why: &'static str) -> Result<()> {
+        if self.eat(sign) {
+            Ok(())
+        } else {
+            Err(self.error(phrase!("`{sign}` is needed here {why}", sign, why = Phrase::from(why))))
+        }
     }
 
     /// The letters, digits and underscores that come next.
@@ -87,15 +92,23 @@ impl<'a> Scanner<'a> {
         Err(self.error("this quotation mark is never closed"))
     }
 
-    pub fn error(&self, cause: impl std::fmt::Display) -> Failure {
+    pub fn error(&self, cause: impl Into<Phrase>) -> Failure {
+        let cause: Phrase = cause.into();
         let plain = |letter: char| if letter.is_whitespace() { ' ' } else { letter };
         let (place, after) =
             (self.text[..self.at].chars().count(), String::from_iter(self.rest().chars().take(SHOWN).map(plain)));
         let before = String::from_iter(self.text.chars().take(place).skip(place.saturating_sub(SHOWN)).map(plain));
         let pointer = " ".repeat(place.min(SHOWN));
         Failure::Usage(
-            format!("the query has an error at character {}: {cause}\n  {before}{after}\n  {pointer}^", place + 1)
-                .into(),
+            phrase!(
+                "the query has an error at character {place}: {cause}\n  {before}{after}\n  {pointer}^",
+                place = place + 1,
+                cause,
+                before,
+                after,
+                pointer
+            )
+            .into(),
         )
     }
 }

@@ -138,7 +138,7 @@ fn naive_matches(pattern: &Pattern, tokens: &[Token], is_allowed: impl Fn(&[Toke
 /// The matches in each document, by the indexes of their tokens.
 fn engine_matches(snapshot: &Snapshot, query: &str) -> crate::error::Result<Vec<(String, Vec<Range<usize>>)>> {
     let query = &Compiled::new(&parse(query)?, snapshot, Lang::PL, None)?;
-    let matches = Matches { segments: &snapshot.segments, query, subcorpus: &Subcorpus::all(), stop: None };
+    let matches = Matches { segments: &snapshot.segments, query, subcorpus: &Subcorpus::all() };
     let in_tokens = |found: super::DocumentMatches<'_>| {
         let segment = &snapshot.segments[found.document.segment as usize];
         let first = segment.stretches(found.document.number, Some(Lang::PL)).unwrap()[0].start;

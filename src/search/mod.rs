@@ -21,9 +21,11 @@ mod snippet;
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+
 pub use catalogue::Catalogue;
 pub use links::{each_ranked_address, forget_cached_links};
-pub use options::{Hit, Rank, SearchOptions, SearchResults, SimilarOptions, Weights};
+pub use options::{Facets, Hit, Rank, SearchOptions, SearchResults, SimilarOptions, Weights};
 pub use similar::similar;
 
 use crate::dictionary::{Dictionaries, correction};
@@ -31,13 +33,15 @@ use crate::document::Lang;
 use crate::error::{Failure, Result};
 use crate::index::Snapshot;
 use crate::lists::Synonyms;
+use crate::phrase::Phrase;
 use crate::text::clean;
-use catalogue::{CatalogueEntry, numbers};
+use catalogue::{CatalogueEntry, DocumentSet, numbers};
 use matching::{Matcher, Matches};
 use query::{Place, Query, Way};
 use ranking::{Ranked, Ranker};
 use relevance::{Scorer, WordDocuments};
 use selection::Selector;
+use snippet::{Snippet, Sought};
 
 /// The most words of a query that are corrected, since each correction reads the whole dictionary.
 const MAX_CORRECTIONS: usize = 3;
@@ -81,6 +85,11 @@ pub fn search(
         found = selector.select(&query.root, true)?;
     }
 
+    let is_widened = may_widen && !found.is_clear();
+    if let Some(chosen) = of_facets(catalogue, &options.facets) {
+        found.intersect_with(&chosen);
+    }
+
     let in_found =
         |(word, own): (_, &WordDocuments)| scorer.occurrences(word, &catalogue.list(numbers(&(&found & &own.all))));
     let occurrences = words.iter().zip(&documents).map(in_found).collect::<Result<Vec<_>>>()?;
@@ -94,50 +103,72 @@ pub fn search(
         rarities: &rarities,
         rank: options.rank,
     };
-    let best = ranker.best(&found, options.offset.saturating_add(options.limit))?;
+    let wanted = options.offset.saturating_add(options.limit);
+    let best = match options.latest_first {
+        true => ranker.best(&added_last(catalogue, &found, wanted), wanted)?,
+        false => ranker.best(&found, wanted)?,
+    };
     let shown = best.get(options.offset..).unwrap_or_default();
-    let mut hits = hits(snapshot, catalogue, shown, options.offset, scored.iter().map(|&word| &words[word]))?;
+    let sought = Sought::of_query(&query, &words, &scored);
+    let mut hits = hits(snapshot, catalogue, shown, options.offset, &sought)?;
     for (hit, ranked) in hits.iter_mut().zip(shown).filter(|_| options.explain) {
         hit.explanation = Some(ranker.explain(ranked));
     }
     let unknown = scored.iter().copied().filter(|&word| !options.any && documents[word].all.is_clear());
+    let notes = Vec::from_iter(query.notes.iter().cloned().chain(snapshot.is_behind().then(|| BEHIND.into())));
     Ok(SearchResults {
         hits,
         total: found.len(),
         failed_peers: Vec::new(),
-        is_widened: may_widen && !found.is_empty(),
+        is_widened,
         did_you_mean: corrected(snapshot, dictionaries, lang, text, &query, unknown.map(|word| (word, &words[word])))?,
         sites: facet(catalogue, &found, |card| card.source),
         languages: facet(catalogue, &found, |card| card.lang),
         file_types: facet(catalogue, &found, |card| card.filetype),
-        notes: query.notes.into_iter().chain(snapshot.is_behind().then(|| BEHIND.to_owned())).collect(),
+        notes: Phrase::to_strings(&notes),
+        phrases: notes,
     })
 }
 
-fn hits<'a>(
+/// The documents that have all the chosen facets, or `None` if none is chosen.
+fn of_facets(catalogue: &Catalogue, Facets { site, language, file_type }: &Facets) -> Option<DocumentSet> {
+    let has = |wanted: &Option<String>, name: u32| wanted.as_ref().is_none_or(|wanted| wanted == catalogue.name(name));
+    let passes =
+        |card: &CatalogueEntry| has(site, card.source) && has(language, card.lang) && has(file_type, card.filetype);
+    [site, language, file_type].iter().any(|facet| facet.is_some()).then(|| catalogue.select(passes))
+}
+
+/// The numbers of the last `count` documents to be stored, rising.
+fn added_last(catalogue: &Catalogue, found: &[u32], count: usize) -> Vec<u32> {
+    let latest =
+        found.iter().copied().k_largest_by_key(count.min(found.len()), |&number| catalogue.cards[number as usize].id);
+    latest.sorted_unstable().collect()
+}
+
+fn hits(
     snapshot: &Snapshot,
     catalogue: &Catalogue,
     shown: &[Ranked],
     offset: usize,
-    words: impl Iterator<Item = &'a Matches> + Clone,
+    sought: &Sought<'_>,
 ) -> Result<Vec<Hit>> {
-    let in_pictures = Vec::from_iter(words.clone().filter(|word| word.place == Place::Pictures));
+    let in_pictures = Vec::from_iter(sought.words.iter().copied().filter(|word| word.place == Place::Pictures));
     let places =
-        snippet::places(snapshot, catalogue, words, &Vec::from_iter(shown.iter().map(|ranked| ranked.number)))?;
+        snippet::places(snapshot, catalogue, sought, &Vec::from_iter(shown.iter().map(|ranked| ranked.number)))?;
     let hit = |(rank, &Ranked { number, score, .. }): (usize, &Ranked)| {
         let document = catalogue.cards[number as usize].id;
         let picture = match in_pictures.is_empty() {
             true => None,
             false => pictures::snippet(snapshot, document, catalogue.language_of(number), &in_pictures)?,
         };
-        let (snippet, marks) = match picture {
-            Some(description) => description,
-            None => snippet::best(&snapshot.store, document, places.get(&number).map_or(&[], Vec::as_slice))?,
+        let Snippet { text: snippet, marks, positions } = match picture {
+            Some((text, marks)) => Snippet { text, marks, positions: Vec::new() },
+            None => snippet::best(&snapshot.store, document, places.get(&number).map_or(&[], Vec::as_slice), sought)?,
         };
         let heading = snapshot.store.heading(document)?;
         let (id, url, title, lang, date) =
             (heading.id().to_owned(), heading.url, heading.title, heading.lang, heading.date);
-        Ok(Hit { rank, score, id, url, title, snippet, marks, lang, date, ..Hit::blank() })
+        Ok(Hit { rank, score, id, url, title, snippet, marks, positions, lang, date, ..Hit::blank() })
     };
     shown.iter().enumerate().map(|(at, ranked)| hit((offset + at + 1, ranked))).collect()
 }

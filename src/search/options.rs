@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::phrase::Phrase;
+
 /// How to search.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -31,6 +33,17 @@ pub struct SearchOptions {
     pub peers: Vec<String>,
     /// How long each peer may take; 5 seconds by default.
     pub peer_timeout: Duration,
+    pub(crate) facets: Facets,
+    /// Takes the documents that were added last, whatever their rank, as a feed must.
+    pub(crate) latest_first: bool,
+}
+
+/// Keeps only the hits that [`SearchResults`] counts under these names.
+#[derive(Debug, Clone, Default)]
+pub struct Facets {
+    pub site: Option<String>,
+    pub language: Option<String>,
+    pub file_type: Option<String>,
 }
 
 impl Default for SearchOptions {
@@ -44,6 +57,8 @@ impl Default for SearchOptions {
             weights: Weights::default(),
             explain: false,
             synonyms: None,
+            facets: Facets::default(),
+            latest_first: false,
             peers: Vec::new(),
             peer_timeout: Duration::from_secs(5),
         }
@@ -125,6 +140,8 @@ pub struct SearchResults {
     pub file_types: Vec<(String, u64)>,
     /// The peers that gave no answer, each with the reason.
     pub failed_peers: Vec<(String, String)>,
+    /// The notes and the failed peers, for a page to put into its reader's language.
+    pub(crate) phrases: Vec<Phrase>,
 }
 
 /// A document that matches.
@@ -146,6 +163,9 @@ pub struct Hit {
     /// The bytes of `snippet` that match.
     #[serde(skip)]
     pub marks: Vec<Range<usize>>,
+    /// The text positions of those matches in the document.
+    #[serde(skip)]
+    pub(crate) positions: Vec<u32>,
     /// Its main language.
     pub lang: Option<String>,
     /// `YYYY-MM-DD`.
@@ -171,6 +191,7 @@ impl Hit {
             title: None,
             snippet: String::new(),
             marks: Vec::new(),
+            positions: Vec::new(),
             lang: None,
             date: None,
             explanation: None,

@@ -7,6 +7,7 @@ use crate::concordance::MAX_QUERY_WORDS;
 use crate::document::Lang;
 use crate::error::{Failure, Result};
 use crate::index::day_number;
+use crate::phrase::{Phrase, phrase};
 use crate::text::{Profile, Words, clean};
 
 const MAX_BYTES: usize = 10_000;
@@ -87,7 +88,7 @@ pub struct Query {
     pub words: Vec<Word>,
     /// The language that a `lang:` asks for.
     pub lang: Option<Lang>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Phrase>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -102,7 +103,7 @@ enum Token<'a> {
     Text(&'a str),
 }
 
-fn tokens<'a>(mut rest: &'a str, notes: &mut Vec<String>) -> Vec<Token<'a>> {
+fn tokens<'a>(mut rest: &'a str, notes: &mut Vec<Phrase>) -> Vec<Token<'a>> {
     let mut tokens = Vec::new();
     while let Some(first) = rest.trim_start().chars().next() {
         let is_glued = !rest.starts_with(' ') && !matches!(tokens.last(), None | Some(Token::Open));
@@ -116,8 +117,9 @@ fn tokens<'a>(mut rest: &'a str, notes: &mut Vec<String>) -> Vec<Token<'a>> {
         let (token, length) = match (first, field) {
             _ if QUOTES.contains(&first) => {
                 let (inside, beyond) = after.split_once(QUOTES).unwrap_or_else(|| {
-                    notes.push(format!(
-                        "The quotation that opens at {rest:.20} is never closed; it ends with the query."
+                    notes.push(phrase!(
+                        "The quotation that opens at {start} is never closed; it ends with the query.",
+                        start = format!("{rest:.20}")
                     ));
                     (after, "")
                 });
@@ -167,7 +169,7 @@ struct Scope {
 pub fn parse(text: &str, lang: Lang) -> Result<Query> {
     if text.len() > MAX_BYTES {
         return Err(Failure::Usage(
-            format!("the query has {} bytes, over the limit of {MAX_BYTES}", text.len()).into(),
+            phrase!("the query has {count} bytes, over the limit of {MAX_BYTES}", count = text.len(), MAX_BYTES).into(),
         ));
     }
     let (text, mut notes) = (clean(text), Vec::new());
@@ -229,7 +231,9 @@ impl Parser<'_> {
 
     fn atom(&mut self, token: Token<'_>, scope: Scope) -> Result<Option<Node>> {
         if scope.depth > MAX_DEPTH {
-            return Err(Failure::Usage(format!("the query's brackets nest over the limit of {MAX_DEPTH}").into()));
+            return Err(Failure::Usage(
+                phrase!("the query's brackets nest over the limit of {MAX_DEPTH}", MAX_DEPTH).into(),
+            ));
         }
         let inner = Scope { depth: scope.depth + 1, ..scope };
         match token {
@@ -245,7 +249,7 @@ impl Parser<'_> {
                 Some(Token::Text(value) | Token::Quoted(value)) => {
                     self.filter(field, value, scope).map(|filter| Some(Node::Filter(filter)))
                 }
-                _ => Err(Failure::Usage(format!("{field}: needs a value right after it").into())),
+                _ => Err(Failure::Usage(phrase!("{field}: needs a value right after it", field).into())),
             },
             Token::Quoted(text) => self.words(text, Way::Form, scope),
             Token::Text(text) => {
@@ -278,7 +282,9 @@ impl Parser<'_> {
         self.query.words.extend(words);
         let numbers: Vec<usize> = (first..self.query.words.len()).collect();
         if self.query.words.len() > MAX_QUERY_WORDS {
-            return Err(Failure::Usage(format!("the query has more words than the limit of {MAX_QUERY_WORDS}").into()));
+            return Err(Failure::Usage(
+                phrase!("the query has more words than the limit of {MAX_QUERY_WORDS}", MAX_QUERY_WORDS).into(),
+            ));
         }
         Ok(match numbers[..] {
             [] => None,
@@ -305,7 +311,9 @@ impl Parser<'_> {
             }
             _ => {
                 let day = day_number(value).ok_or_else(|| {
-                    Failure::Usage(format!("{field}:{value} needs a date, as 2024, 2024-05 or 2024-05-31").into())
+                    Failure::Usage(
+                        phrase!("{field}:{value} needs a date, as 2024, 2024-05 or 2024-05-31", field, value).into(),
+                    )
                 })?;
                 Filter::Dates(if field == "after" { day..=u32::MAX } else { 1..=day - 1 })
             }

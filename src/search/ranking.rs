@@ -73,9 +73,10 @@ impl Ranker<'_> {
         let blank = |&number: &u32| Ranked { number, order: self.card(number).order, score: 0.0, lift: 0.0 };
         let mut ranked = Vec::from_iter(numbers.iter().map(blank));
         for &word in self.scored {
-            let mut rest = ranked.iter_mut();
+            let mut rest = ranked.iter_mut().peekable();
             for own in &self.occurrences[word] {
-                let Some(ranked) = rest.find(|ranked| ranked.number == own.number) else { break };
+                while rest.next_if(|ranked| ranked.number < own.number).is_some() {}
+                let Some(ranked) = rest.next_if(|ranked| ranked.number == own.number) else { continue };
                 ranked.score += match self.rank {
                     Rank::Linear => linear_parts(own).iter().sum(),
                     _ => self.scorer.score(own, self.rarities[word]),

@@ -9,11 +9,13 @@ use super::catalogue::numbers;
 use super::matching::Matcher;
 use super::ranking::Ranked;
 use super::relevance::Scorer;
+use super::snippet::Sought;
 use super::{Catalogue, Hit, SimilarOptions, Weights, hits};
 use crate::corpus::{DocumentId, Store};
 use crate::document::Lang;
 use crate::error::{Advice, Failure, Message, Result};
 use crate::index::Snapshot;
+use crate::phrase::phrase;
 use crate::text::{Analyser, Profile};
 
 /// Of the document's commonest words, the most telling ones make the query.
@@ -65,7 +67,7 @@ pub fn similar(snapshot: &Snapshot, catalogue: &Catalogue, url: &str, options: &
         catalogue,
         &Vec::from_iter(found.iter().map(|found| found.1)),
         0,
-        words.iter().map(|(_, matches)| matches),
+        &Sought::of_words(words.iter().map(|(_, matches)| matches).collect()),
     )?;
     hits.iter_mut().zip(found).for_each(|(hit, (shared, _))| hit.shared_paragraphs = Some(shared));
     Ok(hits)
@@ -73,15 +75,23 @@ pub fn similar(snapshot: &Snapshot, catalogue: &Catalogue, url: &str, options: &
 
 /// Finds a document by its address, its file's path, or the id that came with it.
 fn find(snapshot: &Snapshot, catalogue: &Catalogue, written: &str) -> Result<DocumentId> {
+    // A row's address is stored as the row spelled it, which need not be as the URL standard does.
+    let is_stored = snapshot.store.document_at_url(written)?.is_some();
     let as_file = std::fs::canonicalize(written).ok().and_then(|path| url::Url::from_file_path(path).ok());
-    let url = as_file.or_else(|| url::Url::parse(written).ok()).map_or_else(|| written.to_owned(), String::from);
+    let url = as_file
+        .or_else(|| url::Url::parse(written).ok())
+        .filter(|_| !is_stored)
+        .map_or_else(|| written.to_owned(), String::from);
     let found = snapshot
         .store
         .documents_called(&url, written)?
         .into_iter()
         .find(|&id| catalogue.cards.iter().any(|card| card.id == id));
     found.ok_or_else(|| {
-        Failure::NoWords(Message::advising(format!("the corpus has no document at {written}"), Advice::ListAddresses))
+        Failure::NoWords(Message::advising(
+            phrase!("the corpus has no document at {written}", written),
+            Advice::ListAddresses,
+        ))
     })
 }
 

@@ -1,4 +1,4 @@
-//! The passage of a document that has the most of a query's words.
+//! The passage of a document that has a query's phrase, or else the most of its words.
 
 use std::ops::Range;
 
@@ -7,35 +7,83 @@ use itertools::Itertools;
 
 use super::Catalogue;
 use super::matching::Matches;
-use super::query::Place;
+use super::query::{Node, Place, Query};
 use crate::concordance::Passages;
 use crate::corpus::{DocumentId, Store};
 use crate::error::Result;
 use crate::index::Snapshot;
 
-/// Tokens shown before and after the first match.
+/// Tokens shown before the first match, and after it unless a phrase is longer.
 const BEFORE: usize = 8;
 const AFTER: usize = 24;
+
+/// What a snippet is to show.
+pub struct Sought<'a> {
+    /// The different words, in the query's order. The other fields name them by their indexes here.
+    pub words: Vec<&'a Matches>,
+    phrases: Vec<Vec<u8>>,
+    /// The words that stand outside phrases too. The others are matches only as parts of their phrases.
+    single: Vec<u8>,
+}
+
+impl<'a> Sought<'a> {
+    pub fn of_words(words: Vec<&'a Matches>) -> Self {
+        Self { single: (0..words.len() as u8).collect(), words, phrases: Vec::new() }
+    }
+
+    /// `scored` are the indexes of the different words among those that the query looks for.
+    pub fn of_query(query: &Query, words: &'a [Matches], scored: &[usize]) -> Self {
+        let index = |word: &usize| {
+            let position = scored.iter().position(|&own| words[own].form == words[*word].form);
+            position.filter(|_| !query.words[*word].is_excluded).map(|index| index as u8)
+        };
+        let (mut phrases, mut single, mut nodes) = (Vec::new(), Vec::new(), vec![&query.root]);
+        while let Some(node) = nodes.pop() {
+            match node {
+                Node::Word(word) => single.extend(index(word)),
+                Node::Phrase(own) => phrases.extend(own.iter().map(index).collect::<Option<Vec<u8>>>()),
+                Node::Either(inner) => nodes.extend(inner),
+                Node::Group(items) => nodes.extend(items.iter().map(|(_, inner)| inner)),
+                Node::Filter(_) => {}
+            }
+        }
+        Self { words: scored.iter().map(|&word| &words[word]).collect(), phrases, single }
+    }
+
+    fn reach(&self) -> u32 {
+        self.phrases.iter().map(Vec::len).fold(AFTER, usize::max) as u32
+    }
+}
 
 /// A match in a document's text.
 #[derive(Clone, Copy)]
 pub struct TextMatch {
     text_position: u32,
+    paragraph: u32,
     /// The index of the query's word that stands there.
     word: u8,
+    /// Whether it has the form that was typed.
+    is_form: bool,
+}
+
+pub struct Snippet {
+    pub text: String,
+    /// The bytes of `text` that match, and the text positions of those words in the document.
+    pub marks: Vec<Range<usize>>,
+    pub positions: Vec<u32>,
 }
 
 /// The places of all matches in the documents with these numbers, in order.
-pub fn places<'a>(
+pub fn places(
     snapshot: &Snapshot,
     catalogue: &Catalogue,
-    words: impl Iterator<Item = &'a Matches>,
+    sought: &Sought<'_>,
     numbers: &[u32],
 ) -> Result<HashMap<u32, Vec<TextMatch>>> {
     let documents = catalogue.list(numbers.iter().copied().sorted_unstable());
     let mut places = vec![Vec::new(); documents.numbers.len()];
-    for (word, matches) in (0..).zip(words).filter(|(_, matches)| matches.place == Place::Anywhere) {
-        documents.each_occurrence(&snapshot.segments, matches, |index, segment, _, mut positions| {
+    for (word, matches) in (0..).zip(&sought.words).filter(|(_, matches)| matches.place == Place::Anywhere) {
+        documents.each_occurrence(&snapshot.segments, matches, |index, segment, matched, mut positions| {
             // The title and the address follow the text.
             while let [earlier @ .., last] = positions
                 && !segment.paragraph_at(*last)?.1.zone().is_text()
@@ -44,58 +92,82 @@ pub fn places<'a>(
             }
             for &position in positions {
                 let text_position = segment.text_position(documents.spans[index].start, position)?;
-                places[index].push(TextMatch { text_position, word });
+                let paragraph = segment.paragraph_at(position)?.0;
+                places[index].push(TextMatch { text_position, paragraph, word, is_form: matched.is_form });
             }
             Ok(())
         })?;
     }
-    // Each type's matches are in order already, which this sort makes use of.
-    places.iter_mut().for_each(|places| places.sort_by_key(|place| place.text_position));
+    for places in &mut places {
+        // Each type's matches are in order already, which this sort makes use of.
+        places.sort_by_key(|place| place.text_position);
+        if !sought.phrases.is_empty() {
+            *places = without_stray_words(places, sought);
+        }
+    }
     Ok(documents.numbers.into_iter().zip(places).collect())
 }
 
-/// The first of the places that begin a passage with the most different words, and then with the most matches.
-fn richest(places: &[TextMatch]) -> Option<usize> {
-    let (mut counts, mut variety, mut end, mut best) = ([0_u32; 256], 0, 0, (0, None));
-    for (first, &TextMatch { text_position: position, word }) in places.iter().enumerate() {
-        while let Some(&TextMatch { word: later, .. }) =
-            places.get(end).filter(|later| later.text_position <= position + AFTER as u32)
-        {
-            variety += u64::from(counts[usize::from(later)] == 0);
-            counts[usize::from(later)] += 1;
-            end += 1;
+fn without_stray_words(places: &[TextMatch], sought: &Sought<'_>) -> Vec<TextMatch> {
+    let find = |text_position: u32, word: u8| {
+        let first = places.partition_point(|place| place.text_position < text_position);
+        (first..places.len())
+            .take_while(|&at| places[at].text_position == text_position)
+            .find(|&at| places[at].word == word)
+    };
+    let mut is_kept = Vec::from_iter(places.iter().map(|place| sought.single.contains(&place.word)));
+    for phrase in &sought.phrases {
+        for start in places.iter().filter(|place| place.word == phrase[0]) {
+            let whole = (start.text_position..).zip(phrase).map(|(text_position, &word)| find(text_position, word));
+            whole.collect::<Option<Vec<_>>>().into_iter().flatten().for_each(|at| is_kept[at] = true);
         }
-        let worth = variety << 32 | (end - first) as u64;
-        if worth > best.0 {
-            best = (worth, Some(first));
-        }
-        counts[usize::from(word)] -= 1;
-        variety -= u64::from(counts[usize::from(word)] == 0);
     }
-    best.1
+    places.iter().zip(is_kept).filter(|(_, is_kept)| *is_kept).map(|(place, _)| *place).collect()
 }
 
-/// The text, and the bytes of it that match. A document that matches by its title shows its start.
-pub fn best(store: &Store, document: DocumentId, places: &[TextMatch]) -> Result<(String, Vec<Range<usize>>)> {
-    let window = |first: usize| {
-        places[first..]
-            .iter()
-            .take_while(move |place| place.text_position <= places[first].text_position + AFTER as u32)
+/// The matches of the first passage that has the most different words, a stop word counting for less. Among those it has
+/// them most nearly as they were typed, one after another, and then the most matches.
+fn richest<'p>(places: &'p [TextMatch], sought: &Sought<'_>) -> &'p [TextMatch] {
+    let worth = |word: u8| if sought.words[usize::from(word)].is_stop_word { 1 } else { 4 };
+    let follows = |at: usize| {
+        let (before, own) = (&places[at - 1], &places[at]);
+        before.is_form && own.is_form && before.text_position + 1 == own.text_position && before.word + 1 == own.word
     };
-    let Some(first) = richest(places) else {
+    let (mut counts, mut variety, mut end, reach) = ([0_u32; 256], 0, 0, sought.reach());
+    let mut best = ((0, 0, 0), 0..0);
+    for (first, start) in places.iter().enumerate() {
+        let is_shown = |later: &&TextMatch| {
+            later.paragraph == start.paragraph && later.text_position <= start.text_position + reach
+        };
+        while let Some(later) = places.get(end).filter(is_shown) {
+            variety += if counts[usize::from(later.word)] == 0 { worth(later.word) } else { 0 };
+            counts[usize::from(later.word)] += 1;
+            end += 1;
+        }
+        if variety >= best.0.0 {
+            let score = (variety, (first + 1..end).take_while(|&at| follows(at)).count(), end - first);
+            best = if score > best.0 { (score, first..end) } else { best };
+        }
+        counts[usize::from(start.word)] -= 1;
+        variety -= if counts[usize::from(start.word)] == 0 { worth(start.word) } else { 0 };
+    }
+    &places[best.1]
+}
+
+/// A document that matches by its title shows its start.
+pub fn best(store: &Store, document: DocumentId, places: &[TextMatch], sought: &Sought<'_>) -> Result<Snippet> {
+    let positions = Vec::from_iter(richest(places, sought).iter().map(|place| place.text_position).dedup());
+    let Some(&first) = positions.first() else {
         let start = store.block(document, 0)?.into_iter().next().unwrap_or_default().text;
-        return Ok((start.split(' ').take(BEFORE + AFTER).collect::<Vec<_>>().join(" "), Vec::new()));
+        return Ok(Snippet { text: start.split(' ').take(BEFORE + AFTER).join(" "), marks: Vec::new(), positions });
     };
     let mut passages = Passages::new(store, document)?;
-    let passage = passages.at(places[first].text_position)?;
-    let shown = passage.around(BEFORE, AFTER);
+    let passage = passages.at(first)?;
+    let shown = passage.around(BEFORE, sought.reach() as usize);
     let opening = if shown.start > 0 { "… " } else { "" };
     let closing = if shown.end < passage.text.len() { " …" } else { "" };
-    let tokens = window(first).filter_map(|place| {
-        passage.tokens.get(passage.at + (place.text_position - places[first].text_position) as usize)
-    });
+    let tokens = positions.iter().filter_map(|position| passage.tokens.get(passage.at + (position - first) as usize));
     let shift = |byte: usize| byte - shown.start + opening.len();
-    let mut marks: Vec<_> = tokens.map(|token| shift(token.span().start)..shift(token.span().end)).collect();
-    marks.dedup();
-    Ok((format!("{opening}{}{closing}", &passage.text[shown]), marks))
+    let marks = tokens.map(|token| shift(token.span().start)..shift(token.span().end)).collect();
+    Ok(Snippet { text: format!("{opening}{}{closing}", &passage.text[shown]), marks, positions })
 }

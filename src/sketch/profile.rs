@@ -13,6 +13,7 @@ use crate::concordance::analyse;
 use crate::dictionary::{Association, Dictionary, Listing, TopOptions, Unit};
 use crate::error::{Failure, Result};
 use crate::index::{Condition, Hits, Pattern, Segments, Snapshot, TypeId, Within};
+use crate::phrase::phrase;
 use crate::query::{Grammar, Link, Linker};
 
 /// From this count on, a lemma's sketch leaves out what was seen once.
@@ -108,9 +109,9 @@ impl<'a> Sketcher<'a> {
         let word = words.only_word().ok_or_else(|| Failure::Usage("a sketch is of one word".into()))?;
         let mut lemmas = [word.to_owned()].into_iter().chain(snapshot.heads(word, dictionary.lang)?);
         let found = lemmas.find_map(|lemma| dictionary.find(Unit::Lemma, &lemma));
-        found
-            .map(|lemma| lemma as u32)
-            .ok_or_else(|| Failure::NoWords(format!("the lemma {word:?} does not occur in the counted text").into()))
+        found.map(|lemma| lemma as u32).ok_or_else(|| {
+            Failure::NoWords(phrase!("the lemma {word:?} does not occur in the counted text", word).into())
+        })
     }
 
     pub fn spelled(&self, lemma: u32) -> &'a str {

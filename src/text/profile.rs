@@ -39,6 +39,8 @@ pub struct Profile {
     /// Whether its sentences are sure to hold stop words; agglutinative ones need not.
     pub(super) needs_stop_words: bool,
     pub(super) stop_words: HashSet<&'static str>,
+    /// The lemmas of stop words that are no stop words themselves, such as `mieć` for `ma`.
+    stop_lemmas: HashSet<&'static str>,
     /// Frequent words beyond the stop words.
     pub(super) common_words: Vec<&'static str>,
     /// Runs of letters that are typical of it; `_` is the edge of a word.
@@ -74,6 +76,11 @@ impl Profile {
     pub fn letters_typed_as(&self, typed: char) -> impl Iterator<Item = char> {
         let pairs = self.alphabet.chars().zip(super::plain_letters(self.alphabet));
         pairs.filter(move |&(letter, plain)| plain == typed && letter != typed).map(|pair| pair.0).chain([typed])
+    }
+
+    /// Whether a list without stop words leaves this form or lemma out.
+    pub fn is_stop_entry(&self, word: &str) -> bool {
+        self.is_stop_word(word) || self.stop_lemmas.contains(word)
     }
 
     pub fn has_stop_words(&self) -> bool {
@@ -141,6 +148,7 @@ impl Profile {
             garbled_letters: values("garbled").next().unwrap_or_default(),
             suspect_pairs: OnceLock::new(),
             stop_words: values("stop").collect(),
+            stop_lemmas: values("stop-lemmas").collect(),
             common_words: values("common").collect(),
             cues: values("cues").collect(),
             offensive: values("offensive").collect(),

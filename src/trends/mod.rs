@@ -12,6 +12,7 @@ use crate::compare::of_listing;
 use crate::dictionary::{Concentration, Dictionary, Listing, TopOptions};
 use crate::error::{Failure, Message, Result};
 use crate::index::Snapshot;
+use crate::phrase::{Phrase, phrase};
 use periods::Periods;
 use statistics::{MannKendall, theil_sen};
 
@@ -92,6 +93,9 @@ pub struct Trends {
     pub rows: Vec<Trend>,
     /// What was left out, in whole sentences.
     pub notes: Vec<String>,
+    /// The same, for a page to put into its reader's language.
+    #[serde(skip)]
+    pub(crate) phrases: Vec<Phrase>,
 }
 
 /// An entry that rises or falls.
@@ -129,9 +133,11 @@ pub fn trends(snapshot: &Snapshot, dictionary: &Dictionary, options: &TrendOptio
     if names.len() * width > MAX_CELLS {
         return Err(Failure::Usage(Message::about(
             "min_count",
-            format!(
-                "must be higher: {} entries in {width} periods are over the limit of {MAX_CELLS} counts",
-                names.len()
+            phrase!(
+                "must be higher: {count} entries in {width} periods are over the limit of {MAX_CELLS} counts",
+                count = names.len(),
+                width,
+                MAX_CELLS
             ),
         )));
     }
@@ -187,6 +193,7 @@ pub fn trends(snapshot: &Snapshot, dictionary: &Dictionary, options: &TrendOptio
     Ok(Trends {
         periods: measured.iter().map(|&period| periods.all[period].name.clone()).collect(),
         rows: rows.into_iter().map(|(_, row)| row).take(top.limit.unwrap_or(usize::MAX)).collect(),
-        notes: periods.notes,
+        notes: Phrase::to_strings(&periods.notes),
+        phrases: periods.notes,
     })
 }

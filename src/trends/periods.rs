@@ -7,6 +7,7 @@ use crate::corpus::{DocumentId, Store};
 use crate::dictionary::Listing;
 use crate::document::periods::Period;
 use crate::error::{Failure, Message, Result};
+use crate::phrase::{Phrase, phrase};
 
 /// A smaller period tells nothing of rates.
 const LEAST_WORDS: u64 = 1000;
@@ -21,7 +22,7 @@ pub struct Periods {
     /// In the order of time.
     pub all: Vec<NamedPeriod>,
     by_document: HashMap<DocumentId, usize>,
-    pub notes: Vec<String>,
+    pub notes: Vec<Phrase>,
 }
 
 pub struct NamedPeriod {
@@ -39,8 +40,8 @@ impl NamedPeriod {
 
 impl Periods {
     pub fn of(store: &Store, listing: &Listing<'_>, field: &str) -> Result<Self> {
-        let (values, usage) = (store.field_values(field)?, |cause: String| {
-            Err(Failure::Usage(Message::about("by", format!("{field}: {cause}"))))
+        let (values, usage) = (store.field_values(field)?, |cause: Phrase| {
+            Err(Failure::Usage(Message::about("by", phrase!("{field}: {cause}", field, cause))))
         });
         let dated = |id| values.get(id).and_then(|name| Some((name, Period::of(name)?)));
         let (mut sizes, mut undated) = (HashMap::<&str, (Period, u64)>::default(), 0);
@@ -60,10 +61,16 @@ impl Periods {
             words,
         }));
         if let Some([a, b]) = all.array_windows().find(|[a, b]| a.number == b.number) {
-            return usage(format!("{:?} and {:?} are one period, written in two ways", a.name, b.name));
+            return usage(phrase!(
+                "{name:?} and {other:?} are one period, written in two ways",
+                name = a.name,
+                other = b.name
+            ));
         }
         let named = |periods: &mut dyn Iterator<Item = &NamedPeriod>| {
-            periods.take(NAMED).map(|period| format!("{} ({} words)", period.name, period.words)).join(", ")
+            let sized =
+                |period: &NamedPeriod| phrase!("{name} ({words} words)", name = period.name, words = period.words);
+            Phrase::join(periods.take(NAMED).map(sized), ", ")
         };
         let (measured, small) = (
             all.iter().filter(|period| period.is_measured()).count(),
@@ -75,35 +82,45 @@ impl Periods {
                     .into(),
             ),
             _ if all.is_empty() => {
-                return usage(format!(
-                    "a trend needs dates or numbers, and the field has values such as {:?}",
-                    values.distinct[0]
+                return usage(phrase!(
+                    "a trend needs dates or numbers, and the field has values such as {values:?}",
+                    values = values.distinct[0]
                 ));
             }
             ..LEAST_PERIODS => {
-                return usage(format!(
-                    "a trend needs {LEAST_PERIODS} periods of {LEAST_WORDS} words or more, and there are only {}",
-                    named(&mut all.iter())
+                return usage(phrase!(
+                    "a trend needs {LEAST_PERIODS} periods of {LEAST_WORDS} words or more, and there are only {named}",
+                    LEAST_PERIODS,
+                    LEAST_WORDS,
+                    named = named(&mut all.iter())
                 ));
             }
             _ if all.len() > MAX_PERIODS => {
-                return usage(format!(
-                    "its {} periods are over the limit of {MAX_PERIODS}; take longer ones, or a part of the corpus",
-                    all.len()
+                return usage(phrase!(
+                    "its {count} periods are over the limit of {MAX_PERIODS}; take longer ones, or a part of the corpus",
+                    count = all.len(),
+                    MAX_PERIODS
                 ));
             }
             _ => {}
         }
         let notes = [
             (small > 0).then(|| {
-                format!(
-                    "Periods under {LEAST_WORDS} words are left out: {}{}.",
-                    named(&mut all.iter().filter(|period| !period.is_measured())),
-                    if small > NAMED { ", …" } else { "" }
+                phrase!(
+                    "Periods under {LEAST_WORDS} words are left out: {named}{small}.",
+                    LEAST_WORDS,
+                    named = named(&mut all.iter().filter(|period| !period.is_measured())),
+                    small = if small > NAMED { ", …" } else { "" }
                 )
             }),
-            (undated > 0)
-                .then(|| format!("Documents that have no {field} are left out: {undated} of {}.", listing.parts.len())),
+            (undated > 0).then(|| {
+                phrase!(
+                    "Documents that have no {field} are left out: {undated} of {count}.",
+                    field,
+                    undated,
+                    count = listing.parts.len()
+                )
+            }),
         ];
         let indexes = HashMap::from_iter(all.iter().map(|period| period.name.as_str()).zip(0..));
         let by_document = listing

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::options::{self, MAX_HITS, MAX_ROWS, Window};
 use super::params::RequestParams;
 use super::reply::{Outcome, Problem, Reply};
-use super::{App, lock, wording};
-use crate::{Corpus, SuggestOptions, TopOptions, Unit};
+use super::{App, tables, wording};
+use crate::{Corpus, KwicOptions, SuggestOptions, TopOptions};
 
 /// A mistyped filter must not pass unnoticed.
 fn reply(params: &RequestParams, mut object: Value, mut notes: Vec<String>) -> Outcome {
@@ -18,10 +18,10 @@ fn reply(params: &RequestParams, mut object: Value, mut notes: Vec<String>) -> O
     Ok(Reply::json(&object))
 }
 
-/// The corpus, or the part of it that `where` chooses.
-fn corpus(app: &App, params: &RequestParams) -> Result<Arc<Corpus>, Problem> {
-    let (whole, conditions) = (app.corpus.get()?, Vec::from_iter(params.all("where")));
-    Ok(if conditions.is_empty() { whole } else { Arc::new(whole.subcorpus(&conditions)?) })
+/// The part of the corpus that `where` chooses, and the sources, for the calls that take those as an option.
+fn corpus_and_sources(app: &App, params: &RequestParams) -> Result<(Arc<Corpus>, Vec<String>), Problem> {
+    let owned = |name| params.all(name).map(str::to_owned).collect();
+    Ok((app.corpus.part(owned("where"))?, owned("source")))
 }
 
 pub fn problem(problem: &Problem) -> Reply {
@@ -32,11 +32,11 @@ pub fn problem(problem: &Problem) -> Reply {
 
 pub fn top(app: &App, params: &RequestParams) -> Outcome {
     let window = Window::asked(params, 60, MAX_ROWS)?;
-    let options = options::top(params)?;
-    let _turn = options.unit.is_some_and(Unit::is_phrase).then(|| lock(&app.heavy));
+    let (options, (corpus, sources)) = (options::top(params)?, corpus_and_sources(app, params)?);
     // The alphabet orders all the entries, so that the windows follow on from each other.
-    let options = TopOptions { limit: (options.sort != crate::Sort::Alpha).then_some(window.end()), ..options };
-    let ranking = corpus(app, params)?.ranking(&options, window.places())?;
+    let options =
+        TopOptions { limit: (options.sort != crate::Sort::Alpha).then_some(window.end()), sources, ..options };
+    let ranking = corpus.ranking(&options, window.places())?;
     reply(params, json!({"rows": ranking.entries}), Vec::new())
 }
 
@@ -45,12 +45,14 @@ pub fn word(app: &App, params: &RequestParams) -> Outcome {
     if options.limit > MAX_ROWS {
         return Err(Problem::bad(format!("n is over the limit of {MAX_ROWS}")));
     }
-    reply(params, json!(corpus(app, params)?.word(word, &options)?), Vec::new())
+    reply(params, json!(app.corpus_of(params)?.word(word, &options)?), Vec::new())
 }
 
 pub fn kwic(app: &App, params: &RequestParams) -> Outcome {
     let (window, unit) = (Window::asked(params, 20, MAX_ROWS)?, options::word_unit(params)?.unwrap_or_default());
-    let page = options::lines(&*corpus(app, params)?, params, params.needed("q")?, unit, window)?;
+    let (query, (corpus, sources)) = (params.needed("q")?, corpus_and_sources(app, params)?);
+    let options = KwicOptions { sources, ..options::lines(params, query, unit, Some(window.size))? };
+    let page = corpus.kwic_page(query, &options, window.offset)?;
     reply(
         params,
         json!({"total": page.total, "rows": Vec::from_iter(page.lines.iter().map(|cited| &cited.line))}),
@@ -60,7 +62,7 @@ pub fn kwic(app: &App, params: &RequestParams) -> Outcome {
 
 pub fn search(app: &App, params: &RequestParams) -> Outcome {
     let options = options::search(params, Window::asked(params, 10, MAX_HITS)?)?;
-    let found = corpus(app, params)?.search(params.needed("q")?, &options)?;
+    let found = app.corpus_of(params)?.search(params.needed("q")?, &options)?;
     let facet = |counts: &[(String, u64)]| {
         Value::from_iter(counts.iter().take(MAX_HITS).map(|(name, count)| json!({"name": name, "count": count})))
     };
@@ -79,20 +81,31 @@ pub fn search(app: &App, params: &RequestParams) -> Outcome {
 pub fn suggest(app: &App, params: &RequestParams) -> Outcome {
     let window = Window::asked(params, 10, MAX_HITS)?;
     let options = SuggestOptions { lang: params.owned("lang"), limit: window.end().min(MAX_HITS) };
-    let found = corpus(app, params)?.suggest(params.needed("q")?, &options)?;
+    let found = app.corpus_of(params)?.suggest(params.needed("q")?, &options)?;
     reply(params, json!({"rows": window.of(&found)}), Vec::new())
 }
 
 pub fn status(app: &App, params: &RequestParams) -> Outcome {
-    reply(params, json!(corpus(app, params)?.status()?), Vec::new())
+    reply(params, json!(app.corpus_of(params)?.status()?), Vec::new())
 }
 
 pub fn urls(app: &App, params: &RequestParams) -> Outcome {
     let (window, mut rows, mut seen) = (Window::asked(params, 100, MAX_ROWS)?, Vec::new(), 0);
-    corpus(app, params)?.ranked_addresses(options::addresses(params), |row| {
+    app.corpus_of(params)?.ranked_addresses(options::addresses(params), |row| {
         rows.extend(window.places().contains(&seen).then_some(row));
         seen += 1;
         if seen < window.end() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
     reply(params, json!({"rows": rows}), Vec::new())
+}
+
+/// Answers for the command that the path ends in.
+pub fn table(app: &App, params: &RequestParams) -> Outcome {
+    let name = params.path.rsplit('/').next().unwrap_or_default();
+    let is_by_relation = name == "sketch" && !params.flag("similar")?;
+    let window = Window::asked(params, if name == "sketch" { 10 } else { 100 }, MAX_ROWS)?;
+    let table = tables::table(app, params, name, Some(window.end()))?;
+    let mut object = json!({"rows": if is_by_relation { &table.rows } else { window.of(&table.rows) }});
+    table.periods.into_iter().for_each(|periods| object["periods"] = periods.into());
+    reply(params, object, table.notes)
 }

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use axum::http::{HeaderName, StatusCode};
 use lru::LruCache;
 
-use super::reply::{Outcome, Reply};
+use super::reply::Reply;
 use crate::lock;
 
 const MAX_REPLIES: NonZeroUsize = NonZeroUsize::new(256).unwrap();
@@ -14,8 +14,14 @@ const MAX_REPLY_BYTES: usize = 256 << 10;
 /// The header of RFC 9211, which tells a client that its reply came from a cache.
 const CACHE_STATUS: HeaderName = HeaderName::from_static("cache-status");
 
-/// Each reply is kept under the generation of the corpus and the key of its request.
-pub struct ReplyCache(Mutex<LruCache<(u64, String), Reply>>);
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct CacheKey {
+    pub generation: u64,
+    /// All that the reply depends on, apart from the corpus.
+    pub request: String,
+}
+
+pub struct ReplyCache(Mutex<LruCache<CacheKey, Reply>>);
 
 impl Default for ReplyCache {
     fn default() -> Self {
@@ -24,16 +30,13 @@ impl Default for ReplyCache {
 }
 
 impl ReplyCache {
-    /// `request` holds all that the reply depends on, apart from the corpus.
-    pub fn get_or_make(&self, generation: u64, request: String, make: impl FnOnce() -> Outcome) -> Outcome {
-        let key = (generation, request);
-        if let Some(reply) = lock(&self.0).get(&key) {
-            return Ok(reply.clone().with(CACHE_STATUS, "freqdict; hit"));
-        }
-        let reply = make()?;
-        if reply.status == StatusCode::OK && reply.body.len() <= MAX_REPLY_BYTES {
+    pub fn get(&self, key: &CacheKey) -> Option<Reply> {
+        lock(&self.0).get(key).map(|reply| reply.clone().with(CACHE_STATUS, "freqdict; hit"))
+    }
+
+    pub fn offer(&self, key: CacheKey, reply: &Reply) {
+        if reply.status == StatusCode::OK && reply.size().is_some_and(|size| size <= MAX_REPLY_BYTES) {
             lock(&self.0).put(key, reply.clone());
         }
-        Ok(reply)
     }
 }

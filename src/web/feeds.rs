@@ -25,8 +25,11 @@ fn as_html(text: &str) -> String {
 
 pub fn rss(app: &App, params: &RequestParams) -> Outcome {
     let (query, window) = (params.needed("q")?, Window { offset: 0, size: ITEMS });
-    let options = SearchOptions { rank: Rank::Date, ..options::search(params, window)? };
-    let found = app.corpus.get()?.search(query, &options)?;
+    // A subscriber wants what is new to the corpus, whatever its date. A peer names a rank.
+    let latest_first = params.text("rank").is_none();
+    let options = options::search(params, window)?;
+    let options = SearchOptions { latest_first, rank: if latest_first { Rank::Date } else { options.rank }, ..options };
+    let found = app.corpus_of(params)?.search(query, &options)?;
     let feed = html! {
         rss version="2.0" { channel {
             title { "freqdict: " (query) }
@@ -49,16 +52,16 @@ pub fn rss(app: &App, params: &RequestParams) -> Outcome {
 
 pub fn description(_: &App, params: &RequestParams) -> Outcome {
     let templates = [
-        ("text/html", "search"),
-        ("application/rss+xml", "search.rss"),
-        ("application/x-suggestions+json", "suggest.json"),
+        ("text/html", "search?"),
+        ("application/rss+xml", "search.rss?rank=relevance&"),
+        ("application/x-suggestions+json", "suggest.json?"),
     ];
     let description = html! {
         OpenSearchDescription xmlns="http://a9.com/-/spec/opensearch/1.1/" {
             ShortName { "freqdict" }
-            Description { (params.ui_language.pick("Search the corpus", "Szukaj w korpusie")) }
+            Description { (params.ui_language.text("Search the corpus")) }
             InputEncoding { "UTF-8" }
-            @for (media_type, path) in templates { Url type=(media_type) template={ (params.origin) "/" (path) "?q={searchTerms}" } {} }
+            @for (media_type, path) in templates { Url type=(media_type) template={ (params.origin) "/" (path) "q={searchTerms}" } {} }
         }
     };
     Ok(xml("application/opensearchdescription+xml", description))

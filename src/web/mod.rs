@@ -1,39 +1,44 @@
 //! The web interface and the JSON API.
 //!
-//! A request passes the `guard`, becomes an `RequestParams`, and goes to a view: a plain function that runs on
-//! a blocking thread and gives a `Reply`. Views read the corpus through the facade alone.
+//! A request passes the `guard`, becomes a `RequestParams`, and goes to a view: a plain function that runs on a blocking
+//! thread and gives a `Reply`. A view that may take long first waits for its turn in the `lane`. Views read the corpus
+//! through the facade alone, and take their words from the catalogue in `locales/`.
 
 mod api;
+mod builder;
 mod cache;
-mod crawler;
 mod download;
 mod feeds;
 mod guard;
+mod job;
+mod lane;
+mod lists;
 mod options;
 mod pages;
 mod params;
 mod queries;
 mod reply;
 mod routes;
-
+mod scope;
+mod tables;
 mod uploads;
 mod wording;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::error::{Error, Failure};
 use crate::facade::{CrawlState, LatestCorpus, Peer, parse_peers};
 use crate::{SearchOptions, lock};
+use builder::Builder;
 use cache::ReplyCache;
-use crawler::Crawler;
 use guard::Guard;
+use lane::SlowLane;
+use lists::Lists;
 use queries::QueryLog;
-
-use uploads::Uploads;
 
 const TICK: Duration = Duration::from_millis(100);
 
@@ -81,13 +86,12 @@ struct App {
     guard: Guard,
     corpus: LatestCorpus,
     replies: ReplyCache,
-    crawler: Crawler,
-    uploads: Uploads,
+    builder: Builder,
+    lists: Lists,
     queries: Option<QueryLog>,
     peers: Vec<Peer>,
     peer_timeout: Duration,
-    /// Held by the views that may take hundreds of megabytes.
-    heavy: Mutex<()>,
+    slow_lane: SlowLane,
 }
 
 impl Server {
@@ -109,15 +113,15 @@ impl Server {
         let (address, listener) = listen().map_err(|source| Failure::Listen { address, source })?;
         let app = App {
             dir: dir.to_owned(),
-            guard,
             corpus: LatestCorpus::new(dir),
             replies: ReplyCache::default(),
-            crawler: Crawler::new(dir),
-            uploads: Uploads::default(),
+            builder: Builder::new(dir, !guard.is_read_only),
+            lists: Lists::new(dir),
+            guard,
             queries: options.query_log.as_deref().map(QueryLog::open).transpose()?,
             peers: parse_peers(&options.peers, options.peer_timeout)?,
             peer_timeout: options.peer_timeout,
-            heavy: Mutex::default(),
+            slow_lane: SlowLane::new().map_err(|source| Failure::Listen { address, source })?,
         };
         Ok(Self { listener, address, app: Arc::new(app) })
     }
@@ -132,7 +136,7 @@ impl Server {
         self.app.guard.is_read_only
     }
 
-    /// Serves until `observer`, which is called about ten times a second, breaks. A running crawl is then saved.
+    /// Serves until `observer`, which is called about ten times a second, breaks. A running crawl is then paused.
     pub fn run(self, mut observer: impl FnMut() -> ControlFlow<()>) -> Result<(), Error> {
         let Self { listener, address, app } = self;
         let start = || {
@@ -146,11 +150,10 @@ impl Server {
         let runtime = start().map_err(|source| Failure::Listen { address, source }.public())?;
         while observer().is_continue() {
             std::thread::sleep(TICK);
-
-            app.crawler.refresh_if_due();
+            app.builder.tick();
         }
         runtime.shutdown_timeout(Duration::from_secs(2));
-        app.crawler.stop();
+        app.builder.pause();
         Ok(())
     }
 }

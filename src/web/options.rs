@@ -1,9 +1,15 @@
 //! Parameters as the library's options. They are named as the command line's flags, with `_` for `-`.
 
+use super::App;
 use super::params::RequestParams;
 use super::reply::Problem;
-use crate::facade::{AddressFilter, Group, Narrowing, Page};
-use crate::{Corpus, KwicOptions, Named, Rank, SearchOptions, Side, Sort, TopOptions, Unit, WordOptions};
+use crate::error::Message;
+use crate::facade::{AddressFilter, Facets, Group, Narrowing, is_cql};
+use crate::phrase::{Phrase, phrase};
+use crate::{
+    CollocationOptions, CompareOptions, CountOptions, Direction, Keyness, KeywordOptions, KwicOptions, Measure, Named,
+    Rank, Reference, SearchOptions, Side, SketchOptions, Sort, TopOptions, TrendOptions, TrendOrder, Unit, WordOptions,
+};
 
 pub const MAX_ROWS: usize = 10_000;
 /// The most hits in one reply. It is low because each hit's text is read for its snippet.
@@ -21,7 +27,10 @@ impl Window {
     pub fn asked(params: &RequestParams, usual: usize, most: usize) -> Result<Self, Problem> {
         let size = params.number("n")?.unwrap_or(usual);
         if size > most {
-            return Err(Problem::bad(format!("n is over the limit of {most}; ask for the rest with offset")));
+            return Err(Problem::bad(Message::about(
+                "n",
+                format!("is over the limit of {most}; ask for the rest with offset"),
+            )));
         }
         Ok(Self { offset: params.number::<u32>("offset")?.unwrap_or(0) as usize, size })
     }
@@ -32,6 +41,14 @@ impl Window {
             offset: params.number::<u32>("page")?.map_or(0, |page| page.saturating_sub(1) as usize * size),
             size,
         })
+    }
+
+    /// Sends a reader who is beyond the last of these rows to their last page.
+    pub fn check(self, params: &RequestParams, rows: usize) -> Result<(), Problem> {
+        match self.offset > 0 && self.offset >= rows {
+            true => Err(Problem::go_to(params.with(&[("page", &rows.div_ceil(self.size).max(1).to_string())]))),
+            false => Ok(()),
+        }
     }
 
     pub fn end(self) -> usize {
@@ -52,29 +69,51 @@ pub fn word_unit(params: &RequestParams) -> Result<Option<Unit>, Problem> {
     params.choice("unit", Unit::WORD_NAMES)
 }
 
+/// On a page, `*ość` and `prze*` mean what they mean in the concordance. Anything else is a regular expression.
+fn pattern(params: &RequestParams) -> Option<String> {
+    let written = params.text("match")?;
+    let is_wildcard = written.contains('*') && written.chars().all(|c| c.is_alphanumeric() || "*- ".contains(c));
+    let is_for_program = params.path.starts_with("/api/") && !written.starts_with('*');
+    Some(if is_wildcard && !is_for_program {
+        format!("^{}$", written.trim().replace('*', ".*"))
+    } else {
+        written.to_owned()
+    })
+}
+
 fn parts_of_speech(params: &RequestParams) -> Vec<String> {
     params.all("pos").flat_map(|names| names.split(',')).map(str::to_owned).collect()
 }
 
 pub fn addresses(params: &RequestParams) -> AddressFilter<'_> {
-    AddressFilter { state: params.text("state"), reason: params.text("reason"), site: params.text("site") }
+    AddressFilter {
+        state: params.text("state"),
+        reason: params.text("reason"),
+        site: params.text("site"),
+        part: params.text("q"),
+    }
 }
 
 pub fn top(params: &RequestParams) -> Result<TopOptions, Problem> {
+    Ok(TopOptions { sort: params.choice("sort", Sort::NAMES)?.unwrap_or_default(), ..filters(params)? })
+}
+
+/// The unit and the filters of any list of entries.
+fn filters(params: &RequestParams) -> Result<TopOptions, Problem> {
     let in_lexicon = match (params.flag("in_lexicon")?, params.flag("not_in_lexicon")?) {
-        (true, true) => return Err(Problem::bad("in_lexicon and not_in_lexicon rule each other out")),
+        (true, true) => {
+            return Err(Problem::bad(Message::about("in_lexicon", "cannot be asked for together with its opposite")));
+        }
         (is_in, is_out) => (is_in || is_out).then_some(is_in),
     };
     Ok(TopOptions {
         lang: params.owned("lang"),
-        sort: params.choice("sort", Sort::NAMES)?.unwrap_or_default(),
         unit: params.choice("unit", Unit::NAMES)?,
         lemmas: params.flag("lemmas")?,
         pos: parts_of_speech(params),
-        sources: params.all("source").map(str::to_owned).collect(),
         min_count: params.number("min_count")?.unwrap_or(0),
         min_sources: params.number("min_sources")?.unwrap_or(0),
-        pattern: params.owned("match"),
+        pattern: pattern(params),
         in_lexicon,
         no_variants: params.flag("no_variants")?,
         no_names: params.flag("no_names")?,
@@ -90,42 +129,89 @@ pub fn word(params: &RequestParams, limit: usize) -> Result<(&str, WordOptions),
     Ok((params.text("word").map_or_else(|| params.needed("q"), Ok)?, options))
 }
 
-pub fn lines(
-    corpus: &Corpus,
-    params: &RequestParams,
-    query: &str,
-    unit: Unit,
-    window: Window,
-) -> Result<Page, Problem> {
-    let options = KwicOptions {
+/// What chooses the hits of a query.
+pub fn hits(params: &RequestParams, query: &str, unit: Unit) -> Result<KwicOptions, Problem> {
+    let (cql, near) = (params.flag("cql")?, params.owned("near"));
+    let mut window = crate::Window::default();
+    window.left = params.number("left")?.unwrap_or(window.left);
+    window.right = params.number("right")?.unwrap_or(window.right);
+    Ok(KwicOptions {
         lang: params.owned("lang"),
-        limit: Some(window.size),
-        by_lemma: unit == Unit::Lemma,
-        sources: params.all("source").map(str::to_owned).collect(),
-        sample: params.number("sample")?,
-        sort: params.choice("sort", Side::NAMES)?,
+        // The choice of lemmas holds from view to view, and CQL says for itself what it matches.
+        by_lemma: unit == Unit::Lemma && (near.is_some() || !(cql || is_cql(query))),
         pos: parts_of_speech(params),
         cell: params.owned("cell"),
-        cql: params.flag("cql")?,
-        near: params.owned("near"),
-        context: params
-            .text("context")
-            .map(str::parse)
-            .transpose()
-            .map_err(|problem| Problem::bad(format!("context: {problem}")))?
+        cql,
+        near,
+        window,
+        narrowing: Narrowing {
+            lemma: params.owned("lemma"),
+            first_of: params.choice("first_of", &[("document", Group::Document), ("source", Group::Source)])?,
+            counted_as: params.owned("counted_by").zip(params.owned("value").or(Some(String::new()))),
+        },
+        ..KwicOptions::default()
+    })
+}
+
+/// The same, with what orders and shows their lines.
+pub fn lines(params: &RequestParams, query: &str, unit: Unit, limit: Option<usize>) -> Result<KwicOptions, Problem> {
+    let context = params.text("context").map(str::parse).transpose();
+    Ok(KwicOptions {
+        limit,
+        sample: params.number("sample")?,
+        sort: params.choice("sort", Side::NAMES)?,
+        context: context
+            .map_err(|cause| Problem::bad(Message::about("context", Phrase::from(cause))))?
             .unwrap_or_default(),
         show: params.all("show").flat_map(|names| names.split(',')).map(str::to_owned).collect(),
-        ..KwicOptions::default()
+        ..hits(params, query, unit)?
+    })
+}
+
+pub fn count(params: &RequestParams, query: &str, unit: Unit) -> Result<CountOptions, Problem> {
+    Ok(CountOptions { hits: hits(params, query, unit)?, by: params.owned("by"), ..CountOptions::default() })
+}
+
+pub fn collocations(params: &RequestParams, query: &str, unit: Unit) -> Result<CollocationOptions, Problem> {
+    let usual = CollocationOptions::default();
+    Ok(CollocationOptions {
+        hits: KwicOptions { by_lemma: unit == Unit::Lemma, ..hits(params, query, unit)? },
+        min_count: params.number("min_count")?.unwrap_or(usual.min_count),
+        sort: params.choice("measure", Measure::NAMES)?.unwrap_or_default(),
+        ..usual
+    })
+}
+
+pub fn sketch(params: &RequestParams, limit: Option<usize>) -> Result<SketchOptions, Problem> {
+    let (lang, min_count, versus) = (params.owned("lang"), params.number("min_count")?, params.owned("versus"));
+    Ok(SketchOptions { lang, limit, min_count, versus, ..SketchOptions::default() })
+}
+
+pub fn keywords(app: &App, params: &RequestParams, limit: Option<usize>) -> Result<KeywordOptions, Problem> {
+    let against = match (Vec::from_iter(params.all("against").map(str::to_owned)), params.text("against_list")) {
+        (conditions, None) if conditions.is_empty() => Reference::Usual,
+        (conditions, None) => Reference::Part(conditions),
+        (conditions, Some(list)) if conditions.is_empty() => Reference::List(app.lists.path_of(list)?),
+        _ => return Err(Problem::bad(Message::about("against", "cannot be given together with a list"))),
     };
-    let narrowing = Narrowing {
-        lemma: params.text("lemma"),
-        stop: Some(&params.is_abandoned),
-        first_of: params.choice("first_of", &[("document", Group::Document), ("source", Group::Source)])?,
-    };
-    Ok(corpus.kwic_page(query, &options, &narrowing, window.offset)?)
+    let sort = params.choice("sort", Keyness::NAMES)?.unwrap_or_default();
+    Ok(KeywordOptions { top: TopOptions { limit, ..filters(params)? }, against, sort })
+}
+
+pub fn trends(params: &RequestParams, limit: Option<usize>) -> Result<TrendOptions, Problem> {
+    let directions = [("rising", Direction::Rising), ("falling", Direction::Falling), ("both", Direction::Both)];
+    let usual = TrendOptions::default();
+    Ok(TrendOptions {
+        top: TopOptions { limit, ..filters(params)? },
+        by: params.owned("by").unwrap_or(usual.by),
+        direction: params.choice("direction", &directions)?.unwrap_or_default(),
+        sort: params.choice("sort", TrendOrder::NAMES)?.unwrap_or_default(),
+        figure: None,
+    })
 }
 
 pub fn search(params: &RequestParams, window: Window) -> Result<SearchOptions, Problem> {
+    let (site, language, file_type) = (params.owned("site"), params.owned("language"), params.owned("filetype"));
     Ok(SearchOptions {
         lang: params.owned("lang"),
         limit: window.size,
@@ -133,6 +219,29 @@ pub fn search(params: &RequestParams, window: Window) -> Result<SearchOptions, P
         any: params.flag("any")?,
         rank: params.choice("rank", Rank::NAMES)?.unwrap_or_default(),
         explain: params.flag("explain")?,
+        facets: Facets { site, language, file_type },
         ..SearchOptions::default()
+    })
+}
+
+pub fn compare(app: &App, params: &RequestParams) -> Result<CompareOptions, Problem> {
+    let picked = match (params.text("word_column"), params.text("count_column")) {
+        (Some(word), Some(count)) => Some(format!("{word},{count}")),
+        (None, None) => None,
+        (word, _) => {
+            let lacking = if word.is_none() { "word_column" } else { "count_column" };
+            return Err(Problem::bad(Message::about(lacking, phrase!("must be chosen too"))));
+        }
+    };
+    Ok(CompareOptions {
+        references: vec![app.lists.path_of(params.needed("list")?)?],
+        lang: params.owned("lang"),
+        unit: word_unit(params)?,
+        balanced: params.flag("balanced")?,
+        columns: picked.or(params.owned("columns")),
+        encoding: params.owned("encoding"),
+        conditions: super::scope::conditions(params),
+        report_lang: Some(params.ui_language.code().into()),
+        ..CompareOptions::default()
     })
 }

@@ -3,18 +3,21 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::str::FromStr;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::LazyLock;
 
 use axum::http::{HeaderMap, header};
+use regex::Regex;
 use url::form_urlencoded;
 
 use super::reply::Problem;
+use crate::error::Message;
 use crate::figures::UiLanguage;
+use crate::phrase::phrase;
 
 /// The parameter, and the cookie, that chooses the interface's language.
 pub const UI_PARAMETER: &str = "ui";
 
+#[derive(Clone)]
 pub struct RequestParams {
     pub path: String,
     /// `http://` and the Host header, which the guard has checked.
@@ -22,8 +25,6 @@ pub struct RequestParams {
     pub ui_language: UiLanguage,
     /// Whether another freqdict is asking, as a peer or a crawler.
     pub is_from_freqdict: bool,
-    /// Set once the client has closed the connection, so that a long query can end.
-    pub is_abandoned: Arc<AtomicBool>,
     pairs: Vec<(String, String)>,
     /// The names that a view has asked for.
     known: RefCell<BTreeSet<&'static str>>,
@@ -55,7 +56,6 @@ impl RequestParams {
             ui_language: ui_language.unwrap_or(UiLanguage::English),
             is_from_freqdict: text("user-agent").starts_with("freqdict/"),
             pairs,
-            is_abandoned: Arc::default(),
             known: RefCell::default(),
         }
     }
@@ -78,15 +78,31 @@ impl RequestParams {
         self.text(name).map(str::to_owned)
     }
 
-    pub fn needed(&self, name: &'static str) -> Result<&str, Problem> {
-        self.text(name).ok_or_else(|| Problem::bad(format!("the parameter {name} is missing")))
+    /// Whether the form had this field, even if it was left blank.
+    pub fn has(&self, name: &str) -> bool {
+        self.pairs.iter().any(|pair| pair.0 == name)
     }
 
-    /// A decimal comma will do.
+    /// The values of the parameters whose names begin so, each with the rest of its name.
+    pub fn with_prefix<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.pairs.iter().filter_map(move |(name, value)| Some((name.strip_prefix(prefix)?, value.as_str())))
+    }
+
+    pub fn needed(&self, name: &'static str) -> Result<&str, Problem> {
+        self.text(name).ok_or_else(|| Problem::bad(Message::about(name, "is missing")))
+    }
+
+    /// A number as people write it: `2 000`, `0,5`, or where only a whole number will do, `2,000`.
     pub fn number<T: FromStr>(&self, name: &'static str) -> Result<Option<T>, Problem> {
+        static GROUPED: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"^[1-9]\d{0,2}([\s.,]\d{3})+$").expect("the pattern is valid"));
         let parse = |text: &str| {
-            let number = text.trim().replace(',', ".").parse();
-            number.map_err(|_| Problem::bad(format!("{name} is {text:?}, which is no number that fits there")))
+            let text = text.trim();
+            let grouped =
+                || GROUPED.is_match(text).then(|| text.replace(|c: char| !c.is_ascii_digit(), "").parse().ok())?;
+            text.replace(',', ".").parse().ok().or_else(grouped).ok_or_else(|| {
+                Problem::bad(Message::about(name, phrase!("is {text:?}, which is no number that fits there", text)))
+            })
         };
         self.text(name).map(parse).transpose()
     }
@@ -95,15 +111,14 @@ impl RequestParams {
         let choose = |text: &str| {
             choices.iter().find(|choice| choice.0 == text).map(|choice| choice.1).ok_or_else(|| {
                 let known = Vec::from_iter(choices.iter().map(|choice| choice.0)).join(", ");
-                Problem::bad(format!("{name} is {text:?}; it can be {known}"))
+                Problem::bad(Message::about(name, phrase!("is {text:?}; it can be {known}", text, known)))
             })
         };
         self.text(name).map(choose).transpose()
     }
 
     pub fn flag(&self, name: &'static str) -> Result<bool, Problem> {
-        let is_bare = self.pairs.iter().any(|pair| pair.0 == name);
-        Ok(self.choice(name, &[("1", true), ("true", true), ("0", false), ("false", false)])?.unwrap_or(is_bare))
+        Ok(self.choice(name, &[("1", true), ("true", true), ("0", false), ("false", false)])?.unwrap_or(self.has(name)))
     }
 
     /// The names that no view has asked for.
@@ -126,9 +141,28 @@ impl RequestParams {
         href(path, kept.chain(changes.iter().copied()))
     }
 
-    /// Another view of the same language and sources.
+    /// Another view of the same language and subcorpus, and of lemmas if this one is. `pairs` overrule those.
     pub fn link(&self, path: &str, pairs: &[(&str, &str)]) -> String {
-        let kept = ["lang", "source"].into_iter().filter(|name| pairs.iter().all(|pair| pair.0 != *name));
-        href(path, pairs.iter().copied().chain(kept.flat_map(|name| self.all(name).map(move |value| (name, value)))))
+        let kept = self.lasting().into_iter().filter(|(name, _)| pairs.iter().all(|pair| pair.0 != *name));
+        href(path, pairs.iter().copied().chain(kept))
+    }
+
+    /// The choices that hold from view to view.
+    pub fn lasting(&self) -> Vec<(&'static str, &str)> {
+        let chosen =
+            ["lang", "source", "where"].into_iter().flat_map(|name| self.all(name).map(move |value| (name, value)));
+        let lemmas = self.text("unit").filter(|unit| unit.starts_with("lemma")).map(|_| ("unit", "lemma"));
+        chosen.chain(lemmas).collect()
+    }
+
+    /// The same request with no parameters, for a page that is always about the whole corpus.
+    pub fn bare(&self) -> Self {
+        Self { pairs: Vec::new(), ..self.clone() }
+    }
+
+    /// This view with one value of a repeated parameter taken away.
+    pub fn without(&self, name: &'static str, value: &str) -> String {
+        let others = self.all(name).filter(|own| *own != value).map(|own| (name, own));
+        self.with(&Vec::from_iter(others.chain([(name, "")])))
     }
 }

@@ -1,7 +1,6 @@
 //! Which view answers each address, and the way from a request to a view and back.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use axum::Router;
 use axum::body::Bytes;
@@ -11,69 +10,115 @@ use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
+use tokio::task::AbortHandle;
 
+use super::cache::CacheKey;
+use super::lane::Turn;
 use super::params::{RequestParams, UI_PARAMETER};
 use super::reply::{Outcome, Problem, Reply};
-use super::{App, api, download, feeds, guard, pages, uploads};
+use super::uploads::{self, Destination, Upload};
+use super::{App, api, download, feeds, guard, pages};
 
 const MAX_FORM_BYTES: usize = 1 << 20;
 
 type View = fn(&App, &RequestParams) -> Outcome;
+type UploadView = fn(&App, &RequestParams, Result<Upload, Problem>) -> Outcome;
 type Route = MethodRouter<Arc<App>>;
+/// Tells whether a request may take long.
+type IsSlow = fn(&RequestParams) -> bool;
 
 /// What a view's reply depends on, beside the request.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     /// On the corpus alone, so it is cached.
     Corpus,
-    /// On the corpus alone, so it is cached. Its query is also logged.
+    /// The same, unless there are peers. Its query is also logged.
     Search,
     Live,
+}
+
+const QUICK: IsSlow = |_| false;
+const SLOW: IsSlow = |_| true;
+
+/// Phrases are counted on demand, and so is the dictionary of a subcorpus.
+fn counts_anew(params: &RequestParams) -> bool {
+    let is_of_words = params.text("unit").is_none_or(|unit| ["form", "lemma"].contains(&unit));
+    !is_of_words || ["where", "source", "view"].into_iter().any(|name| params.text(name).is_some())
+}
+
+/// Only the lines of one plain word, in corpus order, cost no more than their page.
+fn scans(params: &RequestParams) -> bool {
+    let options = ["sort", "sample", "first_of", "near", "cql", "counted_by", "view"];
+    params.text("q").is_some_and(|query| !query.chars().all(char::is_alphanumeric))
+        || options.into_iter().any(|name| params.text(name).is_some())
 }
 
 pub fn router(app: Arc<App>) -> Router {
     use Kind::{Corpus, Live, Search};
     let css = "text/css; charset=utf-8";
+    let word_page = || view(Corpus, |params| counts_anew(params) || params.text("sort").is_some(), pages::word);
     Router::new()
-        .route("/", view(Corpus, pages::dictionary))
-        .route("/download", view(Live, download::download))
-        .route("/word", view(Corpus, pages::word))
-        .route("/word/{*word}", view(Corpus, pages::word))
-        .route("/kwic", view(Corpus, pages::kwic))
-        .route("/search", view(Search, pages::search))
-        .route("/similar", view(Corpus, pages::similar))
-        .route("/text", view(Corpus, pages::text))
-        .route("/queries", view(Live, pages::queries))
-        .route("/compare", view(Live, pages::compare))
-        .route("/compare/upload", post(upload).layer(DefaultBodyLimit::max(uploads::MAX_BYTES + MAX_FORM_BYTES)))
-        .route("/crawl", view(Live, pages::crawl).merge(form(pages::steer)))
-        .route("/crawl/progress", view(Live, pages::progress))
-        .route("/sites", view(Corpus, pages::sites))
-        .route("/urls", view(Corpus, pages::urls))
-        .route("/search.rss", view(Corpus, feeds::rss))
-        .route("/opensearch.xml", view(Live, feeds::description))
-        .route("/suggest.json", view(Corpus, feeds::completions))
-        .route("/api/v1/top", view(Corpus, api::top))
-        .route("/api/v1/word", view(Corpus, api::word))
-        .route("/api/v1/word/{*word}", view(Corpus, api::word))
-        .route("/api/v1/kwic", view(Corpus, api::kwic))
-        .route("/api/v1/search", view(Search, api::search))
-        .route("/api/v1/suggest", view(Corpus, api::suggest))
-        .route("/api/v1/status", view(Corpus, api::status))
-        .route("/api/v1/urls", view(Corpus, api::urls))
+        .route("/", view(Corpus, counts_anew, pages::dictionary))
+        .route("/download", view(Live, SLOW, download::download))
+        .route("/word", word_page())
+        .route("/word/{*word}", word_page())
+        .route("/kwic", view(Corpus, scans, pages::kwic))
+        .route("/keywords", view(Live, SLOW, pages::keywords))
+        .route("/trends", view(Corpus, SLOW, pages::trends))
+        .route("/subcorpus", view(Corpus, SLOW, pages::subcorpus))
+        .route("/search", view(Search, QUICK, pages::search))
+        .route("/similar", view(Corpus, QUICK, pages::similar))
+        .route("/text", view(Corpus, QUICK, pages::text))
+        .route("/queries", view(Live, QUICK, pages::queries))
+        .route("/compare", view(Live, |params| params.text("list").is_some(), pages::compare))
+        .route("/compare/upload", upload("/compare", Destination::LIST, pages::add_list))
+        .route("/compare/remove", form("/compare", pages::remove_list))
+        .route("/documents", view(Live, QUICK, pages::documents))
+        .route("/documents/upload", upload("/documents", Destination::DOCUMENTS, pages::add_documents))
+        .route("/documents/fields", upload("/documents", Destination::FIELDS, pages::add_fields))
+        .route(
+            "/documents/remove",
+            view(Live, QUICK, pages::confirm_removal).merge(form("/documents", pages::remove_source)),
+        )
+        .route("/crawl", view(Live, QUICK, pages::crawl).merge(form("/crawl", pages::steer)))
+        .route("/crawl/progress", view(Live, QUICK, pages::progress))
+        .route("/sites", view(Corpus, QUICK, pages::sites))
+        .route("/urls", view(Corpus, QUICK, pages::urls))
+        .route("/search.rss", view(Corpus, QUICK, feeds::rss))
+        .route("/opensearch.xml", view(Live, QUICK, feeds::description))
+        .route("/suggest.json", view(Corpus, QUICK, feeds::completions))
+        .route("/api/v1/top", view(Corpus, counts_anew, api::top))
+        .route("/api/v1/word", view(Corpus, counts_anew, api::word))
+        .route("/api/v1/word/{*word}", view(Corpus, counts_anew, api::word))
+        .route("/api/v1/kwic", view(Corpus, scans, api::kwic))
+        .route("/api/v1/search", view(Search, QUICK, api::search))
+        .route("/api/v1/suggest", view(Corpus, QUICK, api::suggest))
+        .route("/api/v1/status", view(Corpus, counts_anew, api::status))
+        .route("/api/v1/urls", view(Corpus, QUICK, api::urls))
+        .route("/api/v1/count", view(Corpus, SLOW, api::table))
+        .route("/api/v1/collocations", view(Corpus, SLOW, api::table))
+        .route("/api/v1/sketch", view(Corpus, SLOW, api::table))
+        .route("/api/v1/keywords", view(Live, SLOW, api::table))
+        .route("/api/v1/trends", view(Corpus, SLOW, api::table))
+        .route("/api/v1/fields", view(Corpus, SLOW, api::table))
         .route("/assets/style.css", asset(css, include_str!("assets/style.css")))
         .route("/assets/report.css", asset(css, pages::report_style()))
-        .route("/assets/script.js", asset("text/javascript; charset=utf-8", include_str!("assets/script.js")))
+        .route("/assets/script.js", asset("text/javascript; charset=utf-8", SCRIPT))
         .route("/assets/icon.svg", asset("image/svg+xml", include_str!("assets/icon.svg")))
-        .fallback(view(Live, |_, _| Err(Problem::not_found("there is no such page"))))
+        .fallback(view(Live, QUICK, |_, _| Err(Problem::not_found("there is no such page"))))
         .layer(DefaultBodyLimit::max(MAX_FORM_BYTES))
         .layer(middleware::from_fn_with_state(app.clone(), guarded))
         .with_state(app)
 }
 
+const SCRIPT: &str = concat!(include_str!("assets/script.js"), include_str!("assets/upload.js"));
+
 async fn guarded(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
     let mut response = match app.guard.refusal(request.method(), request.headers()) {
-        Some(why) => (StatusCode::FORBIDDEN, why).into_response(),
+        Some(why) => {
+            let language = RequestParams::new("", &[], request.headers()).ui_language;
+            (StatusCode::FORBIDDEN, language.text(why)).into_response()
+        }
         None => next.run(request).await,
     };
     guard::protect(response.headers_mut());
@@ -85,60 +130,75 @@ fn asset(media_type: &str, text: impl Into<Bytes>) -> Route {
     get(move || std::future::ready(reply.clone()))
 }
 
-fn view(kind: Kind, view: View) -> Route {
-    get(move |State(app), word: Result<Path<String>, PathRejection>, uri: Uri, headers: HeaderMap| {
-        let mut params = RequestParams::new(uri.path(), uri.query().unwrap_or_default().as_bytes(), &headers);
-        word.into_iter().for_each(|Path(word)| params.add("word", word));
-        answer(app, params, move |app, params| {
-            if let (Kind::Search, Some(log), Some(query)) = (kind, &app.queries, params.text("q"))
-                && params.text("page").or(params.text("offset")).is_none()
-            {
-                log.note(query)?;
-            }
-            match kind {
-                Kind::Live => view(app, params),
-                Kind::Search if !app.peers.is_empty() => view(app, params),
-                _ => {
-                    let request = format!("{} {}{uri}", params.ui_language.code(), params.origin);
-                    app.replies.get_or_make(app.corpus.generation(), request, || view(app, params))
+fn view(kind: Kind, is_slow: IsSlow, view: View) -> Route {
+    get(
+        move |State(app): State<Arc<App>>, word: Result<Path<String>, PathRejection>, uri: Uri, headers: HeaderMap| async move {
+            let mut params = RequestParams::new(uri.path(), uri.query().unwrap_or_default().as_bytes(), &headers);
+            word.into_iter().for_each(|Path(word)| params.add("word", word));
+            let is_cached = kind == Kind::Corpus || (kind == Kind::Search && app.peers.is_empty());
+            let request = format!("{} {}{uri}", params.ui_language.code(), params.origin);
+            let key = is_cached.then(|| CacheKey { generation: app.corpus.generation(), request });
+            let cached = key.as_ref().and_then(|key| app.replies.get(key));
+            // A copy is asked, so that the API still names the parameters that the view itself ignores.
+            let waits = cached.is_none() && is_slow(&params.clone());
+            let turn = if waits { Some(app.slow_lane.enter().await) } else { None };
+            let work = move |app: &App, params: &RequestParams| {
+                if let (Kind::Search, Some(log), Some(query)) = (kind, &app.queries, params.text("q"))
+                    && params.text("page").or(params.text("offset")).is_none()
+                {
+                    log.note(query)?;
                 }
-            }
-        })
-    })
+                cached.map_or_else(
+                    || view(app, params).inspect(|reply| key.into_iter().for_each(|key| app.replies.offer(key, reply))),
+                    Ok,
+                )
+            };
+            answer(app, params, turn, work).await
+        },
+    )
 }
 
-fn form(view: View) -> Route {
-    post(move |State(app), uri: Uri, headers: HeaderMap, body: Result<Bytes, BytesRejection>| {
-        let params = RequestParams::new(uri.path(), body.as_deref().unwrap_or_default(), &headers);
-        answer(app, params, move |app, params| match body {
+/// `page` is the address of the page that the form stands on, which shows its faults.
+fn form(page: &'static str, view: View) -> Route {
+    post(move |State(app), headers: HeaderMap, body: Result<Bytes, BytesRejection>| {
+        let params = RequestParams::new(page, body.as_deref().unwrap_or_default(), &headers);
+        answer(app, params, None, move |app, params| match body {
             Ok(_) => view(app, params),
             Err(refusal) => Err(Problem::new(refusal.status(), "the form is cut short, or over the limit of 1 MB")),
         })
     })
 }
 
-async fn upload(State(app): State<Arc<App>>, headers: HeaderMap, form: Multipart) -> Reply {
-    let mut params = RequestParams::new("/compare", &[], &headers);
-    let file = uploads::receive(form, &mut params).await;
-    answer(app, params, |app, params| Ok(Reply::see(&params.with(&[("list", &app.uploads.keep(&file?)?)])))).await
+fn upload(page: &'static str, destination: Destination, view: UploadView) -> Route {
+    let route = post(move |State(app): State<Arc<App>>, headers: HeaderMap, form: Multipart| async move {
+        let mut params = RequestParams::new(page, &[], &headers);
+        let received = uploads::receive(&app.dir, destination, &headers, form, &mut params).await;
+        answer(app, params, None, move |app, params| view(app, params, received)).await
+    });
+    // `receive` has a limit of its own, and can say what it is.
+    route.layer(DefaultBodyLimit::disable())
 }
 
-/// The server drops a request's future when its connection closes, and this with it.
-struct Waiting(Arc<AtomicBool>);
+/// The server drops a request's future when its connection closes, and this with it. That stops the work.
+struct Waiting {
+    task: AbortHandle,
+    turn: Option<Arc<Turn>>,
+}
 
 impl Drop for Waiting {
     fn drop(&mut self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.task.abort();
+        self.turn.iter().for_each(|turn| turn.threads.set_stopped(true));
     }
 }
 
 async fn answer(
     app: Arc<App>,
     params: RequestParams,
+    turn: Option<Turn>,
     work: impl FnOnce(&App, &RequestParams) -> Outcome + Send + 'static,
 ) -> Reply {
-    let _waiting = Waiting(params.is_abandoned.clone());
-    let answered = tokio::task::spawn_blocking(move || {
+    let respond = move || {
         let reply = work(&app, &params).unwrap_or_else(|problem| match params.path.starts_with("/api/") {
             true => api::problem(&problem),
             false => pages::problem(&params, &problem),
@@ -152,7 +212,15 @@ async fn answer(
             }
             None => reply,
         }
+    };
+    // The turn ends once both the work and the waiting for it have.
+    let turn = turn.map(Arc::new);
+    let own_turn = turn.clone();
+    let answered = tokio::task::spawn_blocking(move || match own_turn {
+        Some(turn) => turn.threads.run(respond),
+        None => respond(),
     });
+    let _waiting = Waiting { task: answered.abort_handle(), turn };
     let fault =
         |_| api::problem(&Problem::new(StatusCode::INTERNAL_SERVER_ERROR, "the request met a fault in freqdict"));
     answered.await.unwrap_or_else(fault)

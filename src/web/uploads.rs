@@ -1,84 +1,147 @@
-//! The lists that were uploaded for comparing. The last few are kept while the server runs, so that their reports have addresses.
+//! Receives the files of a form. They stream to a folder of their own inside the corpus's, and never lie in memory whole.
 
-use std::collections::VecDeque;
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::path::{Path, PathBuf};
 
-use axum::body::Bytes;
 use axum::extract::Multipart;
 use axum::extract::multipart::MultipartError;
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, StatusCode, header};
 use tempfile::TempDir;
+use tokio::io::AsyncWriteExt;
 
-use super::lock;
 use super::params::RequestParams;
 use super::reply::Problem;
-use crate::error::{At, Result};
+use crate::error::At;
+use crate::facade::printable;
+use crate::files::{UPLOADED_DOCUMENTS, UPLOADED_LISTS};
+use crate::phrase::phrase;
 
-pub const MAX_BYTES: usize = 100 << 20;
-const KEPT: usize = 8;
-const MAX_NAME: usize = 50;
+/// These are for the form's other fields, and for what stands between its parts.
+const MAX_FIELDS: usize = 50;
+const MAX_FIELD_BYTES: usize = 64 << 10;
+const FRAMING_BYTES: u64 = 1 << 10;
+/// Most file systems take 255 bytes in a name, and 4,096 in a path.
+const MAX_NAME_BYTES: usize = 200;
+const MAX_FOLDERS: usize = 12;
 
-pub struct Received {
-    name: String,
-    bytes: Bytes,
+/// Where one form's files go, and how much it may send.
+#[derive(Clone, Copy)]
+pub struct Destination {
+    folder: &'static str,
+    pub max_megabytes: u64,
+    pub max_files: usize,
 }
 
+impl Destination {
+    pub const DOCUMENTS: Self = Self { folder: UPLOADED_DOCUMENTS, max_megabytes: 2048, max_files: 20_000 };
+    pub const FIELDS: Self = Self { folder: UPLOADED_DOCUMENTS, max_megabytes: 100, max_files: 1 };
+    pub const LIST: Self = Self { folder: UPLOADED_LISTS, max_megabytes: 100, max_files: 1 };
+
+    fn refusal(self) -> Problem {
+        let limit = self.max_megabytes;
+        Problem::new(StatusCode::PAYLOAD_TOO_LARGE, phrase!("the upload is over the limit of {limit} MB", limit))
+    }
+}
+
+/// The files are deleted when this is dropped, unless its folder is kept.
 pub struct Upload {
-    pub id: String,
-    pub name: String,
     pub folder: TempDir,
+    pub files: Vec<PathBuf>,
 }
 
 impl Upload {
-    pub fn path(&self) -> PathBuf {
-        self.folder.path().join(&self.name)
+    pub fn only_file(&self) -> Result<&Path, Problem> {
+        self.files.first().map(PathBuf::as_path).ok_or_else(|| Problem::bad("no file was chosen"))
     }
 }
 
-#[derive(Default)]
-pub struct Uploads(Mutex<VecDeque<Arc<Upload>>>);
-
-/// Returns the form's file, and adds its other fields to `ask`.
-pub async fn receive(mut form: Multipart, params: &mut RequestParams) -> Result<Received, Problem> {
-    let refused = |error: MultipartError| match error.status() {
-        status @ StatusCode::PAYLOAD_TOO_LARGE => {
-            Problem::new(status, format!("the list is over the limit of {} MB", MAX_BYTES >> 20))
+/// Adds the form's other fields to `params`.
+pub async fn receive(
+    corpus: &Path,
+    destination: Destination,
+    headers: &HeaderMap,
+    mut form: Multipart,
+    params: &mut RequestParams,
+) -> Result<Upload, Problem> {
+    let mut room = destination.max_megabytes << 20;
+    let announced = headers.get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
+    if announced.is_some_and(|length| length > room + FRAMING_BYTES * (destination.max_files + MAX_FIELDS) as u64) {
+        return Err(destination.refusal());
+    }
+    let parent = corpus.join(destination.folder);
+    std::fs::create_dir_all(&parent).at(&parent)?;
+    // Its name ends up in each document's address, so a file never replaces another of the same name.
+    let time = chrono::Utc::now().format("%Y-%m-%d-%H%M%S-").to_string();
+    let folder = tempfile::Builder::new().prefix(&time).rand_bytes(4).tempdir_in(&parent).at(&parent)?;
+    let (mut files, mut fields) = (Vec::new(), 0);
+    let cut_short = |_: MultipartError| Problem::bad("the upload was cut short");
+    while let Some(mut field) = form.next_field().await.map_err(cut_short)? {
+        let Some(given_name) = field.file_name() else {
+            let (name, mut value) = (field.name().unwrap_or_default().to_owned(), Vec::new());
+            fields += 1;
+            while let Some(chunk) = field.chunk().await.map_err(cut_short)? {
+                value.extend(chunk);
+                if value.len() > MAX_FIELD_BYTES || fields > MAX_FIELDS {
+                    return Err(destination.refusal());
+                }
+            }
+            params.add(&name, String::from_utf8_lossy(&value).into_owned());
+            continue;
+        };
+        // A browser sends a file field in which nothing was chosen as a file with no name.
+        let Some(inside) = relative_path(given_name) else { continue };
+        if files.len() == destination.max_files {
+            return Err(Problem::bad(phrase!(
+                "one upload may have {most} files at most",
+                most = destination.max_files
+            )));
         }
-        status => Problem::new(status, error.body_text()),
+        let path = unused(folder.path().join(inside));
+        std::fs::create_dir_all(path.parent().unwrap_or(folder.path())).at(&path)?;
+        let mut file = tokio::fs::File::create_new(&path).await.at(&path)?;
+        while let Some(chunk) = field.chunk().await.map_err(cut_short)? {
+            room = room.checked_sub(chunk.len() as u64).ok_or_else(|| destination.refusal())?;
+            file.write_all(&chunk).await.at(&path)?;
+        }
+        file.flush().await.at(&path)?;
+        files.push(path);
+    }
+    Ok(Upload { folder, files })
+}
+
+/// A path that stays inside its folder on any system. `None` for no name, and for a hidden file, as in any folder that is read.
+fn relative_path(given: &str) -> Option<PathBuf> {
+    let parts = Vec::from_iter(given.split(['/', '\\']).filter(|part| !["", ".", ".."].contains(part)));
+    let plain = |part: &&str| {
+        let name = printable(part).replace([':', '*', '?', '"', '<', '>', '|'], "_");
+        let name = name[name.ceil_char_boundary(name.len().saturating_sub(MAX_NAME_BYTES))..].trim_matches(['.', ' ']);
+        if name.is_empty() { "_".to_owned() } else { name.to_owned() }
     };
-    let mut file = None;
-    while let Some(field) = form.next_field().await.map_err(refused)? {
-        match (field.file_name().map(plain_name), field.name().unwrap_or_default().to_owned()) {
-            (Some(name), _) => file = Some(Received { name, bytes: field.bytes().await.map_err(refused)? }),
-            (None, name) => params.add(&name, field.text().await.map_err(refused)?),
+    let is_wanted = !parts.is_empty() && !parts.iter().any(|part| part.starts_with('.'));
+    is_wanted.then(|| parts[parts.len().saturating_sub(MAX_FOLDERS + 1)..].iter().map(plain).collect())
+}
+
+/// Two files of one upload may have the same name.
+fn unused(path: PathBuf) -> PathBuf {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let numbered = (2..).map(|number| path.with_file_name(format!("({number}) {name}")));
+    std::iter::once(path.clone()).chain(numbered).find(|path| !path.exists()).unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_leads_out_of_its_folder() {
+        for (given, kept) in [
+            ("powieści/Prus/Lalka.txt", Some("powieści/Prus/Lalka.txt")),
+            ("../../etc/passwd", Some("etc/passwd")),
+            ("/a/\u{200b}../b", Some("a/_/b")),
+            ("C:\\teksty\\a?.txt", Some("C_/teksty/a_.txt")),
+            ("teksty/.DS_Store", None),
+            ("", None),
+        ] {
+            assert_eq!(relative_path(given), kept.map(PathBuf::from), "{given}");
         }
-    }
-    file.filter(|file| !file.bytes.is_empty()).ok_or_else(|| Problem::bad("no file was chosen, or it is empty"))
-}
-
-/// A name that stays inside its folder.
-fn plain_name(given: &str) -> String {
-    let last = given.rsplit(['/', '\\']).next().unwrap_or_default().trim_start_matches('.');
-    let letters = last.chars().skip(last.chars().count().saturating_sub(MAX_NAME));
-    let name: String = letters.map(|c| if c.is_alphanumeric() || ".-".contains(c) { c } else { '_' }).collect();
-    if name.contains(char::is_alphanumeric) { name } else { "list".into() }
-}
-
-impl Uploads {
-    /// Returns its id.
-    pub fn keep(&self, file: &Received) -> Result<String> {
-        let (id, folder) = (uuid::Uuid::new_v4().simple().to_string(), tempfile::tempdir().at(&std::env::temp_dir())?);
-        let upload = Upload { id: id.clone(), name: file.name.clone(), folder };
-        std::fs::write(upload.path(), &file.bytes).at(&upload.path())?;
-        let mut kept = lock(&self.0);
-        kept.push_front(Arc::new(upload));
-        kept.truncate(KEPT);
-        Ok(id)
-    }
-
-    /// The latest first.
-    pub fn all(&self) -> Vec<Arc<Upload>> {
-        lock(&self.0).iter().cloned().collect()
     }
 }

@@ -170,3 +170,14 @@ fn phrases_are_compared_with_phrases_and_rates_have_no_total() {
     let row = desk.rows("compare a.csv --subject pairs.csv --no-report").remove(0);
     assert_eq!([&row["entries"], &row["shared"], &row["total"]], [&json!(3), &json!(2), &json!(null)]);
 }
+
+#[test]
+fn the_report_and_the_summary_agree_on_a_short_list() {
+    let desk = Desk::with_texts(&["kot kot kot kot pies pies pies sowa sowa żaba"]);
+    desk.write("short.csv", "kot,9\npies,5\nżaba,2\n");
+    assert_eq!(desk.rows("compare short.csv --report report.md")[0]["top_overlap"], 2);
+    let report = desk.read("report.md");
+    for said in ["share 2 of their top 3", "in the top 3 of every list (2)", "| 3 | sowa | żaba |"] {
+        assert!(report.contains(said), "{said}: {report}");
+    }
+}

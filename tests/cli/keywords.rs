@@ -120,7 +120,8 @@ fn trends_go_both_ways_and_leave_small_periods_out() {
     assert_eq!(desk.read("trends.svg").matches("<polyline").count(), 2);
     desk.ok("trends --all --figure all.svg");
     assert!(
-        desk.read("all.svg").contains("telefon (mean 4400.0 per million)") && !desk.read("trends.svg").contains("mean")
+        desk.read("all.svg").contains("telefon (mean 4,400.0 per million)")
+            && !desk.read("trends.svg").contains("mean")
     );
     assert_eq!(
         desk.column("count nowy --by year --figure word.svg", "value"),

@@ -273,3 +273,15 @@ fn a_bilingual_list_searches_across_languages_in_any_form() {
         assert_eq!(desk.rows(&format!("search {query} --synonyms pary.csv")).len(), 2, "{query}");
     }
 }
+
+#[test]
+fn a_snippet_has_the_phrase_or_else_most_of_the_words() {
+    let filler = "Nie wie nikt, czy to jest prawda. ".repeat(9) + "Tak";
+    let text = format!("Do lasu, do wody, do pola. {filler}. Stary pies. {filler}. Wraca stary kot do domu. {filler}.");
+    let desk = Desk::with_texts(&[&text]);
+    for query in ["\"do domu\"", "stary kot"] {
+        let output = desk.command("search --format jsonl").arg(query).output().unwrap();
+        let hit: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert!(hit["snippet"].as_str().unwrap().contains("stary kot do domu"), "{hit}");
+    }
+}

@@ -84,7 +84,7 @@ fn a_line_leads_to_its_place_in_the_stored_text() {
     let lines = client.page(&format!("/kwic?q={}", own_word(420)));
     let address = &Regex::new(r#"href="(/text[^"]+)#hit"#).unwrap().captures(&lines).unwrap()[1];
     let text = client.page(&address.replace("&amp;", "&"));
-    assert!(text.contains(&format!("<mark>{}</mark>", own_word(420))) && text.contains("Page 3 of 3"));
+    assert!(text.contains(&format!("<mark id=\"hit\">{}</mark>", own_word(420))) && text.contains("Page 3 of 3"));
     assert!(!lines.contains("href=\"file:") && !text.contains("href=\"file:"));
 }
 
@@ -118,7 +118,7 @@ fn every_view_answers_in_both_languages() {
     assert!(client.send("GET /", "Accept-Language: de, pl-PL;q=0.8, en;q=0.5\r\n", b"").body.contains("Słownik"));
     assert!(client.get("/?ui=pl").headers.contains("set-cookie: ui=pl"));
     assert!(client.send("GET /", "Cookie: a=b; ui=pl\r\nAccept-Language: en\r\n", b"").body.contains("Słownik"));
-    assert_eq!(client.page("/").matches("<th scope=\"row\"").count(), 300);
+    assert_eq!(client.page("/").matches("scope=\"row\"").count(), 300);
     assert!(client.page("/search?q=wodda").contains("Did you mean"));
     assert_eq!(client.get("/text?url=http://kuchnia.example/nothing").status, 404);
 }
@@ -242,9 +242,9 @@ fn only_uploads_and_built_in_lists_can_be_compared() {
     };
     let report = client.page(&place("../../moja <lista>.csv", "słowo;liczba\nw;50\ni;40\nwoda;3\n".as_bytes()));
     assert!(
-        report.contains("corpus beside moja__lista_") && !report.contains(&*std::env::temp_dir().to_string_lossy())
+        report.contains("corpus beside moja _lista_") && !report.contains(&*std::env::temp_dir().to_string_lossy())
     );
-    assert_eq!(client.get(&place("obraz.png", b"\x89PNG\r\n\x1a\n\0\0\0\0")).status, 400);
+    assert_eq!(client.upload("obraz.png", b"\x89PNG\r\n\x1a\n\0\0\0\0").status, 400);
     desk.write("own.csv", "w,5\ni,4\n");
     assert_eq!(client.get("/compare?list=own.csv").status, 404);
 }
@@ -292,7 +292,7 @@ fn a_paused_crawl_keeps_its_limit_and_a_refresh_sees_a_change() {
 fn a_fault_is_worded_with_the_forms_labels_and_not_with_flags() {
     let (_desk, client) = demo();
     let said = |path: &str| client.get(path).body;
-    assert!(said("/?match=(&ui=pl").contains("“Wyrażenie regularne” is no regular expression"));
+    assert!(said("/?match=(&ui=pl").contains("„Wzorzec”: nie jest poprawnym wzorcem"));
     assert!(said("/api/v1/top?up_to_coverage=200").contains("\"up_to_coverage needs a percentage"));
     for path in ["/kwic?q=i&source=nowhere", "/api/v1/word?q=nie+ma", "/?up_to_coverage=200"] {
         assert_eq!(client.get(path).status, 400);

@@ -45,14 +45,18 @@ def running(server):
 
 
 def web_server(answer, host="127.0.0.1"):
-    """`answer(request)` gives a media type and a text, or None for 404. The server's `asked` lists the paths."""
+    """`answer(request)` gives a media type and a text, a status alone, or None for 404.
+
+    The server's `asked` lists the paths.
+    """
 
     class Handler(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
             server.asked.append(self.path)
             found = answer(self)
-            kind, body = found or ("text/plain", "")
-            self.send_response(200 if found else 404)
+            status, (kind, body) = (200, found) if isinstance(found, tuple) else (found or 404, ("text/plain", ""))
+            self.send_response(status)
+            self.send_header("ETag", f'"{hash(body)}"')
             self.send_header("Content-Type", f"{kind}; charset=utf-8")
             self.send_header("Content-Length", len(body.encode()))
             self.end_headers()
@@ -75,3 +79,19 @@ def counts(corpus):
 def fates(corpus):
     """The reason of each address, or else its state."""
     return {row["url"]: row["reason"] or row["state"] for row in rows("--corpus", corpus, "urls")}
+
+
+@contextlib.contextmanager
+def serving(corpus, *flags, **environment):
+    """Gives the address of `freqdict serve`, and kills it afterwards, as a power cut would."""
+    command = [FREQDICT, "serve", "-q", "--port", "0", "--corpus", corpus, *flags]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.kill()
+
+
+def figure(page, name):
+    """The value on a page's card with this name."""
+    return page.locator(".figures div", has=page.get_by_text(name, exact=True)).locator("dd")

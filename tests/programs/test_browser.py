@@ -1,15 +1,12 @@
-"""The web interface in headless Chromium. CHROMIUM names another browser than the one on the path."""
+"""The demo in headless Chromium, from an empty corpus on, and pages that hold hostile text."""
 
 import http.server
-import os
 import re
-import shutil
-import subprocess
 import threading
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from support import FREQDICT, run
+from playwright.sync_api import expect
+from support import FREQDICT, figure, run, serving
 
 SCRIPT = "<script>window.ran=1</script><img src=x onerror=window.ran=1>"
 ESCAPED = SCRIPT.replace("<", "&lt;")
@@ -17,38 +14,16 @@ HOSTILE = f"""<!DOCTYPE html><meta charset=utf-8><title>Żuraw {ESCAPED}</title>
 <p>Żuraw stoi nad rzeką i nie wie, że już jest zima, a {ESCAPED} to tylko tekst, który nie może się wykonać.
 Dlatego czytamy go tak samo jak każde inne zdanie na tej stronie. <a href='/x"><script>window.ran=1</script>'>dalej</a>"""
 
-expect.set_options(timeout=40_000)
-
-
-@pytest.fixture(scope="session")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium"))
-
 
 @pytest.fixture
 def address(tmp_path):
-    command = [FREQDICT, "serve", "-q", "--port", "0", "--corpus", tmp_path / "corpus"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        yield server.stdout.readline().strip()
-        server.kill()
+    with serving(tmp_path / "corpus") as address:
+        yield address
 
 
 @pytest.fixture
 def demo(address, tmp_path):
     run(FREQDICT, "build", "-q", "--demo", "--corpus", tmp_path / "corpus")
-
-
-@pytest.fixture
-def page(browser, address):
-    """It fails its test on a script's error, a breach of the policy, or a request that leaves the server."""
-    with browser.new_context(base_url=address, locale="en") as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-        yield page
-        assert faults == []
 
 
 @pytest.fixture
@@ -66,10 +41,6 @@ def other_site(address):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
-
-
-def figure(page, name):
-    return page.locator(".figures div", has=page.get_by_text(name, exact=True)).locator("dd")
 
 
 def test_the_demo_is_crawled_from_the_form_with_a_pause(page):
@@ -100,7 +71,7 @@ def test_a_word_leads_to_its_lines_and_a_line_to_its_text(page, demo):
     expect(page).to_have_url(re.compile("/kwic"))
     expect(page.locator(".lines tr")).to_have_count(int(count))
     page.locator(".lines .origin a").last.click()
-    expect(page.locator("#hit mark")).to_have_text(re.compile(f"^{written}$", re.IGNORECASE))
+    expect(page.locator("mark#hit")).to_have_text(re.compile(f"^{written}$", re.IGNORECASE))
 
 
 def test_search_completes_and_works_by_keyboard(page, demo):
@@ -116,7 +87,7 @@ def test_search_completes_and_works_by_keyboard(page, demo):
     facet = page.locator(".facet a").last
     documents = facet.locator(".faint").inner_text()
     facet.click()
-    expect(page).to_have_url(re.compile("site"))
+    expect(page).to_have_url(re.compile("site="))
     expect(page.locator("#total")).to_have_text(documents)
 
 
@@ -124,7 +95,7 @@ def test_an_uploaded_list_gets_a_report(page, demo, tmp_path):
     (tmp_path / "moja.csv").write_text("słowo;liczba\nw;900\nsię;700\nże;400\nżółw;300\n", encoding="cp1250")
     page.goto("/compare")
     page.get_by_label("Or your own list").set_input_files(tmp_path / "moja.csv")
-    page.get_by_role("button", name="Upload and compare").click()
+    page.get_by_role("button", name="Show the report").click()
     expect(page.locator(".report h1")).to_have_text("Word frequencies: corpus beside moja")
     expect(page.locator(".report")).to_contain_text("żółw")
 

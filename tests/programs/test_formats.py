@@ -42,18 +42,6 @@ def expected(source):
     return counts
 
 
-@pytest.fixture(scope="module")
-def convert(tmp_path_factory):
-    profile = tmp_path_factory.mktemp("office").as_uri()
-
-    def convert(file, kind, *flags):
-        office = ["soffice", f"-env:UserInstallation={profile}", "--headless", *flags]
-        run(*office, "--convert-to", kind, "--outdir", file.parent / "out", file)
-        return file.parent / "out" / f"{file.stem}.{kind.split(':')[0]}"
-
-    return convert
-
-
 def assert_same(found, expected):
     assert (found - expected, expected - found) == ({}, {})
 

@@ -93,8 +93,10 @@ def test_a_page_reaches_nothing_that_the_crawler_may_not(tmp_path):
             f"new Worker(URL.createObjectURL(new Blob([`fetch('http://{there}/')`])))",
             f"navigator.sendBeacon('http://{there}/')",
             f"document.head.innerHTML = '<link rel=preconnect href=http://{there}>'",
-            f"const peer = new RTCPeerConnection({{iceServers: [{{urls: 'stun:{there}'}}]}});"
-            "peer.createDataChannel('a'); peer.setLocalDescription()",
+            (
+                f"const peer = new RTCPeerConnection({{iceServers: [{{urls: 'stun:{there}'}}]}});"
+                "peer.createDataChannel('a'); peer.setLocalDescription()"
+            ),
             "fetch('/tajne')",
             "fetch('/jawne')",
         ]

@@ -24,38 +24,38 @@ pub fn findings(
         "lemma" => say!(
             ui_language,
             "{subject} and {reference} share {shared} of their top {top} lemmas.",
-            "Lematy wspólne dla czołówek list {subject} i {reference}: {shared} na {top}."
+            subject,
+            reference,
+            shared,
+            top
         ),
         _ => say!(
             ui_language,
             "{subject} and {reference} share {shared} of their top {top} forms.",
-            "Formy wspólne dla czołówek list {subject} i {reference}: {shared} na {top}."
+            subject,
+            reference,
+            shared,
+            top
         ),
     };
     if let Some(covered) = comparison.subject_covered.map(|covered| ui_language.number(covered, 1)) {
         text += &say!(
             ui_language,
             " The words of {reference} make up {covered}% of all that {subject} counts.",
-            " Słowa z listy {reference} stanowią {covered}% wystąpień z listy {subject}."
+            reference,
+            covered,
+            subject
         );
     }
     let some = |words: &[String]| (!words.is_empty()).then(|| words[..words.len().min(6)].join(", "));
     if let Some(words) = some(&comparison.over_used) {
-        text += &say!(
-            ui_language,
-            " Clearly commoner in {subject}: {words}.",
-            " Wyraźnie częstsze na liście {subject}: {words}."
-        );
+        text += &say!(ui_language, " Clearly commoner in {subject}: {words}.", subject, words);
     }
     if let Some(words) = some(&comparison.under_used) {
-        text += &say!(ui_language, " Clearly rarer: {words}.", " Wyraźnie rzadsze: {words}.");
+        text += &say!(ui_language, " Clearly rarer: {words}.", words);
     }
     if let Some(words) = some(&comparison.only_in_subject) {
-        text += &say!(
-            ui_language,
-            " Common there, and not listed in {reference}: {words}.",
-            " Częste, a nieobecne na liście {reference}: {words}."
-        );
+        text += &say!(ui_language, " Common there, and not listed in {reference}: {words}.", reference, words);
     }
     text
 }
@@ -66,31 +66,31 @@ pub fn cautions(pair: &Pair, ui_language: UiLanguage) -> Vec<String> {
     for list in &pair.lists {
         let name = super::short_name(&list.name);
         match list.figure {
-            Figure::Ranks => cautions.push(say!(
-                ui_language,
-                "{name} has ranks only, so there are no rates and no keyness.",
-                "Lista {name} podaje tylko rangi, więc nie obliczono częstości ani kluczowości."
-            )),
-            Figure::Rates | Figure::Estimates => cautions.push(say!(
-                ui_language,
-                "{name} has rates and no counts, so there is no G².",
-                "Lista {name} podaje częstości względne, a nie liczby wystąpień, więc nie obliczono G²."
-            )),
+            Figure::Ranks => {
+                cautions.push(say!(ui_language, "{name} has ranks only, so there are no rates and no keyness.", name))
+            }
+            Figure::Rates | Figure::Estimates => {
+                cautions.push(say!(ui_language, "{name} has rates and no counts, so there is no G².", name))
+            }
             Figure::Counts if list.is_summed && list.is_cut => cautions.push(say!(
                 ui_language,
                 "The lemmas of {name} lack their rarer forms, so there is no G².",
-                "Lematom listy {name} brakuje rzadszych form, więc nie obliczono G²."
+                name
             )),
             Figure::Counts => {}
         }
         if list.is_cut && list.figure != Figure::Ranks {
-            cautions.push(say!(ui_language, "{name} stops short of its rare words: one that it lacks is not taken for absent, and is no keyword.", "Lista {name} nie sięga rzadkich słów: słowa, którego w niej brak, nie uznano za nieobecne ani za kluczowe."));
+            cautions.push(say!(
+                ui_language,
+                "{name} stops short of its rare words: one that it lacks is not taken for absent, and is no keyword.",
+                name
+            ));
         }
         if list.total.is_none() && pair.sizes.is_some() {
-            cautions.push(say!(ui_language, "The total of {name} is unknown, so the sides are measured within the words whose figures both tell, and its rates are estimates.", "Suma listy {name} jest nieznana, więc obie strony zmierzono w obrębie słów o znanych liczbach, a jej częstości są szacunkowe."));
+            cautions.push(say!(ui_language, "The total of {name} is unknown, so the sides are measured within the words whose figures both tell, and its rates are estimates.", name));
         }
         if list.endings.is_some() {
-            cautions.push(say!(ui_language, "{name} splits endings off words and spells abbreviations out: its rows tagged aglt are left out, and by, abbreviations, hyphenated words, and disputed lemmas and parts of speech are no keywords.", "Lista {name} oddziela końcówki od słów i rozwija skróty: pominięto wiersze ze znacznikiem aglt, a by, skróty, wyrazy z łącznikiem oraz sporne lematy i części mowy nie mogą być kluczowe."));
+            cautions.push(say!(ui_language, "{name} splits endings off words and spells abbreviations out: its rows tagged aglt are left out, and by, abbreviations, hyphenated words, and disputed lemmas and parts of speech are no keywords.", name));
         }
     }
     cautions
@@ -104,8 +104,7 @@ pub fn blocks(
     ui_language: UiLanguage,
 ) -> Vec<Block> {
     let [subject, reference] = names;
-    let mut blocks =
-        vec![Block::Heading(2, say!(ui_language, "{subject} beside {reference}", "{subject} a {reference}"))];
+    let mut blocks = vec![Block::Heading(2, say!(ui_language, "{subject} beside {reference}", subject, reference))];
     let cautions = cautions(pair, ui_language);
     blocks.extend((!cautions.is_empty()).then_some(Block::Points(cautions)));
     blocks.push(Block::Group(
@@ -116,26 +115,10 @@ pub fn blocks(
     ));
     let mut tables = Vec::new();
     for (name, caption, words) in [
-        (
-            "over-used",
-            say!(ui_language, "Commoner in {subject}", "Częstsze na liście {subject}"),
-            pair.keywords(0, KEYWORDS),
-        ),
-        (
-            "under-used",
-            say!(ui_language, "Commoner in {reference}", "Częstsze na liście {reference}"),
-            pair.keywords(1, KEYWORDS),
-        ),
-        (
-            "only-subject",
-            say!(ui_language, "Listed only in {subject}", "Tylko na liście {subject}"),
-            pair.only_in(0, KEYWORDS),
-        ),
-        (
-            "only-reference",
-            say!(ui_language, "Listed only in {reference}", "Tylko na liście {reference}"),
-            pair.only_in(1, KEYWORDS),
-        ),
+        ("over-used", say!(ui_language, "Commoner in {subject}", subject), pair.keywords(0, KEYWORDS)),
+        ("under-used", say!(ui_language, "Commoner in {reference}", reference), pair.keywords(1, KEYWORDS)),
+        ("only-subject", say!(ui_language, "Listed only in {subject}", subject), pair.only_in(0, KEYWORDS)),
+        ("only-reference", say!(ui_language, "Listed only in {reference}", reference), pair.only_in(1, KEYWORDS)),
     ] {
         let rows: Vec<WordRow> = words.iter().map(|word| pair.row(word)).collect();
         tables.extend((!rows.is_empty()).then(|| words_table(format!("{name}-{number}"), caption, &rows, ui_language)));
@@ -144,7 +127,8 @@ pub fn blocks(
         blocks.push(Block::Paragraph(say!(
             ui_language,
             "Below, A is {subject} and B is {reference}.",
-            "Poniżej A to {subject}, a B to {reference}."
+            subject,
+            reference
         )));
     }
     blocks.push(Block::Group(tables));
@@ -154,32 +138,20 @@ pub fn blocks(
 fn measures(number: usize, comparison: &Comparison, [subject, reference]: Names<'_>, ui_language: UiLanguage) -> Block {
     let overlap = |(&depth, &shared): (&usize, &u64)| {
         let depth = ui_language.whole(depth);
-        (say!(ui_language, "Shared in the top {depth}", "Wspólne na pozycjach 1–{depth}"), Some(shared as f64), 0)
+        (say!(ui_language, "Shared in the top {depth}", depth), Some(shared as f64), 0)
     };
     let rows = comparison.overlaps.iter().map(overlap).chain([
-        (say!(ui_language, "Shared in all", "Wspólne ogółem"), Some(comparison.shared as f64), 0),
-        (
-            say!(ui_language, "{subject} covered by {reference}, %", "Pokrycie listy {subject} przez {reference}, %"),
-            comparison.subject_covered,
-            1,
-        ),
-        (
-            say!(ui_language, "{reference} covered by {subject}, %", "Pokrycie listy {reference} przez {subject}, %"),
-            comparison.reference_covered,
-            1,
-        ),
-        (say!(ui_language, "Spearman's rho", "Rho Spearmana"), comparison.spearman, 3),
-        (say!(ui_language, "Rank-biased overlap", "Zgodność ważona rangą (RBO)"), Some(comparison.rbo), 3),
-        (
-            say!(ui_language, "Jensen-Shannon divergence, bits", "Dywergencja Jensena-Shannona, bity"),
-            comparison.js_divergence,
-            3,
-        ),
+        (say!(ui_language, "Shared in all"), Some(comparison.shared as f64), 0),
+        (say!(ui_language, "{subject} covered by {reference}, %", subject, reference), comparison.subject_covered, 1),
+        (say!(ui_language, "{reference} covered by {subject}, %", reference, subject), comparison.reference_covered, 1),
+        (say!(ui_language, "Spearman's rho"), comparison.spearman, 3),
+        (say!(ui_language, "Rank-biased overlap"), Some(comparison.rbo), 3),
+        (say!(ui_language, "Jensen-Shannon divergence, bits"), comparison.js_divergence, 3),
     ]);
     Block::Table(Table {
         name: format!("measures-{number}"),
-        caption: say!(ui_language, "How alike they are", "Miary podobieństwa"),
-        header: vec![say!(ui_language, "Measure", "Miara"), say!(ui_language, "Value", "Wartość")],
+        caption: say!(ui_language, "How alike they are"),
+        header: vec![say!(ui_language, "Measure"), say!(ui_language, "Value")],
         rows: rows.map(|(name, value, decimals)| vec![Value::Text(name), Value::Number(value, decimals)]).collect(),
     })
 }
@@ -188,10 +160,10 @@ fn measures(number: usize, comparison: &Comparison, [subject, reference]: Names<
 fn words_table(name: String, caption: String, rows: &[WordRow], ui_language: UiLanguage) -> Block {
     type Get = fn(&WordRow) -> Option<f64>;
     let columns: [(String, Get, usize); 7] = [
-        (say!(ui_language, "Rank A", "Ranga A"), |row| row.subject_rank.map(|rank| rank as f64), 0),
-        (say!(ui_language, "Rank B", "Ranga B"), |row| row.reference_rank.map(|rank| rank as f64), 0),
-        (say!(ui_language, "Per million A", "Na milion A"), |row| row.subject_per_million, 1),
-        (say!(ui_language, "Per million B", "Na milion B"), |row| row.reference_per_million, 1),
+        (say!(ui_language, "Rank A"), |row| row.subject_rank.map(|rank| rank as f64), 0),
+        (say!(ui_language, "Rank B"), |row| row.reference_rank.map(|rank| rank as f64), 0),
+        (say!(ui_language, "Per million A"), |row| row.subject_per_million, 1),
+        (say!(ui_language, "Per million B"), |row| row.reference_per_million, 1),
         ("G²".into(), |row| row.g2, 0),
         ("Log Ratio".into(), |row| row.log_ratio, 2),
         ("Simple maths".into(), |row| row.simple_maths, 2),
@@ -203,8 +175,7 @@ fn words_table(name: String, caption: String, rows: &[WordRow], ui_language: UiL
             .chain(columns.iter().map(|column| Value::Number(column.1(row), column.2)))
             .collect()
     };
-    let header =
-        [say!(ui_language, "Word", "Słowo")].into_iter().chain(columns.iter().map(|column| column.0.clone())).collect();
+    let header = [say!(ui_language, "Word")].into_iter().chain(columns.iter().map(|column| column.0.clone())).collect();
     Block::Table(Table { name, caption, header, rows: rows.iter().map(cells).collect() })
 }
 
@@ -219,17 +190,10 @@ fn scatter(number: usize, pair: &Pair, [subject, reference]: Names<'_>, ui_langu
     let distance = |[x, y]: [f64; 2]| (y / x).ln().abs() * x.max(y).powf(0.25);
     words.sort_by(|a, b| distance(b.1).total_cmp(&distance(a.1)));
     let side = |is_above| words.iter().filter(move |(_, [x, y])| (y > x) == is_above && x != y).take(16).copied();
-    let axis = |name| {
-        Axis::logarithmic(
-            say!(ui_language, "{name}, per million", "{name}, na milion"),
-            points.iter().flatten().copied(),
-        )
+    let axis = |name: &str| {
+        Axis::logarithmic(say!(ui_language, "{name}, per million", name), points.iter().flatten().copied())
     };
-    let caption = say!(
-        ui_language,
-        "Rates of the commonest shared words. On the dashed line they are equal.",
-        "Częstości najczęstszych wspólnych słów. Na linii przerywanej są równe."
-    );
+    let caption = say!(ui_language, "Rates of the commonest shared words. On the dashed line they are equal.");
     (!points.is_empty()).then(|| {
         let svg = Plot { axes: [axis(reference), axis(subject)], ui_language }.scatter(
             &caption,

@@ -15,11 +15,12 @@ use crate::index::Snapshot;
 pub fn opening(options: &CompareOptions, ui_language: UiLanguage) -> [Block; 3] {
     let (version, today) = (env!("CARGO_PKG_VERSION"), chrono::Utc::now().date_naive());
     [
-        Block::Heading(2, say!(ui_language, "Method", "Metoda")),
+        Block::Heading(2, say!(ui_language, "Method")),
         Block::Paragraph(say!(
             ui_language,
             "Made on {today} with freqdict {version}, by this command:",
-            "Sporządzono {today} programem freqdict {version}, poleceniem:"
+            today,
+            version
         )),
         Block::Code(command(options)),
     ]
@@ -72,12 +73,12 @@ pub fn corpus(name: &str, snapshot: &Snapshot, ui_language: UiLanguage) -> Resul
     let starts = crawl["starts"].as_array().into_iter().flatten().filter_map(serde_json::Value::as_str);
     build.extend(starts.map(|start| format!(" \\\n  {}", quoted(start))));
     if crawl.is_null() {
-        build += &say!(ui_language, " FILES", " PLIKI");
+        build += &say!(ui_language, " FILES");
     }
     let left_out = [
-        (say!(ui_language, "documents skipped", "pominięte dokumenty"), &status.skipped),
-        (say!(ui_language, "addresses that failed", "nieudane adresy"), &status.failures),
-        (say!(ui_language, "paragraphs dropped", "odrzucone akapity"), &status.dropped_paragraphs),
+        (say!(ui_language, "documents skipped"), &status.skipped),
+        (say!(ui_language, "addresses that failed"), &status.failures),
+        (say!(ui_language, "paragraphs dropped"), &status.dropped_paragraphs),
     ];
     let rows = left_out.iter().flat_map(|(what, reasons)| {
         reasons.iter().map(|(reason, &number)| {
@@ -85,25 +86,26 @@ pub fn corpus(name: &str, snapshot: &Snapshot, ui_language: UiLanguage) -> Resul
         })
     });
     let rows: Vec<_> = rows.collect();
-    let header = vec![
-        say!(ui_language, "What", "Co"),
-        say!(ui_language, "Reason", "Powód"),
-        say!(ui_language, "Number", "Liczba"),
-    ];
+    let header = vec![say!(ui_language, "What"), say!(ui_language, "Reason"), say!(ui_language, "Number")];
     let blocks = [
-        Block::Heading(3, say!(ui_language, "The corpus", "Korpus")),
+        Block::Heading(3, say!(ui_language, "The corpus")),
         Block::Paragraph(say!(
             ui_language,
             "{name} was read from {first} to {last}. Words: {words}; documents: {documents}; sources: {sources}. Its settings and start pages:",
-            "Korpus {name} zebrano od {first} do {last}. Słowa: {words}; dokumenty: {documents}; źródła: {sources}. Ustawienia i strony startowe:"
+            name,
+            first,
+            last,
+            words,
+            documents,
+            sources
         )),
         Block::Code(build),
         if rows.is_empty() {
-            Block::Paragraph(say!(ui_language, "Nothing was skipped.", "Niczego nie pominięto."))
+            Block::Paragraph(say!(ui_language, "Nothing was skipped."))
         } else {
             Block::Table(Table {
                 name: "skipped".into(),
-                caption: say!(ui_language, "What was left out", "Co pominięto"),
+                caption: say!(ui_language, "What was left out"),
                 header,
                 rows,
             })
@@ -117,36 +119,21 @@ pub fn lists(lists: &[Shown<'_>], ui_language: UiLanguage) -> [Block; 3] {
         let (entries, total) =
             (ui_language.whole(list.words.len()), list.total.map_or("?".into(), |total| ui_language.number(total, 0)));
         let parts = [
-            Some(say!(
-                ui_language,
-                "{label}. Entries: {entries}; base of its rates: {total}.",
-                "{label}. Hasła: {entries}; podstawa częstości: {total}."
-            )),
-            list.is_summed.then(|| {
-                say!(
-                    ui_language,
-                    "Each form was given its commonest lemma.",
-                    "Każdej formie przypisano jej najczęstszy lemat."
-                )
-            }),
+            Some(say!(ui_language, "{label}. Entries: {entries}; base of its rates: {total}.", label, entries, total)),
+            list.is_summed.then(|| say!(ui_language, "Each form was given its commonest lemma.")),
             list.credit.map(|credit| format!("{credit}.")),
             list.checksum.as_ref().map(|checksum| {
                 let note = &list.note;
-                say!(
-                    ui_language,
-                    "Read as: {note}. SHA-256 {checksum}",
-                    "Odczyt (po angielsku): {note}. SHA-256 {checksum}"
-                )
+                say!(ui_language, "Read as: {note}. SHA-256 {checksum}", note, checksum)
             }),
         ];
         Vec::from_iter(parts.into_iter().flatten()).join(" ")
     };
     [
-        Block::Heading(3, say!(ui_language, "The lists", "Listy")),
+        Block::Heading(3, say!(ui_language, "The lists")),
         Block::Paragraph(say!(
             ui_language,
-            "Each row was put in lower case and in Unicode NFC. Rows that then coincided were summed, and those that are not one word were left out. Equal figures are ranked alphabetically.",
-            "Każdy wiersz sprowadzono do małych liter i postaci Unicode NFC. Wiersze, które się wtedy pokryły, zsumowano, a te, które nie są jednym słowem, pominięto. Równe liczby uszeregowano alfabetycznie."
+            "Each row was put in lower case and in Unicode NFC. Rows that then coincided were summed, and those that are not one word were left out. Equal figures are ranked alphabetically."
         )),
         Block::Points(lists.iter().map(point).collect()),
     ]
@@ -156,40 +143,34 @@ pub fn statistics(compared: &[(Comparison, Pair)], ui_language: UiLanguage) -> [
     let (significant, clear) = (ui_language.number(SIGNIFICANT, 2), ui_language.number(CLEAR, 0));
     let (fitted, scattered) = (ui_language.whole(FITTED_RANKS), ui_language.whole(SCATTERED));
     let points = vec![
+        say!(ui_language, "Spearman's rho is over the shared words, with ties given their mean rank."),
         say!(
             ui_language,
-            "Spearman's rho is over the shared words, with ties given their mean rank.",
-            "Rho Spearmana obliczono dla wspólnych słów; remisy mają rangę średnią."
+            "Rank-biased overlap (Webber, Moffat and Zobel 2010) is extrapolated, with p = 0.9, to the depth of the shorter list."
         ),
         say!(
             ui_language,
-            "Rank-biased overlap (Webber, Moffat and Zobel 2010) is extrapolated, with p = 0.9, to the depth of the shorter list.",
-            "RBO (Webber, Moffat i Zobel 2010) jest ekstrapolowane, dla p = 0,9, do głębokości krótszej listy."
+            "Jensen-Shannon divergence is over all words of both lists. If one is cut, both are cut to its length and scaled to sum to 1."
         ),
         say!(
             ui_language,
-            "Jensen-Shannon divergence is over all words of both lists. If one is cut, both are cut to its length and scaled to sum to 1.",
-            "Dywergencję Jensena-Shannona obliczono dla wszystkich słów obu list. Jeśli jedna jest ucięta, obie ucięto do jej długości i przeskalowano do sumy 1."
-        ),
-        say!(
-            ui_language,
-            "G² (Dunning 1993) has four cells. Log Ratio (Hardie 2014) takes a zero as 0.5. Simple maths (Kilgarriff 2009) adds 1 to each rate per million. All three are for the words whose figures both sides tell.",
-            "G² (Dunning 1993) ma cztery pola. Log Ratio (Hardie 2014) przyjmuje 0,5 zamiast zera. Simple maths (Kilgarriff 2009) dodaje 1 do każdej częstości na milion. Wszystkie trzy dotyczą słów, których liczby podają obie strony."
+            "G² (Dunning 1993) has four cells. Log Ratio (Hardie 2014) takes a zero as 0.5. Simple maths (Kilgarriff 2009) adds 1 to each rate per million. All three are for the words whose figures both sides tell."
         ),
         say!(
             ui_language,
             "Keywords are ordered by G², from {significant} (p < 0.0001). Without counts they go by simple maths, and without rates by the ratio of ranks, from {clear}. G² assumes independent words, so one long text can make a keyword.",
-            "Słowa kluczowe uszeregowano według G², od {significant} (p < 0,0001). Bez liczb wystąpień decyduje simple maths, a bez częstości stosunek rang, od {clear}. G² zakłada niezależność słów, więc jeden długi tekst może uczynić słowo kluczowym."
+            significant,
+            clear
         ),
         say!(
             ui_language,
-            "A word is shown as listed on one side only if, at that side's rate, it would have three times the other's lowest figure; among ranks, if it is in the upper half of the other's length.",
-            "Słowo pokazano jako obecne tylko po jednej stronie, jeśli przy tej częstości miałoby trzykrotność najniższej liczby drugiej listy, a dla samych rang, jeśli mieści się w połowie jej długości."
+            "A word is shown as listed on one side only if, at that side's rate, it would have three times the other's lowest figure; among ranks, if it is in the upper half of the other's length."
         ),
         say!(
             ui_language,
             "Slopes are least-squares fits of log frequency to log rank, up to rank {fitted}. A scatter shows up to {scattered} shared words.",
-            "Nachylenie dopasowano metodą najmniejszych kwadratów do logarytmów częstości i rangi, do rangi {fitted}. Wykres punktowy pokazuje do {scattered} wspólnych słów."
+            fitted,
+            scattered
         ),
     ];
     let row = |(comparison, pair): &(Comparison, Pair)| {
@@ -210,20 +191,12 @@ pub fn statistics(compared: &[(Comparison, Pair)], ui_language: UiLanguage) -> [
             .chain(numbers.map(|number| Value::Number(number, 0)))
             .collect()
     };
-    let header = say!(
-        ui_language,
-        "Reference|Spearman|RBO|Jensen-Shannon|Keyness|Size A|Size B",
-        "Lista|Spearman|RBO|Jensen-Shannon|Kluczowość|Wielkość A|Wielkość B"
-    );
+    let header = say!(ui_language, "Reference|Spearman|RBO|Jensen-Shannon|Keyness|Size A|Size B");
     let table = Table {
         name: "scope".into(),
-        caption: say!(
-            ui_language,
-            "How many words each statistic was taken over, and the sizes that keyness used",
-            "Ile słów objęła każda statystyka i jakie wielkości przyjęto dla kluczowości"
-        ),
+        caption: say!(ui_language, "How many words each statistic was taken over, and the sizes that keyness used"),
         header: header.split('|').map(str::to_owned).collect(),
         rows: compared.iter().map(row).collect(),
     };
-    [Block::Heading(3, say!(ui_language, "The statistics", "Statystyki")), Block::Points(points), Block::Table(table)]
+    [Block::Heading(3, say!(ui_language, "The statistics")), Block::Points(points), Block::Table(table)]
 }

@@ -49,7 +49,7 @@ fn shown(compared: &[(Comparison, Pair)], ui_language: UiLanguage) -> Vec<Shown<
     let units = ["form", "lemma"]
         .map(|unit| Vec::from_iter(compared.iter().filter(|one| one.0.unit == unit).map(|one| &one.1)));
     let is_mixed = units.iter().all(|pairs| !pairs.is_empty());
-    let suffixes = [say!(ui_language, " (forms)", " (formy)"), say!(ui_language, " (lemmas)", " (lematy)")];
+    let suffixes = [say!(ui_language, " (forms)"), say!(ui_language, " (lemmas)")];
     let subjects = units.iter().zip(suffixes).filter_map(|(pairs, suffix)| {
         let list = &pairs.first()?.lists[0];
         let label = format!("{}{}", short_name(&list.name), if is_mixed { &suffix } else { "" });
@@ -77,13 +77,16 @@ pub fn page(subject: &Side, compared: &[(Comparison, Pair)], lang: Lang, options
     let mut findings: Vec<String> = pairs()
         .map(|(comparison, pair, names)| differences::findings(comparison, pair, names, top, ui_language))
         .collect();
-    let core = overview::core(&lists, top);
+    let core_depth = lists.iter().map(|shown| shown.list.words.len()).fold(top, usize::min);
+    let core = overview::core(&lists, core_depth);
     if !core.is_empty() {
         let (count, words) = (core.len(), core.join(", "));
         findings.push(say!(
             ui_language,
             "The core, in the top {top} of every list ({count}): {words}.",
-            "Rdzeń, obecny w czołówce każdej listy ({count}): {words}."
+            top = core_depth,
+            count,
+            words
         ));
     }
     for (label, other) in
@@ -92,10 +95,12 @@ pub fn page(subject: &Side, compared: &[(Comparison, Pair)], lang: Lang, options
         findings.push(say!(
             ui_language,
             "Beware: {label} seems to be in {other}, and not in {lang}.",
-            "Uwaga: lista {label} wygląda na język {other}, a nie {lang}."
+            label,
+            other,
+            lang
         ));
     }
-    let mut blocks = vec![Block::Heading(2, say!(ui_language, "Findings", "Wnioski")), Block::Points(findings)];
+    let mut blocks = vec![Block::Heading(2, say!(ui_language, "Findings")), Block::Points(findings)];
     blocks.extend(overview::blocks(&lists, top, ui_language));
     for (number, (comparison, pair, names)) in (1..).zip(pairs()) {
         blocks.extend(differences::blocks(number, comparison, pair, names, ui_language));
@@ -106,9 +111,5 @@ pub fn page(subject: &Side, compared: &[(Comparison, Pair)], lang: Lang, options
     }
     blocks.extend(method::lists(&lists, ui_language).into_iter().chain(method::statistics(compared, ui_language)));
     let others = Vec::from_iter(references.iter().map(|shown| shown.label.as_str())).join(", ");
-    Ok(Page {
-        title: say!(ui_language, "Word frequencies: {name} beside {others}", "Częstość słów: {name} a {others}"),
-        ui_language,
-        blocks,
-    })
+    Ok(Page { title: say!(ui_language, "Word frequencies: {name} beside {others}", name, others), ui_language, blocks })
 }

@@ -30,9 +30,17 @@ pub fn core<'a>(lists: &[Shown<'a>], depth: usize) -> Vec<&'a str> {
     first.filter(|word| tops.iter().all(|top| top.contains(word))).map(String::as_str).collect()
 }
 
+/// Beside a list that is shorter than `depth`, the other's top is as short, as it is in every figure of the report.
+fn shared_with_partners<'a>(shown: &Shown<'a>, depth: usize) -> HashSet<&'a String> {
+    let with_one = |partner: &&'a List| {
+        let depth = depth.min(shown.list.words.len()).min(partner.words.len());
+        &top(shown.list, depth) & &top(partner, depth)
+    };
+    shown.partners.iter().flat_map(with_one).collect()
+}
+
 pub fn blocks(lists: &[Shown<'_>], depth: usize, ui_language: UiLanguage) -> Vec<Block> {
-    let shared: Vec<HashSet<&String>> =
-        lists.iter().map(|shown| shown.partners.iter().flat_map(|list| top(list, depth)).collect()).collect();
+    let shared = Vec::from_iter(lists.iter().map(|shown| shared_with_partners(shown, depth)));
     let cell = |at: usize, (shown, shared): (&Shown<'_>, &HashSet<&String>)| match shown.list.words.get(at) {
         Some(word) if shared.contains(word) => Value::Marked(word.clone()),
         word => Value::Text(word.cloned().unwrap_or_default()),
@@ -44,15 +52,15 @@ pub fn blocks(lists: &[Shown<'_>], depth: usize, ui_language: UiLanguage) -> Vec
             .collect()
     });
     let mut blocks = vec![
-        Block::Heading(2, say!(ui_language, "The top of each list", "Czołówka każdej listy")),
+        Block::Heading(2, say!(ui_language, "The top of each list")),
         Block::Table(Table {
             name: "top".into(),
             caption: say!(
                 ui_language,
                 "The first {depth} words. A marked word is also in the top of a list that its own is compared with.",
-                "Pozycje 1–{depth}. Wyróżnione słowo jest też w czołówce listy, z którą porównano jego listę."
+                depth
             ),
-            header: [say!(ui_language, "Rank", "Ranga")]
+            header: [say!(ui_language, "Rank")]
                 .into_iter()
                 .chain(lists.iter().map(|shown| shown.label.clone()))
                 .collect(),
@@ -61,15 +69,11 @@ pub fn blocks(lists: &[Shown<'_>], depth: usize, ui_language: UiLanguage) -> Vec
     ];
     let measured = || lists.iter().enumerate().filter(|(_, shown)| shown.list.figure != Figure::Ranks);
     if measured().next().is_some() {
-        blocks.push(Block::Paragraph(say!(
-            ui_language,
-            "In the bar charts, marked words have a colour.",
-            "Na wykresach słupkowych wyróżnione słowa mają kolor."
-        )));
+        blocks.push(Block::Paragraph(say!(ui_language, "In the bar charts, marked words have a colour.")));
         blocks.push(Block::Group(
             measured().map(|(number, shown)| bar_chart(number, shown, &shared[number], ui_language)).collect(),
         ));
-        blocks.push(Block::Heading(2, say!(ui_language, "Rank, frequency and coverage", "Ranga, częstość i pokrycie")));
+        blocks.push(Block::Heading(2, say!(ui_language, "Rank, frequency and coverage")));
         let measured: Vec<&Shown<'_>> = measured().map(|(_, shown)| shown).collect();
         blocks.push(Block::Group(vec![rank_chart(&measured, ui_language), coverage_chart(&measured, ui_language)]));
     }
@@ -83,9 +87,9 @@ fn bar_chart(
     ui_language: UiLanguage,
 ) -> Block {
     let (scale, unit) = match list.total {
-        Some(total) => (1e6 / total, say!(ui_language, "occurrences per million words", "wystąpienia na milion słów")),
-        None if list.figure == Figure::Counts => (1.0, say!(ui_language, "occurrences", "wystąpienia")),
-        None => (1.0, say!(ui_language, "frequency, as listed", "częstość według listy")),
+        Some(total) => (1e6 / total, say!(ui_language, "occurrences per million words")),
+        None if list.figure == Figure::Counts => (1.0, say!(ui_language, "occurrences")),
+        None => (1.0, say!(ui_language, "frequency, as listed")),
     };
     let words = list.words.iter().zip(&list.values).take(BARS);
     let words: Vec<_> = words.map(|(word, value)| (word.as_str(), value * scale, shared.contains(word))).collect();
@@ -115,17 +119,11 @@ fn chart(
     y: Axis,
     ui_language: UiLanguage,
 ) -> Block {
-    let x = Axis::logarithmic(
-        say!(ui_language, "rank", "ranga"),
-        lines.iter().flat_map(|line| &line.points).map(|point| point[0]),
-    );
+    let x =
+        Axis::logarithmic(say!(ui_language, "rank"), lines.iter().flat_map(|line| &line.points).map(|point| point[0]));
     let svg = Plot { axes: [x, y], ui_language }.lines(&caption, lines);
     if lists.iter().any(|shown| shown.list.total.is_none()) {
-        caption += &say!(
-            ui_language,
-            " * Of the listed words only: the total is unknown.",
-            " * Tylko wśród słów z listy: suma jest nieznana."
-        );
+        caption += &say!(ui_language, " * Of the listed words only: the total is unknown.");
     }
     Block::Chart(Chart { name: name.into(), caption, svg })
 }
@@ -136,19 +134,15 @@ fn rank_chart(lists: &[&Shown<'_>], ui_language: UiLanguage) -> Block {
         let (fitted, mut label) = (&values[..values.len().min(FITTED_RANKS)], label(shown));
         let fit = zipf_fit(fitted).map(|(first, slope)| {
             let shown = ui_language.number(slope, 2);
-            label += &say!(ui_language, ", slope {shown}", ", nachylenie {shown}");
+            label += &say!(ui_language, ", slope {shown}", shown);
             [1.0, fitted.len() as f64].map(|rank| [rank, first * rank.powf(slope) * scale])
         });
         Line { points: ranks(values.len()).map(|rank| [rank as f64, values[rank - 1] * scale]).collect(), label, fit }
     };
     let lines: Vec<Line> = lists.iter().map(line).collect();
     let rates = lines.iter().flat_map(|line| line.points.iter().chain(line.fit.iter().flatten())).map(|point| point[1]);
-    let y = Axis::logarithmic(say!(ui_language, "occurrences per million", "wystąpienia na milion"), rates);
-    let caption = say!(
-        ui_language,
-        "Frequency against rank. Thin lines are fitted.",
-        "Częstość w zależności od rangi. Cienkie linie to dopasowanie."
-    );
+    let y = Axis::logarithmic(say!(ui_language, "occurrences per million"), rates);
+    let caption = say!(ui_language, "Frequency against rank. Thin lines are fitted.");
     chart("rank-frequency", caption, lists, &lines, y, ui_language)
 }
 
@@ -161,11 +155,7 @@ fn coverage_chart(lists: &[&Shown<'_>], ui_language: UiLanguage) -> Block {
         };
         Line { label: label(shown), points: ranks(values.len()).map(point).collect(), fit: None }
     };
-    let y = Axis::linear(say!(ui_language, "share of the text, %", "udział w tekście, %"), 100.0);
-    let caption = say!(
-        ui_language,
-        "How much of the text the words up to each rank make up.",
-        "Jaką część tekstu stanowią słowa do danej rangi."
-    );
+    let y = Axis::linear(say!(ui_language, "share of the text, %"), 100.0);
+    let caption = say!(ui_language, "How much of the text the words up to each rank make up.");
     chart("coverage", caption, lists, &lists.iter().map(line).collect::<Vec<_>>(), y, ui_language)
 }

@@ -17,6 +17,7 @@ use super::{Hit, Rank, SearchOptions, SearchResults};
 use crate::crawl::{Runtime, normalise};
 use crate::document::Reason;
 use crate::error::{Failure, Message, Result};
+use crate::phrase::{Phrase, phrase};
 pub use asking::Peer;
 use asking::Question;
 
@@ -61,12 +62,15 @@ pub fn search(
         match answer.unwrap_or_else(|panic| Err(Reason::Unreadable.because(panic))) {
             Ok(answer) if answer.is_widened => with_some_words.push((&peer.name, answer.hits)),
             Ok(answer) => lists.push((&peer.name, answer.hits)),
-            Err(why) => results.failed_peers.push((peer.name.clone(), why.explained())),
+            Err(why) => {
+                let why = why.explained();
+                results.phrases.push(phrase!("The peer {peer} has failed: {why}.", peer = peer.name, why));
+                results.failed_peers.push((peer.name.clone(), why.to_string()));
+            }
         }
     }
     if !has_corpus && results.failed_peers.len() == peers.len() {
-        let failures = results.failed_peers.iter().map(|(peer, why)| format!("{peer}: {why}")).join("; ");
-        return Err(Failure::NoPeer(failures));
+        return Err(Failure::NoPeer(Phrase::join(results.phrases, " ")));
     }
     // As in one corpus, documents with only some of the words are shown only if none has them all.
     let is_widened = lists.iter().all(|(_, hits)| hits.is_empty()) && !with_some_words.is_empty();

@@ -61,7 +61,7 @@ async function follow() {
   const response = await fetch("/crawl/progress");
   if (!response.ok) return;
   const next = new DOMParser().parseFromString(await response.text(), "text/html").getElementById("progress");
-  if (next.dataset.phase !== "running") return location.replace("/crawl");
+  if (next.dataset.phase !== "running") return location.replace(location.pathname.startsWith("/documents") ? "/documents" : "/crawl");
   // Keyboard users keep their place.
   if (!shown.contains(document.activeElement)) shown.replaceWith(next);
 }

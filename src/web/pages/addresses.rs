@@ -4,12 +4,15 @@ use std::ops::ControlFlow;
 
 use maud::{Markup, html};
 
+use super::forms::hidden;
 use super::frame::{Frame, Section};
-use super::parts::{address, bar, pager, stored_text, tabs, whole};
-use super::reasons::meaning;
+use super::links::{address, stored_text};
+use super::names::reason as explained;
+use super::parts::{PagerPlace, bar, chip, downloads, pager, scrolling, tab_links, whole};
 use crate::AddressRow;
 use crate::facade::{Reason, Site, SiteLink};
 use crate::figures::UiLanguage;
+use crate::phrase::phrase;
 use crate::web::App;
 use crate::web::options::{self, Window};
 use crate::web::params::{RequestParams, href};
@@ -21,29 +24,19 @@ const REFERRERS: usize = 5;
 
 pub fn navigation(params: &RequestParams) -> Markup {
     let t = params.ui_language;
-    let views = [
-        ("/crawl", t.pick("Progress", "Postęp")),
-        ("/sites", t.pick("Sites", "Witryny")),
-        ("/urls", t.pick("Addresses", "Adresy")),
-    ];
+    let views = [("/crawl", t.text("Progress")), ("/sites", t.text("Sites")), ("/urls", t.text("Addresses"))];
     html! {
-        div.row { nav.tabs aria-label=(t.pick("Crawl", "Pobieranie")) { @for (path, name) in views {
-            a href=(path) aria-current=[(params.path == path).then_some("true")] { (name) }
-        } } }
+        div.row { (tab_links(t.text("Crawl"), views.map(|(path, name)| (path.to_owned(), name, params.path == path)))) }
     }
 }
 
 fn states(t: UiLanguage) -> [(&'static str, &'static str); 4] {
     [
-        ("done", t.pick("Counted", "Policzone")),
-        ("queued", t.pick("To visit", "W kolejce")),
-        ("skipped", t.pick("Skipped", "Pominięte")),
-        ("failed", t.pick("Dead links", "Martwe odsyłacze")),
+        ("done", t.text("Counted")),
+        ("queued", t.text("To visit")),
+        ("skipped", t.text("Skipped")),
+        ("failed", t.text("Dead links")),
     ]
-}
-
-fn explained(reason: &str, t: UiLanguage) -> &str {
-    Reason::from_name(reason).map_or(reason, |reason| meaning(reason, t))
 }
 
 fn site_page(site: &str) -> String {
@@ -59,22 +52,28 @@ pub fn sites(app: &App, params: &RequestParams) -> Outcome {
     let sites = app.corpus.get()?.sites()?;
     if let Some(name) = params.text("site") {
         let found = sites.iter().find(|site| site.name == name);
-        return site(app, params, found.ok_or_else(|| Problem::not_found(format!("the corpus has no site {name}")))?);
+        return site(
+            app,
+            params,
+            found.ok_or_else(|| Problem::not_found(phrase!("the corpus has no site {name}", name)))?,
+        );
     }
-    let (title, most) = (t.pick("Sites", "Witryny"), sites.first().map_or(1, |site| site.words.max(1)));
+    window.check(params, sites.len())?;
+    let (title, most) = (t.text("Sites"), sites.first().map_or(1, |site| site.words.max(1)));
     Ok(Frame::new(params, Section::Crawl, title).around(html! {
         h1 { (title) }
         (navigation(params))
-        div.scroll tabindex="0" { table {
-            thead { tr { th { (t.pick("Site", "Witryna")) } th.number { (t.pick("Words", "Słowa")) } td.wide {} @for (_, name) in states(t) { th.number { (name) } } } }
+        div.toolbar { (downloads(&params.bare(), &[("table", "sites")])) }
+        (scrolling(title, html! { table {
+            thead { tr { th { (t.text("Site")) } th.number { (t.text("Words")) } td.wide {} @for (_, name) in states(t) { th.number { (name) } } } }
             tbody { @for site in window.of(&sites) { tr {
-                th scope="row" { @if site.name.is_empty() { (t.pick("other files", "inne pliki")) } @else { a href=(site_page(&site.name)) { (site.name) } } }
+                th.name scope="row" { @if site.name.is_empty() { (t.text("other files")) } @else { a href=(site_page(&site.name)) { (site.name) } } }
                 td.number { (whole(t, site.words)) }
                 td.wide { (bar(site.words as f64 / most as f64)) }
                 @for (state, _) in states(t) { td.number { (count(t, site.count(state), [("site", &site.name), ("state", state), ("reason", "")])) } }
             } } }
-        } }
-        (pager(params, window, sites.len(), true))
+        } }))
+        (pager(params, window, sites.len(), true, PagerPlace::Below))
     }))
 }
 
@@ -85,7 +84,7 @@ fn site(app: &App, params: &RequestParams, site: &Site) -> Outcome {
         let links = links.iter().filter(|link| (link.from == name) == is_outgoing).take(LINKED_SITES);
         html! { section {
             h2 { (title) }
-            @if links.clone().next().is_none() { p.faint { (t.pick("None.", "Brak.")) } }
+            @if links.clone().next().is_none() { p.faint { (t.text("None.")) } }
             table { tbody { @for SiteLink { from, to, count } in links {
                 @let other = if is_outgoing { to } else { from };
                 tr { td.name { a href=(href("/urls", [("site", other.as_str())])) { (other) } } td.number { (whole(t, *count)) } }
@@ -99,17 +98,17 @@ fn site(app: &App, params: &RequestParams, site: &Site) -> Outcome {
         h1 { (name) }
         (navigation(params))
         dl.figures {
-            div { dt { (t.pick("Words", "Słowa")) } dd { (whole(t, site.words)) } }
+            div { dt { (t.text("Words")) } dd { (whole(t, site.words)) } }
             @for (state, label) in states(t) { div { dt { (label) } dd { (count(t, site.count(state), [("site", name), ("state", state), ("reason", "")])) } } }
         }
         @if !reasons.is_empty() {
-            h2 { (t.pick("Why pages were left out", "Dlaczego strony pominięto")) }
+            h2 { (t.text("Why pages were left out")) }
             table.help { tbody { @for (state, reason, number) in reasons { tr {
                 td.number { (count(t, *number, [("site", name), ("state", state), ("reason", reason)])) }
                 td { (explained(reason, t)) " " code.faint { (reason) } }
             } } } }
         }
-        div.columns { (linked(t.pick("Links to other sites", "Odsyłacze do innych witryn"), true)) (linked(t.pick("Links from other sites", "Odsyłacze z innych witryn"), false)) }
+        div.columns { (linked(t.text("Links to other sites"), true)) (linked(t.text("Links from other sites"), false)) }
     }))
 }
 
@@ -121,32 +120,56 @@ pub fn urls(app: &App, params: &RequestParams) -> Outcome {
         // One more is read than is shown, to tell whether another page follows.
         if seen <= window.end() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     })?;
-    let (title, states) =
-        (t.pick("Addresses", "Adresy"), [&[("", t.pick("All", "Wszystkie"))], &states(t)[..]].concat());
+    window.check(params, seen)?;
+    let (title, states) = (t.text("Addresses"), [&[("", t.text("All"))], &states(t)[..]].concat());
+    let in_state = |&(state, name)| {
+        (params.with(&[("state", state), ("reason", "")]), name, params.text("state").unwrap_or_default() == state)
+    };
+    let is_filtered = ["state", "reason", "site", "q"].into_iter().any(|name| params.text(name).is_some());
+    let label = t.text("A part of the address");
     Ok(Frame::new(params, Section::Crawl, title).around(html! {
-        h1 { (title) }
+        div.top {
+            h1 { (title) }
+            form.query action="/urls" role="search" {
+                div { input type="search" name="q" value=[params.text("q")] aria-label=(label) placeholder=(label) autocapitalize="none"; }
+                (hidden(params, &["state", "reason", "site"]))
+                button { (t.text("Find")) }
+            }
+        }
         (navigation(params))
         div.row {
-            (tabs(params, t.pick("State", "Stan"), "state", &states, ""))
-            p.chips { @for name in ["site", "reason"] { @if let Some(value) = params.text(name) { a href=(params.with(&[(name, "")])) { (value) " ×" } } } }
+            (tab_links(t.text("State"), states.iter().map(in_state)))
+            p.chips { @for name in ["site", "reason"] { @if let Some(value) = params.text(name) { (chip(t, explained(value, t), &params.with(&[(name, "")]))) } } }
         }
-        @if rows.is_empty() { p.empty { (t.pick("There are none.", "Nie ma takich.")) } }
-        ul.addresses { @for row in &rows { (fate(t, row)) } }
-        (pager(params, window, seen, false))
+        @if rows.is_empty() { p.empty { (t.text("There are none.")) } } @else {
+            div.toolbar {
+                (downloads(params, &[("table", if is_filtered { "addresses" } else { "urls" }), ("unit", "")]))
+                (pager(params, window, seen, false, PagerPlace::Above))
+            }
+            ul.addresses { @for row in &rows { (fate(params, row)) } }
+            (pager(params, window, seen, false, PagerPlace::Below))
+        }
     }))
 }
 
-fn fate(t: UiLanguage, row: &AddressRow) -> Markup {
+/// What became of one address. Particulars in a library's own English are shown only when asked for.
+pub fn fate(params: &RequestParams, row: &AddressRow) -> Markup {
+    let t = params.ui_language;
+    let is_plain = row.reason.as_deref().and_then(Reason::from_name).is_some_and(Reason::has_plain_detail);
     html! {
         li {
             (address(&row.url))
             ul.facts {
-                @if row.state == "queued" { li { (t.pick("to visit", "w kolejce")) } }
+                @if row.state == "queued" { li { (t.text("to visit")) } }
                 @if let Some(reason) = &row.reason { li.dead[row.state == "failed"] { (explained(reason, t)) } }
-                @if let Some(detail) = &row.detail { li lang="en" { (detail) } }
-                @if row.words > 0 { li { (t.pick("words", "słowa")) " " b { (whole(t, row.words)) } } }
-                @if row.source.is_some() { li { a href=(stored_text(&row.url)) { (t.pick("stored text", "zapisany tekst")) } } }
-                @for referrer in row.referrers.iter().take(REFERRERS) { li { (t.pick("linked from", "odsyła")) " " (address(referrer)) } }
+                @match &row.detail {
+                    Some(detail) if is_plain => li { (super::links::readable(detail)) },
+                    Some(detail) => li { details { summary { (t.text("technical details")) } span lang="en" { (detail) } } },
+                    None => {},
+                }
+                @if row.words > 0 { li { (t.text("words")) " " b { (whole(t, row.words)) } } }
+                @if row.source.is_some() { li { a href=(stored_text(params, &row.url)) { (t.text("stored text")) } } }
+                @for referrer in row.referrers.iter().take(REFERRERS) { li { (t.text("linked from")) " " (address(referrer)) } }
             }
         }
     }

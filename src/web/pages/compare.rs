@@ -1,92 +1,142 @@
 //! Choosing or uploading a list, and the report.
 
-use std::path::{MAIN_SEPARATOR, PathBuf};
-use std::sync::Arc;
+use maud::{Markup, html};
 
-use maud::{Markup, PreEscaped, html};
-
-use super::frame::{Frame, Section};
-use super::parts::{checkbox, field, hidden, select};
-use crate::facade::{REPORT_STYLE, comparison_report};
-use crate::figures::say;
-use crate::web::options;
+use super::filters::split;
+use super::forms::{checkbox, hidden, lasting, select};
+use super::frame::{Frame, Section, alert_if};
+use super::parts::{notes, scrolling};
+use crate::built_in_lists;
+use crate::facade::{REPORT_STYLE, comparison_report, first_rows};
+use crate::figures::{UiLanguage, say};
 use crate::web::params::RequestParams;
-use crate::web::reply::{Outcome, Problem};
-use crate::web::uploads::{MAX_BYTES, Upload};
-use crate::web::wording::label;
-use crate::web::{App, lock};
-use crate::{CompareOptions, built_in_lists};
+use crate::web::reply::{Outcome, Problem, Reply};
+use crate::web::uploads::{Destination, Upload};
+use crate::web::{App, options};
+
+const PREVIEWED_ROWS: usize = 6;
+const PREVIEWED_COLUMNS: usize = 20;
+const ENCODINGS: [&str; 6] = ["utf-8", "windows-1250", "iso-8859-2", "utf-16", "windows-1252", "windows-1254"];
 
 /// The report's own style, kept to its part of the page.
 pub fn report_style() -> String {
     format!(".report {{\n{}}}\n", REPORT_STYLE.replace("body ", "& "))
 }
 
-pub fn compare(app: &App, params: &RequestParams) -> Outcome {
-    let (t, uploads) = (params.ui_language, app.uploads.all());
-    let (title, limit) = (t.pick("Compare with a list", "Porównaj z listą"), MAX_BYTES >> 20);
-    let built_in = Vec::from_iter(
-        built_in_lists().iter().rev().map(|list| (list.name, format!("{}: {}", list.name, list.description))),
-    );
-    let lists = uploads.iter().map(|upload| (upload.id.as_str(), upload.name.as_str()));
-    let units = [
-        ("", t.pick("as the list has", "jak na liście")),
-        ("form", t.pick("forms", "formy")),
-        ("lemma", t.pick("lemmas", "lematy")),
-    ];
-    let form = html! {
-        h1.unseen[params.text("list").is_some()] { (title) }
-        div.columns {
-            form.panel action="/compare" {
-                (hidden(params, &["lang"]))
-                (select(params, t.pick("List", "Lista"), "list", lists.chain(built_in.iter().map(|list| (list.0, list.1.as_str())))))
-                div.fields {
-                    (select(params, t.pick("Compare", "Porównuj"), "unit", units))
-                    @if !uploads.is_empty() { (field(params, label("columns", t), "columns", "text", "1,2")) }
-                }
-                div.row { button { (t.pick("Show the report", "Pokaż raport")) } (checkbox(params, t.pick("One vote for each source", "Jeden głos dla każdego źródła"), "balanced")) }
-            }
-            @if !app.guard.is_read_only {
-                form.panel action="/compare/upload" method="post" enctype="multipart/form-data" {
-                    (hidden(params, &["lang"]))
-                    label { span { (t.pick("Or your own list", "Albo własna lista")) } input type="file" name="file" required; }
-                    p.faint { (say!(t, "CSV, TSV, XLSX, Parquet or plain text, up to {limit} MB.", "CSV, TSV, XLSX, Parquet lub zwykły tekst, do {limit} MB.")) }
-                    button { (t.pick("Upload and compare", "Wyślij i porównaj")) }
-                }
-            }
-        }
-    };
-    let head = html! { link rel="stylesheet" href="/assets/report.css"; };
-    let report = params.text("list").map_or(Ok(html! {}), |list| report(app, params, list, &uploads));
-    Frame { head, ..Frame::new(params, Section::Compare, title) }.with_form(form, report)
+/// Each list's id and its name in a menu: the uploads, then the general lists, and then the historical ones.
+pub fn list_choices(app: &App, t: UiLanguage) -> Vec<(String, String)> {
+    let (general, historical): (Vec<_>, Vec<_>) =
+        built_in_lists().iter().partition(|list| list.name.starts_with("pl-"));
+    let built_in = general.into_iter().chain(historical).map(|list: &crate::BuiltInList| {
+        (list.name.to_owned(), format!("{}: {}", list.name, t.text(list.description)))
+    });
+    app.lists.uploaded().into_iter().map(|list| (list.id, list.name)).chain(built_in).collect()
 }
 
-/// A list is only ever one of ours or an upload, never a path from the request.
-fn report(app: &App, params: &RequestParams, list: &str, uploads: &[Arc<Upload>]) -> Result<Markup, Problem> {
-    let upload = uploads.iter().find(|upload| upload.id == list);
-    let built_in = built_in_lists().iter().find(|known| known.name == list).map(|known| PathBuf::from(known.name));
-    let reference = upload.map(|upload| upload.path()).or(built_in);
-    let options = CompareOptions {
-        references: vec![
-            reference.ok_or_else(|| Problem::not_found("there is no such list; an upload is kept only for a while"))?,
-        ],
-        lang: params.owned("lang"),
-        unit: options::word_unit(params)?,
-        balanced: params.flag("balanced")?,
-        columns: params.owned("columns"),
-        encoding: params.owned("encoding"),
-        report_lang: Some(params.ui_language.code().into()),
-        ..CompareOptions::default()
+pub fn compare(app: &App, params: &RequestParams) -> Outcome {
+    page(app, params, params.text("list").map_or(Ok(html! {}), |_| report(app, params)))
+}
+
+/// One form has all the settings. If it has a file, that is the list. How another list was read is never carried over.
+pub fn add_list(app: &App, params: &RequestParams, upload: Result<Upload, Problem>) -> Outcome {
+    let list = upload.and_then(|upload| match upload.files.first() {
+        None => params.owned("list").ok_or_else(|| Problem::bad("no file was chosen")),
+        Some(file) => first_rows(file, None, 1).map_err(Problem::from).and_then(|_| app.lists.keep(&upload)),
+    });
+    match list {
+        Ok(list) if params.text("read_list") == Some(&list) => Ok(Reply::see(&params.with(&[("read_list", "")]))),
+        Ok(list) => Ok(Reply::see(&params.with(&[
+            ("list", &list),
+            ("read_list", ""),
+            ("word_column", ""),
+            ("count_column", ""),
+            ("columns", ""),
+            ("encoding", ""),
+        ]))),
+        Err(problem) => page(app, params, Err(problem)),
+    }
+}
+
+pub fn remove_list(app: &App, params: &RequestParams) -> Outcome {
+    app.lists.remove(params.needed("list")?)?;
+    Ok(Reply::see(&params.link("/compare", &[])))
+}
+
+fn page(app: &App, params: &RequestParams, report: Result<Markup, Problem>) -> Outcome {
+    let (t, (report, problem), may_write) = (params.ui_language, split(report), !app.guard.is_read_only);
+    let (title, limit, lists) = (t.text("Compare with a list"), Destination::LIST.max_megabytes, list_choices(app, t));
+    let units = [("", t.text("as the list has")), ("form", t.text("forms")), ("lemma", t.text("lemmas"))];
+    let uploaded = app.lists.uploaded().into_iter().find(|list| params.text("list") == Some(&list.id));
+    let fields = html! {
+        (lasting(params, &["unit"]))
+        div.fields.two {
+            (select(params, "list", lists.iter().map(|(id, name)| (id.as_str(), name.as_str()))))
+            @if may_write {
+                label {
+                    span { (t.text("Or your own list")) " · " (say!(t, "CSV, TSV, XLSX, Parquet or plain text, up to {limit} MB", limit)) }
+                    input type="file" name="file";
+                }
+            }
+        }
+        @if let Some(list) = &uploaded { (reading(params, list, problem.is_some(), may_write)) }
+        div.inline { (select(params, "unit", units)) (checkbox(params, "balanced")) button { (t.text("Show the report")) } }
     };
-    let _turn = lock(&app.heavy);
-    // The user knows an upload by its name alone.
-    let folder = upload.map(|upload| format!("{}{MAIN_SEPARATOR}", upload.folder.path().display()));
-    let tidy = |text: String| folder.iter().fold(text, |text, folder| text.replace(folder, ""));
-    match comparison_report(&app.dir, &options).map_err(Problem::from) {
-        Ok(report) => Ok(html! { article.report { (PreEscaped(tidy(report.0))) } }),
-        Err(mut problem) => {
-            problem.message.cause = tidy(problem.message.cause);
-            Err(problem)
+    let content = html! {
+        h1 { (title) }
+        (alert_if(problem.as_ref(), t))
+        @if may_write { form.panel action="/compare/upload" method="post" enctype="multipart/form-data" { (fields) } }
+        @else { form.panel action="/compare" { (fields) } }
+        @if may_write && uploaded.is_some() { form.minor action="/compare/remove" method="post" {
+            (hidden(params, &["list"])) (lasting(params, &[]))
+            button.link { (t.text("Remove this list from the server")) }
+        } }
+        (report)
+    };
+    let head = html! { link rel="stylesheet" href="/assets/report.css"; };
+    Frame { head, ..Frame::new(params, Section::Compare, title) }.with_problem(content, problem)
+}
+
+/// An uploaded list's first rows, with the choice of its columns and its encoding.
+fn reading(params: &RequestParams, list: &crate::web::lists::UploadedList, is_open: bool, may_write: bool) -> Markup {
+    let (t, rows) =
+        (params.ui_language, first_rows(&list.path, params.text("encoding"), PREVIEWED_ROWS).unwrap_or_default());
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0).min(PREVIEWED_COLUMNS);
+    let (numbers, automatic) =
+        (Vec::from_iter((1..=width).map(|number| number.to_string())), [("", t.text("as freqdict finds"))]);
+    let columns = || automatic.into_iter().chain(numbers.iter().map(|number| (number.as_str(), number.as_str())));
+    let table = html! {
+        table.preview {
+            thead { tr { @for number in &numbers { th { (say!(t, "Column {number}", number)) } } } }
+            tbody { @for row in &rows { tr { @for cell in row.iter().take(width) { td { (cell.chars().take(60).collect::<String>()) } } } } }
+        }
+    };
+    html! {
+        details.reading open[is_open] {
+            summary { (say!(t, "How {name} is read", name = list.name)) }
+            @if may_write { input type="hidden" name="read_list" value=(list.id); }
+            (scrolling(t.text("Its first rows"), table))
+            div.fields {
+                (select(params, "word_column", columns())) (select(params, "count_column", columns()))
+                (select(params, "encoding", automatic.into_iter().chain(ENCODINGS.map(|name| (name, name)))))
+            }
         }
     }
+}
+
+fn report(app: &App, params: &RequestParams) -> Result<Markup, Problem> {
+    let (t, (report, phrases)) = (params.ui_language, comparison_report(&app.dir, &options::compare(app, params)?)?);
+    let files = [
+        ("report", "", t.text("The report")),
+        ("comparison", "xlsx", t.text("All the words, XLSX")),
+        ("comparison", "csv", t.text("All the words, CSV")),
+        ("figures", "", t.text("Its charts and tables, ZIP")),
+    ];
+    Ok(html! {
+        (notes(&phrases, t))
+        p.downloads {
+            span.faint { (t.text("Download")) }
+            @for (table, format, name) in files { a href=(params.at("/download", &[("table", table), ("format", format)])) rel="nofollow" { (name) } }
+        }
+        article.report { (report) }
+    })
 }

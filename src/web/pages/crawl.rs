@@ -1,233 +1,237 @@
-//! Starting and steering a crawl, and watching it.
+//! Starting and steering a crawl, and the schedule of its refreshes.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::{Duration, SystemTime};
 
 use maud::{Markup, html};
 
 use super::addresses::navigation;
-use super::frame::{Frame, Section, alert};
-use super::parts::{address, field, notes, readable, select, stored_text, whole};
+use super::forms::{field, filled_field, labelled_select, ticked_checkbox};
+use super::frame::{Frame, Section, alert_if};
+use super::progress::{self, LISTED, clock};
+use crate::error::Message;
 use crate::facade::{CrawlState, start_address};
-use crate::figures::{UiLanguage, say};
+use crate::figures::say;
 use crate::web::App;
-use crate::web::crawler::{Phase, State};
+use crate::web::job::{Budget, Job, Record, Refresh};
 use crate::web::params::RequestParams;
 use crate::web::reply::{Outcome, Problem, Reply};
 use crate::web::wording::label;
-use crate::{BuildOptions, Named, ReadOptions, Scope};
+use crate::{Named, Scope};
 
-const LISTED: u32 = 8;
 const HOUR: u64 = 3600;
+/// What a first crawl is offered.
+const USUAL_BUDGET: Budget = Budget { pages: Some(2000), words: None, time: None };
+const USUAL_DELAY: Duration = Duration::from_secs(1);
 
 pub fn crawl(app: &App, params: &RequestParams) -> Outcome {
     page(app, params, None)
 }
 
-/// The part of the page that the script asks for again and again.
-pub fn progress(app: &App, params: &RequestParams) -> Outcome {
-    Ok(Reply::html(live(params, &app.crawler.state(), &CrawlState::of(&app.dir, LISTED)?)?))
-}
-
 pub fn steer(app: &App, params: &RequestParams) -> Outcome {
     match obey(app, params) {
-        Ok(()) => Ok(Reply::see("/crawl")),
+        Ok(()) => Ok(Reply::see(if app.builder.state().record.job.upload.is_some() && !params.has("every") {
+            "/documents"
+        } else {
+            "/crawl"
+        })),
         Err(problem) => page(app, params, Some(problem)),
     }
 }
 
 fn obey(app: &App, params: &RequestParams) -> Result<(), Problem> {
     match params.needed("do")? {
-        "pause" => app.crawler.pause(),
-        "resume" => app.crawler.resume(),
-        "stop" => app.crawler.stop(),
+        "pause" => {
+            app.builder.pause();
+            Ok(())
+        }
+        "resume" => app.builder.resume(),
+        "stop" => app.builder.stop(),
         "refresh" => {
             let seconds = params.number::<u32>("every")?.filter(|&seconds| seconds > 0);
-            app.crawler.refresh_every(seconds.map(|seconds| Duration::from_secs(seconds.into())));
+            app.builder.schedule(seconds.map(|seconds| Duration::from_secs(seconds.into())), refresh(app, params)?)
         }
-        action @ ("start" | "demo" | "continue" | "built-in") => app.crawler.start(options(app, params, action)?)?,
-        other => return Err(Problem::bad(format!("{other:?} is no command"))),
+        "refresh-now" => app.builder.start(refresh(app, params)?.job(Duration::ZERO)),
+        action @ ("start" | "demo" | "continue" | "built-in") => app.builder.start(job(app, params, action)?),
+        _ => Err(Problem::bad("there is no such command")),
     }
-    Ok(())
 }
 
-fn options(app: &App, params: &RequestParams, action: &str) -> Result<BuildOptions, Problem> {
-    let written = params.text("starts").filter(|_| action == "start").unwrap_or_default().split_whitespace();
+/// A refresh keeps to the budget of the last crawl, unless the form gives it its own number of pages.
+fn refresh(app: &App, params: &RequestParams) -> Result<Refresh, Problem> {
+    let last = app.builder.state().record.crawl_budget.unwrap_or_default();
+    let pages = if params.has("refresh_pages") { params.number("refresh_pages")? } else { last.pages };
+    Ok(Refresh { budget: Budget { pages, ..last }, takes_new_pages: params.flag("new_pages")? })
+}
+
+pub fn languages(params: &RequestParams) -> Vec<String> {
+    params
+        .text("languages")
+        .unwrap_or_default()
+        .split([',', ' '])
+        .filter(|code| !code.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
+/// The form shows the stored settings, so a field that is left blank takes its setting away.
+fn job(app: &App, params: &RequestParams, action: &str) -> Result<Job, Problem> {
+    let written = params.text("starts").filter(|_| matches!(action, "start" | "continue")).unwrap_or_default();
     // What passes is an http or https address, which the library cannot take for a path.
-    let starts = written.map(|start| start_address(start).map(|url| PathBuf::from(url.as_str())));
-    let inputs: Vec<PathBuf> = starts.collect::<Result<_, _>>()?;
-    let stored = CrawlState::of(&app.dir, 0)?;
+    let starts = written.split_whitespace().map(|start| start_address(start).map(|url| PathBuf::from(url.as_str())));
+    let (inputs, stored) = (starts.collect::<Result<Vec<_>, _>>()?, CrawlState::of(&app.dir, 0)?);
     // With no inputs a new corpus would crawl the built-in list, which only its own button may ask for.
-    if (action == "start" && inputs.is_empty()) || (action == "continue" && stored.starts.is_empty()) {
+    if inputs.is_empty() && (action == "start" || (action == "continue" && stored.settings.starts.is_empty())) {
         return Err(Problem::bad("give at least one start page"));
     }
     let duration = |name, unit: f64| {
         let given = params.number::<f64>(name)?.map(|number| Duration::try_from_secs_f64(number * unit));
-        given.transpose().map_err(|_| Problem::bad(format!("{name} needs a number from 0 up")))
+        given.transpose().map_err(|_| Problem::bad(Message::about(name, "needs a number from 0 up")))
     };
-    let is_demo = action == "demo" || (action == "continue" && stored.is_demo);
-    let languages = params.text("languages").filter(|_| !is_demo).unwrap_or_default().split([',', ' ']);
-    Ok(BuildOptions {
-        read: ReadOptions {
-            inputs,
-            delay: duration("delay", 1.0)?,
-            contact: params.owned("contact"),
-            ..ReadOptions::default()
+    let limit = |name| Ok::<_, Problem>(params.number(name)?.or(params.has(name).then_some(u32::MAX)));
+    let text = |name| params.has(name).then(|| params.text(name).unwrap_or_default().trim().to_owned());
+    let ticked = |name| params.has("starts").then(|| params.flag(name)).transpose();
+    let is_demo = action == "demo" || (action == "continue" && stored.is_demo && inputs.is_empty());
+    Ok(Job {
+        inputs,
+        is_demo,
+        takes_all_queues: action == "continue",
+        budget: Budget {
+            pages: params.number("max_pages")?,
+            words: params.number("max_words")?,
+            time: duration("max_minutes", 60.0)?,
         },
-        languages: languages.filter(|code| !code.is_empty()).map(str::to_owned).collect(),
-        demo: is_demo,
+        languages: if is_demo { Vec::new() } else { languages(params) },
         scope: params.choice("scope", Scope::NAMES)?,
-        max_pages: params.number("max_pages")?,
-        max_words: params.number("max_words")?,
-        max_time: duration("max_minutes", 60.0)?,
-        max_pages_per_site: params.number("max_pages_per_site")?,
-        depth: params.number("depth")?,
-        ..BuildOptions::default()
+        depth: limit("depth")?,
+        per_level: limit("per_level")?,
+        max_pages_per_site: limit("max_pages_per_site")?,
+        include: text("include").into_iter().collect(),
+        exclude: text("exclude").into_iter().collect(),
+        topic: text("topic"),
+        delay: duration("delay", 1.0)?.or((params.has("delay") && !is_demo).then_some(USUAL_DELAY)),
+        contact: text("contact"),
+        render: ticked("render")?,
+        research: ticked("research")?,
+        ..Job::default()
     })
 }
 
 fn page(app: &App, params: &RequestParams, problem: Option<Problem>) -> Outcome {
-    let (t, state, stored) = (params.ui_language, app.crawler.state(), CrawlState::of(&app.dir, LISTED)?);
-    let (may_steer, is_busy) = (!app.guard.is_read_only, matches!(state.phase, Phase::Running | Phase::Paused));
-    let (title, has_crawl) = (t.pick("Crawl", "Pobieranie"), !stored.starts.is_empty());
+    let (t, state, stored) = (params.ui_language, app.builder.state(), CrawlState::of(&app.dir, LISTED)?);
+    let (title, may_steer) = (t.text("Crawl"), !app.guard.is_read_only);
     let content = html! {
         h1 { (title) }
         (navigation(params))
-        @if let Some(problem) = &problem { (alert(&problem.message, t)) }
+        (alert_if(problem.as_ref(), t))
         @if !may_steer {
-            p.note { (t.pick("This server is read-only.", "Ten serwer służy tylko do odczytu.")) }
-        } @else if !stored.has_documents && !is_busy {
+            p.note { (t.text("This server is read-only.")) }
+        } @else if !stored.has_documents && !state.is_busy() {
             form.panel.welcome method="post" action="/crawl" {
-                h2 { (t.pick("The corpus is empty", "Korpus jest pusty")) }
-                p { (t.pick("Try freqdict on four small sample sites, which need no network, or give your own start pages below.", "Wypróbuj freqdict na czterech małych przykładowych witrynach, które nie wymagają sieci, albo podaj niżej własne strony startowe.")) }
-                button name="do" value="demo" { (label("demo", t)) }
-            }
-        }
-        @if may_steer && is_busy {
-            form.row method="post" action="/crawl" {
-                @if state.phase == Phase::Running { button name="do" value="pause" { (t.pick("Pause", "Wstrzymaj")) } }
-                @else { button name="do" value="resume" { (t.pick("Resume", "Wznów")) } }
-                button.quiet name="do" value="stop" { (t.pick("Stop", "Zatrzymaj")) }
-            }
-        }
-        (live(params, &state, &stored)?)
-        @if may_steer && !is_busy { (form(params, has_crawl, !stored.has_documents || stored.is_demo)) }
-        @if may_steer && has_crawl { (refreshing(t, &state)) }
-    };
-    let head = html! { @if state.phase == Phase::Running { noscript { meta http-equiv="refresh" content="3"; } } };
-    let mut reply = Frame { head, ..Frame::new(params, Section::Crawl, title) }.around(content);
-    reply.status = problem.map_or(reply.status, |problem| problem.status);
-    Ok(reply)
-}
-
-fn clock(time: Duration) -> String {
-    let seconds = time.as_secs();
-    format!("{}:{:02}:{:02}", seconds / HOUR, seconds / 60 % 60, seconds % 60)
-}
-
-fn live(params: &RequestParams, state: &State, stored: &CrawlState) -> Result<Markup, Problem> {
-    let (t, progress) = (params.ui_language, &state.progress);
-    let CrawlState { visited, queued, .. } = stored;
-
-    let phase = match state.phase {
-        Phase::Idle => "",
-        Phase::Running => t.pick("Crawling", "Trwa pobieranie"),
-        Phase::Paused => t.pick("Paused", "Wstrzymane"),
-        Phase::Stopped => t.pick("Stopped", "Zatrzymane"),
-        Phase::Finished => t.pick("Finished", "Zakończone"),
-        Phase::Failed => t.pick("Failed", "Nieudane"),
-    };
-    let figures = [
-        (t.pick("Pages", "Strony"), whole(t, progress.pages)),
-        (t.pick("Unchanged", "Bez zmian"), whole(t, progress.unchanged)),
-        (t.pick("Words", "Słowa"), whole(t, progress.words)),
-        (t.pick("To visit", "W kolejce"), whole(t, progress.queued)),
-        (t.pick("Time", "Czas"), clock(progress.elapsed)),
-    ];
-    Ok(html! {
-        div #progress data-phase=(format!("{:?}", state.phase).to_lowercase()) {
-            @if state.phase != Phase::Idle {
-                h2.phase { (phase) }
-                dl.figures { @for (name, figure) in figures { div { dt { (name) } dd { (figure) } } } }
-                @match state.phase {
-                    Phase::Failed => { @if let Some(failure) = &state.failure { (alert(failure, t)) } },
-                    Phase::Finished => { (notes(&state.messages)) p { a href="/" { (t.pick("Open the dictionary →", "Otwórz słownik →")) } } },
-                    _ => {},
+                h2 { (t.text("The corpus is empty")) }
+                p { (t.text("Try freqdict on four small sample sites, which need no network, or give your own start pages below.")) }
+                div.row {
+                    button name="do" value="demo" { (label("demo", t)) }
+                    a href="/documents" { (t.text("Or add your own documents →")) }
                 }
             }
-            div.columns {
-                @if !visited.is_empty() { section {
-                    h2 { a href="/urls?state=done" { (t.pick("Read last", "Ostatnio odczytane")) } }
-                    ul.front { @for url in visited { li { a href=(stored_text(url)) { (readable(url)) } } } }
-                } }
-                @if !queued.is_empty() { section {
-                    h2 { a href="/urls?state=queued" { (t.pick("Still to visit", "Do odwiedzenia")) } }
-                    ul.front { @for url in queued { li { (address(url)) } } }
-                } }
-            }
         }
-    })
+        @if state.record.job.upload.is_none() || state.is_busy() {
+            (progress::controls(params, &state))
+            (progress::live(params, &state, &stored))
+        }
+        @if may_steer && (!state.is_busy() || params.has("starts")) { (form(params, &stored, &state.record)) }
+        @if may_steer && !stored.settings.starts.is_empty() { (refreshing(params, &state.record, state.is_busy())) }
+    };
+    Frame { head: progress::head(&state), ..Frame::new(params, Section::Crawl, title) }.with_problem(content, problem)
 }
 
-fn form(params: &RequestParams, has_crawl: bool, is_new: bool) -> Markup {
-    let t = params.ui_language;
-    let scopes = [
-        ("", t.pick("as before, or their sites", "jak dotąd albo ich witryny")),
-        ("site", t.pick("their sites", "ich witryny")),
-        ("path", t.pick("their folders", "ich katalogi")),
-        ("any", t.pick("anywhere", "cała sieć")),
-    ];
+fn form(params: &RequestParams, stored: &CrawlState, record: &Record) -> Markup {
+    let (t, settings, budget) = (params.ui_language, &stored.settings, record.crawl_budget.unwrap_or(USUAL_BUDGET));
+    let scopes = [("site", t.text("their sites")), ("path", t.text("their folders")), ("any", t.text("anywhere"))];
+    let scope =
+        params.text("scope").or(Scope::NAMES.iter().find(|(_, own)| *own == settings.scope).map(|(name, _)| *name));
+    let whole =
+        |name, stored: Option<u64>| filled_field(params, name, "numeric", "", stored.map(|number| number.to_string()));
+    let text = |name, stored: &[String]| filled_field(params, name, "text", "", Some(stored.join("|")));
+    let ticked =
+        |name, stored| ticked_checkbox(params, name, if params.has("starts") { params.has(name) } else { stored });
+    // A short delay that suited one's own server is not offered for other people's.
+    let delay = settings.delay_seconds.filter(|&seconds| seconds > USUAL_DELAY.as_secs_f64());
+    let has_more = settings.per_level.is_some()
+        || settings.topic.is_some()
+        || settings.render
+        || settings.research
+        || !settings.include.is_empty()
+        || !settings.exclude.is_empty()
+        || params.has("starts");
     html! {
         form.panel #start method="post" action="/crawl" {
-            h2 { (t.pick("A new crawl", "Nowe pobieranie")) }
+            h2 { (t.text("A new crawl")) }
             label {
-                span { (t.pick("Start pages, one a line", "Strony startowe, po jednej w wierszu")) }
+                span { (label("starts", t)) }
                 textarea name="starts" rows="3" placeholder="https://example.org/" spellcheck="false" { (params.text("starts").unwrap_or_default()) }
             }
             div.fields {
-                (field(params, t.pick("Languages", "Języki"), "languages", "text", "pl"))
-                (select(params, t.pick("Stay within", "Zasięg"), "scope", scopes))
-                label {
-                    span { (t.pick("Most pages", "Najwięcej stron")) }
-                    input name="max_pages" inputmode="numeric" value=[if params.text("do").is_some() { params.text("max_pages") } else { Some("2000") }];
+                (field(params, "languages", "text", "pl"))
+                (labelled_select(label("scope", t), "scope", scope, scopes))
+                (whole("max_pages", budget.pages))
+                (whole("max_pages_per_site", settings.max_pages_per_site.map(u64::from)))
+                (whole("max_words", budget.words))
+                (filled_field(params, "max_minutes", "decimal", "", budget.time.map(|time| (time.as_secs_f64() / 60.0).to_string())))
+                (whole("depth", settings.depth.map(u64::from)))
+                (filled_field(params, "delay", "decimal", "1", delay.map(|seconds| seconds.to_string())))
+                (filled_field(params, "contact", "email", "", settings.contact.clone()))
+            }
+            details.more open[has_more] {
+                summary { (t.text("More settings")) }
+                div.fields {
+                    (text("topic", settings.topic.as_slice()))
+                    (text("include", &settings.include))
+                    (text("exclude", &settings.exclude))
+                    (whole("per_level", settings.per_level.map(u64::from)))
                 }
-                (field(params, t.pick("Most pages of a site", "Najwięcej stron witryny"), "max_pages_per_site", "numeric", ""))
-                (field(params, t.pick("Most words", "Najwięcej słów"), "max_words", "numeric", ""))
-                (field(params, t.pick("Most minutes", "Najwięcej minut"), "max_minutes", "decimal", ""))
-                (field(params, t.pick("Depth of links", "Głębokość odsyłaczy"), "depth", "numeric", ""))
-                (field(params, label("delay", t), "delay", "decimal", "1"))
-                (field(params, t.pick("Contact for site owners", "Kontakt dla właścicieli"), "contact", "email", ""))
+                div.row { (ticked("render", settings.render)) (ticked("research", settings.research)) }
             }
             div.row {
-                button name="do" value="start" { (t.pick("Start", "Rozpocznij")) }
-                @if has_crawl { button.quiet name="do" value="continue" { (t.pick("Go on with the queue", "Dokończ kolejkę")) } }
-                @if is_new {
-                    button.quiet name="do" value="built-in" { (t.pick("Use the built-in start list", "Użyj wbudowanej listy")) }
-                    button.quiet name="do" value="demo" { (t.pick("Use the demo", "Użyj przykładu")) }
+                button name="do" value="start" { (t.text("Start")) }
+                @if !settings.starts.is_empty() { button.quiet name="do" value="continue" { (t.text("Go on with the queue")) } }
+                @if !stored.has_documents || stored.is_demo {
+                    button.quiet name="do" value="built-in" { (t.text("Use the built-in start list")) }
+                    button.quiet name="do" value="demo" { (t.text("Use the demo")) }
                 }
             }
         }
     }
 }
 
-fn refreshing(t: UiLanguage, state: &State) -> Markup {
+fn refreshing(params: &RequestParams, record: &Record, is_busy: bool) -> Markup {
+    let t = params.ui_language;
     let intervals = [
-        (0, t.pick("never", "nigdy")),
-        (HOUR, t.pick("every hour", "co godzinę")),
-        (24 * HOUR, t.pick("every day", "codziennie")),
-        (7 * 24 * HOUR, t.pick("every week", "co tydzień")),
+        (0, t.text("never")),
+        (HOUR, t.text("every hour")),
+        (24 * HOUR, t.text("every day")),
+        (7 * 24 * HOUR, t.text("every week")),
     ];
-    let chosen = state.refresh_every.unwrap_or_default().as_secs();
+    let intervals = intervals.map(|(seconds, name)| (seconds.to_string(), name));
+    let every = params.owned("every").or(record.schedule.map(|schedule| schedule.every.as_secs().to_string()));
+    let usual = Refresh { budget: record.crawl_budget.unwrap_or(USUAL_BUDGET), takes_new_pages: false };
+    let refresh = record.schedule.map_or(usual, |schedule| schedule.refresh);
     html! {
-        form.panel.row method="post" action="/crawl" {
-            label.check {
-                (t.pick("While this server runs, visit the pages again", "Póki serwer działa, odwiedzaj strony ponownie"))
-                select name="every" { @for (seconds, name) in intervals { option value=(seconds) selected[seconds == chosen] { (name) } } }
+        form.panel #refresh method="post" action="/crawl" {
+            h2 { (t.text("Refreshing the pages")) }
+            div.inline {
+                (labelled_select(label("every", t), "every", every.as_deref(), intervals.iter().map(|(seconds, name)| (seconds.as_str(), *name))))
+                (filled_field(params, "refresh_pages", "numeric", "", refresh.budget.pages.map(|pages| pages.to_string())))
+                (ticked_checkbox(params, "new_pages", if params.has("every") { params.has("new_pages") } else { refresh.takes_new_pages }))
             }
-            button.quiet name="do" value="refresh" { (t.pick("Set", "Ustaw")) }
-            @if let Some(at) = state.next_refresh {
-                @let wait = clock(at.saturating_duration_since(Instant::now()));
-                span.faint { (say!(t, "Next in {wait}", "Następne za {wait}")) }
+            div.row {
+                button.quiet name="do" value="refresh" { (t.text("Set")) }
+                @if !is_busy { button.quiet name="do" value="refresh-now" { (t.text("Refresh now")) } }
+                @if let Some(schedule) = record.schedule {
+                    @let wait = clock(schedule.next.duration_since(SystemTime::now()).unwrap_or_default());
+                    span.faint { (say!(t, "Next in {wait}, if the server is running then", wait)) }
+                }
             }
         }
     }

@@ -1,200 +1,147 @@
-//! The ranking, with its options, charts and downloads.
+//! The ranking, with its charts and downloads.
 
 use maud::{Markup, html};
 
+use super::filters::{filters, overview, split, units};
+use super::forms::query_box;
 use super::frame::{Frame, Section};
-use super::parts::{
-    bar, checkbox, evidence, field, hidden, pager, part_of_speech, query_box, select, tabs, whole, word_page,
-};
-use crate::facade::{Lang, Overview, PARTS_OF_SPEECH, Ranking, quoted};
+use super::links::ListedEntry;
+use super::parts::{PagerPlace, bar, chart, pager, scrolling, sorting_heading, whole};
+use crate::facade::Ranking;
 use crate::figures::{Axis, Line, Plot, UiLanguage, say};
+use crate::web::App;
 use crate::web::options::{self, Window};
 use crate::web::params::RequestParams;
-use crate::web::reply::{Outcome, Problem, Reply};
-use crate::web::wording::label;
-use crate::web::{App, lock};
-use crate::{Entry, ErrorKind, Sort, TopOptions, Unit};
+use crate::web::reply::{Outcome, Problem};
+use crate::{Entry, Sort, TopOptions, Unit};
 
 const PAGE: usize = 300;
-/// More sources are offered as no list, but may be typed.
-const MAX_LISTED_SOURCES: usize = 500;
-const FILTERS: [&str; 12] = [
-    "pos",
-    "match",
-    "source",
-    "min_count",
-    "min_sources",
-    "n",
-    "up_to_coverage",
-    "no_names",
-    "no_stop_words",
-    "no_variants",
-    "in_lexicon",
-    "not_in_lexicon",
-];
 
 pub fn dictionary(app: &App, params: &RequestParams) -> Outcome {
-    let overview = match app.corpus.get() {
-        Err(error) if error.kind() == ErrorKind::NoCorpus => None,
-        corpus => corpus?.overview(params.text("lang"))?,
-    };
-    let Some(overview) = overview else { return Ok(Reply::see("/crawl")) };
-    let t = params.ui_language;
-    let title = t.pick("Frequency dictionary", "Słownik frekwencyjny");
-    let languages = Vec::from_iter(overview.languages.iter().map(|lang| (lang.as_str(), lang.as_str())));
-    let units = [
-        (Unit::Form, t.pick("Forms", "Formy"), true),
-        (Unit::Lemma, t.pick("Lemmas", "Lematy"), overview.has_lexicon),
-        (Unit::LemmaPos, t.pick("Lemmas by part of speech", "Lematy i części mowy"), overview.has_parts_of_speech),
-        (Unit::Tag, t.pick("Tags", "Znaczniki"), overview.has_tags),
-        (Unit::Bigram, t.pick("Word pairs", "Pary słów"), true),
-        (Unit::Trigram, t.pick("Word triples", "Trójki słów"), true),
-        (Unit::Term, t.pick("Terms", "Terminy"), overview.has_tags && overview.lang == Lang::PL),
-        (Unit::Letter, t.pick("Letters", "Litery"), true),
-        (Unit::LetterPair, t.pick("Letter pairs", "Pary liter"), true),
-    ];
-    let units = units.into_iter().filter(|&(.., is_offered)| is_offered).map(|(unit, name, _)| (unit, name));
-    let form = html! {
+    let (t, overview) = (params.ui_language, overview(app, params)?);
+    let (title, (ranking, problem)) = (t.text("Frequency dictionary"), split(ranking(app, params)));
+    let content = html! {
         div.top {
             div {
                 h1 { (title) }
                 ul.facts {
-                    li { (t.pick("words", "słowa")) " " b { (whole(t, overview.words)) } }
-                    li { (t.pick("different forms", "różne formy")) " " b { (whole(t, overview.distinct_words)) } }
-                    li { (t.pick("documents", "dokumenty")) " " b { (t.whole(overview.documents)) } }
-                    li { (t.pick("sources", "źródła")) " " b { (t.whole(overview.sources.len())) } }
+                    li { (t.text("words")) " " b { (whole(t, overview.words)) } }
+                    li { (t.text("different forms")) " " b { (whole(t, overview.distinct_words)) } }
+                    li { (t.text("documents")) " " b { (t.whole(overview.documents)) } }
+                    li { (t.text("sources")) " " b { (t.whole(overview.sources.len())) } }
                 }
             }
-            (query_box(params, "/word", t.pick("Look up a word", "Wpisz słowo"), "", &["lang"]))
+            (query_box(params, "/word", t.text("Look up a word"), "", &[]))
         }
-        div.row {
-            (tabs(params, t.pick("Unit", "Jednostka"), "unit", &Vec::from_iter(units.map(|(unit, name)| (unit.name(), name))), ""))
-            @if languages.len() > 1 { (tabs(params, t.pick("Language", "Język"), "lang", &languages, "")) }
-        }
-        (filters(params, &overview))
+        (units(params, &overview, true))
+        (filters(app, params, &overview, &[], problem.as_ref()))
+        (ranking)
     };
-    Frame::new(params, Section::Dictionary, title).with_form(form, ranking(app, params))
-}
-
-fn filters(params: &RequestParams, overview: &Overview) -> Markup {
-    let (t, sources) = (params.ui_language, &overview.sources);
-    let source = label("source", t);
-    html! {
-        details.panel open[FILTERS.iter().any(|name| params.text(name).is_some())] {
-            summary { (t.pick("Filters", "Filtry")) }
-            form action="/" {
-                (hidden(params, &["lang", "unit", "sort"]))
-                div.fields {
-                    (field(params, label("match", t), "match", "text", "ość$"))
-                    @if sources.len() > MAX_LISTED_SOURCES { (field(params, source, "source", "text", "")) } @else {
-                        (select(params, source, "source", [("", t.pick("all", "wszystkie"))].into_iter().chain(sources.iter().map(|name| (name.as_str(), name.as_str())))))
-                    }
-                    @if overview.has_parts_of_speech {
-                        (select(params, label("pos", t), "pos", [("", t.pick("all", "wszystkie"))].into_iter().chain(PARTS_OF_SPEECH.map(|name| (name, part_of_speech(name, t))))))
-                    }
-                    (field(params, t.pick("Least count", "Najmniej wystąpień"), "min_count", "numeric", ""))
-                    (field(params, t.pick("Least sources", "Najmniej źródeł"), "min_sources", "numeric", ""))
-                    (field(params, t.pick("Most entries", "Najwięcej haseł"), "n", "numeric", ""))
-                    (field(params, label("up_to_coverage", t), "up_to_coverage", "decimal", ""))
-                }
-                div.row {
-                    (checkbox(params, t.pick("No stop words", "Bez słów funkcyjnych"), "no_stop_words"))
-                    (checkbox(params, t.pick("No spellings that lack diacritics", "Bez pisowni pozbawionej ogonków"), "no_variants"))
-                    @if overview.has_lexicon {
-                        (checkbox(params, t.pick("No names", "Bez nazw własnych"), "no_names"))
-                        (checkbox(params, t.pick("Only in the lexicon", "Tylko z leksykonu"), "in_lexicon"))
-                        (checkbox(params, t.pick("Only outside it", "Tylko spoza niego"), "not_in_lexicon"))
-                    }
-                }
-                div.row { button { (t.pick("Apply", "Zastosuj")) } a href=(params.with(&FILTERS.map(|name| (name, "")))) { (t.pick("Clear", "Wyczyść")) } }
-            }
-        }
-    }
+    Frame::new(params, Section::Dictionary, title).with_problem(content, problem)
 }
 
 fn ranking(app: &App, params: &RequestParams) -> Result<Markup, Problem> {
     let (t, window, options) = (params.ui_language, Window::page(params, PAGE)?, options::top(params)?);
-    let is_gram = options.unit.is_some_and(Unit::is_phrase);
     // There are millions of n-grams, so only those up to this page are listed.
-    let reach = (is_gram && options.sort != Sort::Alpha).then_some(window.end() + 1);
-    let (_turn, limit) = (is_gram.then(|| lock(&app.heavy)), params.number("n")?.into_iter().chain(reach).min());
-    let ranking = app.corpus.get()?.ranking(&TopOptions { limit, ..options }, window.places())?;
+    let reach = (options.unit.is_some_and(Unit::is_phrase) && options.sort != Sort::Alpha).then_some(window.end() + 1);
+    let limit = params.number("n")?.into_iter().chain(reach).min();
+    let ranking = app.corpus_of(params)?.ranking(&TopOptions { limit, ..options }, window.places())?;
     let (entries, rows, unit) = (&ranking.entries, ranking.total, ranking.unit);
+    window.check(params, rows)?;
     if entries.is_empty() {
-        return Ok(
-            html! { p.empty { (t.pick("No entry passes these filters.", "Żadne hasło nie spełnia tych warunków.")) } },
-        );
+        return Ok(html! { p.empty { (t.text("No entry passes these filters.")) } });
     }
     let most = entries.iter().map(|entry| entry.count).max().unwrap_or(1) as f64;
-    let heading = |sort: &str, name: &str, meaning: &str| {
-        let order = if sort == "alpha" { "ascending" } else { "descending" };
-        let is_sorted = params.text("sort").unwrap_or("count") == sort;
-        html! { th.number[sort != "alpha"] aria-sort=[is_sorted.then_some(order)] title=(meaning) { a href=(params.with(&[("sort", sort)])) { (name) } } }
+    let heading = |sort, name, meaning| sorting_heading(params, "sort", [sort, "count"], name, meaning);
+    let table = html! {
+        table.ranking {
+            thead { tr {
+                th.number { "#" }
+                (heading("alpha", t.text("Entry"), t.text("In alphabetical order")))
+                (heading("count", t.text("Count"), t.text("Occurrences")))
+                td.wide {}
+                th.number { (t.text("Per million")) }
+                (heading("balanced", t.text("Balanced rank"), t.text("The rank when each source has one vote")))
+                (heading("arf", "ARF", t.text("The count, less what comes in bursts")))
+                th.number { (t.text("Documents")) }
+                th.number { (t.text("Sources")) }
+                th.number { (t.text("Coverage")) }
+            } }
+            tbody { @for entry in entries { (row(params, entry, unit, most)) } }
+        }
     };
+    let pager = |place| pager(params, window, rows, reach != Some(rows), place);
     Ok(html! {
+        div.toolbar { (downloads(params, unit)) (pager(PagerPlace::Above)) }
         div.beside {
-            div {
-                div.scroll tabindex="0" { table.ranking {
-                    thead { tr {
-                        th.number { "#" }
-                        (heading("alpha", t.pick("Entry", "Hasło"), t.pick("In alphabetical order", "W porządku alfabetycznym")))
-                        (heading("count", t.pick("Count", "Liczba"), t.pick("Occurrences", "Wystąpienia")))
-                        td.wide {}
-                        th.number { (t.pick("Per million", "Na milion")) }
-                        (heading("balanced", t.pick("Balanced rank", "Ranga ważona"), t.pick("The rank when each source has one vote", "Ranga, gdy każde źródło ma jeden głos")))
-                        (heading("arf", "ARF", t.pick("The count, less what comes in bursts", "Liczba wystąpień z pominięciem skupisk")))
-                        th.number { (t.pick("Documents", "Dokumenty")) }
-                        th.number { (t.pick("Sources", "Źródła")) }
-                        th.number { (t.pick("Coverage", "Pokrycie")) }
-                    } }
-                    tbody { @for entry in entries { (row(params, entry, unit, most)) } }
-                } }
-                (pager(params, window, rows, reach != Some(rows)))
-            }
-            aside {
-                h2 { (t.pick("Download", "Pobierz")) }
-                p.chips { @for (format, name) in [("csv", "CSV"), ("xlsx", "XLSX"), ("excel-csv", t.pick("CSV for Excel", "CSV dla Excela")), ("parquet", "Parquet"), ("jsonl", "JSON Lines")] {
-                    a href=(params.at("/download", &[("format", format)])) rel="nofollow" { (name) }
-                } }
-                (charts(&ranking, t))
-            }
+            div { (scrolling(t.text("Ranking"), table)) (pager(PagerPlace::Below)) }
+            div.side { (charts(&ranking, t)) }
         }
     })
 }
 
+/// Every format of `export` that can hold this unit.
+fn downloads(params: &RequestParams, unit: Unit) -> Markup {
+    let t = params.ui_language;
+    let is_word = matches!(unit, Unit::Form | Unit::Lemma);
+    let of_entries = |format| params.at("/download", &[("format", format), ("unit", unit.name()), ("usual_case", "1")]);
+    let of_corpus = |pairs: &[(&str, &str)]| params.link("/download", &[pairs, &[("unit", "")]].concat());
+    let tables = [
+        ("xlsx", "XLSX"),
+        ("csv", "CSV"),
+        ("excel-csv", t.text("CSV for Excel")),
+        ("tsv", "TSV"),
+        ("parquet", "Parquet"),
+        ("jsonl", "JSON Lines"),
+    ];
+    let for_programs = [
+        ("anki", t.text("Flash cards for Anki"), is_word || unit == Unit::LemmaPos),
+        ("aosp", t.text("Android keyboard"), unit == Unit::Form),
+        ("keyman", "Keyman", is_word),
+        ("symspell", "SymSpell", is_word || unit == Unit::Bigram),
+        ("hunspell", "Hunspell", is_word),
+    ];
+    let of_text = [
+        (of_corpus(&[("format", "vertical")]), t.text("Tagged text, vertical")),
+        (of_corpus(&[("format", "conllu")]), "CoNLL-U"),
+        (of_corpus(&[("table", "documents"), ("format", "xlsx")]), t.text("Table of documents")),
+    ];
+    let groups = [
+        (t.text("Tables"), Vec::from_iter(tables.map(|(format, name)| (of_entries(format), name)))),
+        (
+            t.text("For learning, keyboards and spell-checkers"),
+            for_programs
+                .into_iter()
+                .filter(|(.., fits)| *fits)
+                .map(|(format, name, _)| (of_entries(format), name))
+                .collect(),
+        ),
+        (t.text("The whole text"), of_text.into()),
+    ];
+    html! {
+        details.menu {
+            summary { (t.text("Download")) }
+            div.panel { @for (name, links) in groups.iter().filter(|(_, links)| !links.is_empty()) {
+                p.faint { (name) }
+                p.chips { @for (address, name) in links { a href=(address) rel="nofollow" { (name) } } }
+            } }
+        }
+    }
+}
+
 fn row(params: &RequestParams, entry: &Entry, unit: Unit, most: f64) -> Markup {
-    let (t, word) = (params.ui_language, entry.word.as_str());
-    // Letters have no lines, so they lead to the words that have them.
-    let words =
-        matches!(unit, Unit::Letter | Unit::LetterPair).then(|| params.link("/", &[("match", &regex::escape(word))]));
-    let is_of_lemmas = matches!(unit, Unit::Lemma | Unit::LemmaPos) || params.flag("lemmas").unwrap_or(false);
-    let (word_unit, own) =
-        (if is_of_lemmas { Unit::Lemma } else { Unit::Form }, entry.pos.as_deref().filter(|_| unit == Unit::LemmaPos));
-    let parts_of_speech = own.map_or_else(|| Vec::from_iter(params.all("pos")).join(","), str::to_owned);
-    let count = |count: u64, first_of: &str| match &words {
-        Some(words) => html! { a.count href=(words) { (whole(t, count)) } },
-        None if unit == Unit::Term => {
-            evidence(params, count, &format!("[term({})]", quoted(word)), Unit::Form, &[("first_of", first_of)])
-        }
-        None if unit == Unit::Tag => {
-            evidence(params, count, &format!("[tag={}%l]", quoted(word)), Unit::Form, &[("first_of", first_of)])
-        }
-        None => evidence(params, count, word, word_unit, &[("first_of", first_of), ("pos", &parts_of_speech)]),
-    };
+    let (t, listed) = (params.ui_language, ListedEntry { params, unit, word: &entry.word, pos: entry.pos.as_deref() });
     html! {
         tr {
             td.number.faint { (whole(t, entry.rank)) }
-            th scope="row" {
-                @if let Some(usual_case) = &entry.usual_case { a href=(word_page(params, word, word_unit)) { (usual_case) } } @else { (word) }
-                @if let Some(name) = own { " " span.faint { (part_of_speech(name, t)) } }
-            }
-            td.number { (count(entry.count, "")) }
+            (listed.heading(entry.usual_case.as_ref().unwrap_or(&entry.word)))
+            td.number { (listed.count(entry.count, &[])) }
             td.wide { (bar(entry.count as f64 / most)) }
             td.number { (t.number(entry.per_million, 1)) }
             td.number { @if let Some(rank) = entry.balanced_rank { (whole(t, rank)) } }
             td.number { (t.number(entry.arf, 1)) }
-            td.number { (count(entry.documents, "document")) }
-            td.number { (count(entry.sources, "source")) }
+            td.number { (listed.count(entry.documents, &[("first_of", "document")])) }
+            td.number { (listed.count(entry.sources, &[("first_of", "source")])) }
             td.number { (t.number(entry.coverage, 1)) "%" }
         }
     }
@@ -202,16 +149,15 @@ fn row(params: &RequestParams, entry: &Entry, unit: Unit, most: f64) -> Markup {
 
 fn charts(ranking: &Ranking, t: UiLanguage) -> Markup {
     let (entries, count) = (&ranking.curve, t.whole(ranking.total));
-    let chart = |title: &str, axis: Axis, value: fn(&Entry) -> f64| {
-        let ranks = Axis::logarithmic(say!(t, "rank", "ranga"), entries.iter().map(|entry| entry.rank as f64));
+    let by_rank = |title: &str, name: &str, axis: Axis, value: fn(&Entry) -> f64| {
+        let ranks = Axis::logarithmic(say!(t, "rank"), entries.iter().map(|entry| entry.rank as f64));
         let points = entries.iter().map(|entry| [entry.rank as f64, value(entry)]).collect();
-        let line = Line { label: say!(t, "entries: {count}", "hasła: {count}"), points, fit: None };
-        html! { figure.chart { figcaption { (title) } (Plot { axes: [ranks, axis], ui_language: t }.lines(title, &[line])) } }
+        let line = Line { label: say!(t, "entries: {count}", count), points, fit: None };
+        chart(t, title, name, &Plot { axes: [ranks, axis], ui_language: t }.lines(title, &[line]))
     };
-    let counts =
-        Axis::logarithmic(say!(t, "count", "liczba wystąpień"), entries.iter().map(|entry| entry.count as f64));
+    let counts = Axis::logarithmic(say!(t, "count"), entries.iter().map(|entry| entry.count as f64));
     html! {
-        (chart(t.pick("Count by rank", "Częstość a ranga"), counts, |entry| entry.count as f64))
-        (chart(t.pick("Share of the text covered", "Pokrycie tekstu"), Axis::linear("%".into(), 100.0), |entry| entry.coverage))
+        (by_rank(t.text("Count by rank"), "ranks", counts, |entry| entry.count as f64))
+        (by_rank(t.text("Share of the text covered"), "coverage", Axis::linear("%".into(), 100.0), |entry| entry.coverage))
     }
 }

@@ -3,8 +3,9 @@
 use axum::http::StatusCode;
 use maud::{DOCTYPE, Markup, html};
 
+use super::parts::chip;
 use crate::error::Message;
-use crate::figures::UiLanguage;
+use crate::figures::{UiLanguage, say};
 use crate::web::params::{RequestParams, UI_PARAMETER};
 use crate::web::reply::{Outcome, Problem, Reply};
 use crate::web::wording;
@@ -12,8 +13,12 @@ use crate::web::wording;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Section {
     Dictionary,
+    Concordance,
+    Keywords,
+    Trends,
     Search,
     Compare,
+    Documents,
     Crawl,
 }
 
@@ -33,12 +38,20 @@ impl<'a> Frame<'a> {
     pub fn around(&self, content: Markup) -> Reply {
         let (params, t) = (self.params, self.params.ui_language);
         let sections = [
-            (Section::Dictionary, "/", t.pick("Dictionary", "Słownik")),
-            (Section::Search, "/search", t.pick("Search", "Szukaj")),
-            (Section::Compare, "/compare", t.pick("Compare", "Porównaj")),
-            (Section::Crawl, "/crawl", t.pick("Crawl", "Pobieranie")),
+            (Section::Dictionary, "/", t.text("Dictionary")),
+            (Section::Concordance, "/kwic", t.text("Concordance")),
+            (Section::Keywords, "/keywords", t.text("Keywords")),
+            (Section::Trends, "/trends", t.text("Trends")),
+            (Section::Search, "/search", t.text("Search")),
+            (Section::Compare, "/compare", t.text("Compare")),
+            (Section::Documents, "/documents", t.text("Documents")),
+            (Section::Crawl, "/crawl", t.text("Crawl")),
         ];
-        let other = if t == UiLanguage::English { UiLanguage::Polish } else { UiLanguage::English };
+        let (other, other_name) =
+            if t == UiLanguage::English { (UiLanguage::Polish, "Polski") } else { (UiLanguage::English, "English") };
+        let in_other = params.with(&[("page", params.text("page").unwrap_or_default()), (UI_PARAMETER, other.code())]);
+        let reads_corpus =
+            !matches!(self.section, Some(Section::Documents | Section::Crawl)) && params.path != "/subcorpus";
         Reply::html(html! {
             (DOCTYPE)
             html lang=(t.code()) {
@@ -53,16 +66,15 @@ impl<'a> Frame<'a> {
                     (self.head)
                 }
                 body {
-                    a.skip href="#main" { (t.pick("Skip to the content", "Przejdź do treści")) }
                     header {
-                        a.brand href="/" { img src="/assets/icon.svg" alt="" width="22" height="22"; "freqdict" }
-                        nav aria-label=(t.pick("Sections", "Działy")) { @for (section, path, name) in sections {
-                            a href=(params.link(path, &[("source", "")])) aria-current=[(self.section == Some(section)).then_some("page")] { (name) }
+                        a.skip href="#main" { (t.text("Skip to the content")) }
+                        a.brand href=(params.link("/", &[])) { img src="/assets/icon.svg" alt="" width="22" height="22"; "freqdict" }
+                        nav aria-label=(t.text("Sections")) { @for (section, path, name) in sections {
+                            a href=(params.link(path, &[])) aria-current=[(self.section == Some(section)).then_some("page")] { (name) }
                         } }
-                        a.language-switch lang=(other.code()) href=(params.with(&[("page", params.text("page").unwrap_or_default()), (UI_PARAMETER, other.code())])) {
-                            (other.pick("English", "Polski"))
-                        }
+                        a.language-switch lang=(other.code()) href=(in_other) { (other_name) }
                     }
+                    @if reads_corpus { (scope(params)) }
                     main #main { (content) }
                 }
             }
@@ -71,24 +83,71 @@ impl<'a> Frame<'a> {
 
     /// A fault in a form is shown under that form, so that it can be mended.
     pub fn with_form(&self, form: Markup, result: Result<Markup, Problem>) -> Outcome {
-        let status = result.as_ref().map_or_else(|problem| problem.status, |_| StatusCode::OK);
-        let mut reply = self.around(
-            html! { (form) (result.unwrap_or_else(|problem| alert(&problem.message, self.params.ui_language))) },
-        );
-        reply.status = status;
+        match result {
+            Ok(result) => Ok(self.around(html! { (form) (result) })),
+            Err(problem) => {
+                self.with_problem(html! { (form) (alert(&problem.message, self.params.ui_language)) }, Some(problem))
+            }
+        }
+    }
+
+    /// `content` shows the problem in a place of its own.
+    pub fn with_problem(&self, content: Markup, problem: Option<Problem>) -> Outcome {
+        let mut reply = self.around(content);
+        match problem {
+            Some(problem) if problem.instead.is_some() => return Err(problem),
+            Some(problem) => reply.status = problem.status,
+            None => {}
+        }
         Ok(reply)
     }
 }
 
-/// The library gives its causes in English, whatever the language of the page.
+/// The chosen subcorpus, and the way to another.
+fn scope(params: &RequestParams) -> Markup {
+    let t = params.ui_language;
+    let sources = params.all("source").map(|name| (say!(t, "source: {name}", name), params.without("source", name)));
+    let conditions = params.all("where").map(|condition| (condition.to_owned(), params.without("where", condition)));
+    let chosen = Vec::from_iter(sources.chain(conditions));
+    let chooser = params.link("/subcorpus", &[("back", &params.with(&[("where", ""), ("source", "")]))]);
+    html! {
+        nav.scope.narrowed[!chosen.is_empty()] aria-label=(t.text("Subcorpus")) {
+            @if chosen.is_empty() {
+                span.faint { (t.text("The whole corpus")) }
+                a href=(chooser) { (t.text("Choose a subcorpus")) }
+            } @else {
+                span.faint { (t.text("Subcorpus")) }
+                span.chips { @for (text, without) in &chosen { (chip(t, text, without)) } }
+                a href=(chooser) { (t.text("Change")) }
+            }
+        }
+    }
+}
+
+/// The lines after the first may point at a place in a query, so they keep their widths.
 pub fn alert(message: &Message, t: UiLanguage) -> Markup {
-    html! { p.alert role="alert" lang="en" { (wording::for_page(message, t)) } }
+    let text = wording::for_page(message, t);
+    let (sentence, details) = text.split_once('\n').unwrap_or((&text, ""));
+    html! {
+        div.alert role="alert" {
+            p { (sentence) }
+            @if details.ends_with('^') { pre tabindex="0" { (details) } }
+            @else { @for line in details.lines() { p { (line) } } }
+        }
+    }
+}
+
+pub fn alert_if(problem: Option<&Problem>, t: UiLanguage) -> Markup {
+    html! { @if let Some(problem) = problem { (alert(&problem.message, t)) } }
 }
 
 pub fn problem(params: &RequestParams, problem: &Problem) -> Reply {
+    if let Some(address) = &problem.instead {
+        return Reply::see(address);
+    }
     let title = match problem.status {
-        StatusCode::NOT_FOUND => params.ui_language.pick("Not found", "Nie znaleziono"),
-        _ => params.ui_language.pick("That did not work", "To się nie udało"),
+        StatusCode::NOT_FOUND => params.ui_language.text("Not found"),
+        _ => params.ui_language.text("That did not work"),
     };
     let frame = Frame { params, section: None, title, head: html! {} };
     let mut reply = frame.around(html! { h1 { (title) } (alert(&problem.message, params.ui_language)) });

@@ -1,81 +1,178 @@
 //! The concordance: the lines behind a count.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
+use super::forms::query_box;
 use super::frame::{Frame, Section};
-use super::paradigm::cell_name;
-use super::parts::{pager, part_of_speech, query_box, short_address, tabs};
-use crate::Unit;
-use crate::facade::LocatedLine;
+use super::links::{place_in_text, short_address, unit_name};
+use super::parts::{PagerPlace, chip, downloads, pager, tab_links, tabs};
+use super::{counts, names, query_builder};
+use crate::facade::{LocatedLine, is_cql};
 use crate::figures::say;
 use crate::web::App;
 use crate::web::options::{self, Window};
-use crate::web::params::{RequestParams, href};
+use crate::web::params::RequestParams;
 use crate::web::reply::{Outcome, Problem};
+use crate::{Corpus, Unit, WordOptions};
 
 const PAGE: usize = 100;
 const SAMPLE: &str = "200";
+const SUGGESTED: usize = 5;
+/// What the lines alone heed, and what a count's own links set.
+const OF_LINES: [&str; 9] = ["first_of", "counted_by", "value", "near", "sample", "sort", "show", "context", "by"];
 
 pub fn kwic(app: &App, params: &RequestParams) -> Outcome {
     let (t, query) = (params.ui_language, params.text("q").unwrap_or_default());
-    let (title, unit) = (t.pick("Concordance", "Konkordancja"), options::word_unit(params)?.unwrap_or_default());
+    let (title, unit) = (t.text("Concordance"), options::word_unit(params)?.unwrap_or_default());
+    let corpus = app.corpus_of(params)?;
+    // The whole corpus knows this at once, where a subcorpus would have to count its dictionary.
+    let whole = app.corpus.get()?.overview(params.text("lang"))?;
+    let (has_lemmas, has_tags) = whole.map_or((false, false), |whole| (whole.has_lexicon, whole.has_tags));
+    let views = [("", t.text("Lines")), ("counts", t.text("Counts")), ("collocations", t.text("Collocations"))];
+    let units = [("", t.text("As typed")), ("lemma", t.text("All forms"))];
+    let view = params.text("view").unwrap_or_default();
+    let in_view =
+        |view| params.with(&Vec::from_iter(OF_LINES.into_iter().map(|name| (name, "")).chain([("view", view)])));
     let form = html! {
         div.top {
             h1 { (title) }
-            (query_box(params, "/kwic", t.pick("A word, a phrase or CQL", "Słowo, fraza lub CQL"), query, &["lang", "unit", "sort"]))
+            div.long { (query_box(params, "/kwic", t.text("A word, a phrase or CQL"), query, &["sort", "show", "context"])) }
+        }
+        (query_builder::form(params, has_tags, query.is_empty()))
+        @if !query.is_empty() {
+            div.row {
+                (tab_links(t.text("View"), views.map(|(own, name)| (in_view(own), name, own == view))))
+                @if has_lemmas && !is_cql(query) { (tabs(params, "unit", &units, &["lemma", "cell"])) }
+            }
+            @match view {
+                "counts" => (counts::counts_form(&corpus, params)?),
+                "collocations" => (counts::collocations_form(params)),
+                _ => {},
+            }
         }
     };
-    let lines = if query.is_empty() { Ok(html! {}) } else { concordance(app, params, query, unit, PAGE) };
-    Frame::new(params, Section::Dictionary, &format!("{query} · {title}")).with_form(form, lines)
+    let content = match view {
+        _ if params.has("build") => {
+            query_builder::query(params).and_then(|cql| Err(Problem::go_to(params.with(&[("build", ""), ("q", &cql)]))))
+        }
+        _ if query.is_empty() => Ok(help(params, has_tags)),
+        "counts" => counts::counts(&corpus, params, query, unit, "lc"),
+        "collocations" => counts::collocations(&corpus, params, query, unit),
+        _ => concordance(&corpus, params, query, unit, PAGE),
+    };
+    let page_title = [query, title].into_iter().filter(|part| !part.is_empty()).join(" · ");
+    Frame::new(params, Section::Concordance, &page_title).with_form(form, content)
+}
+
+fn help(params: &RequestParams, has_tags: bool) -> Markup {
+    let t = params.ui_language;
+    let examples = [
+        ("na przykład", t.text("a phrase"), true),
+        ("*ość", t.text("words that end so"), true),
+        ("kot|pies", t.text("either word"), true),
+        ("[pos=\"adjective\"] [lemma=\"dom\"]", t.text("CQL: an adjective, and then any form of a word"), has_tags),
+        (
+            "\"bez\" []{0,1} [case=\"gen\" & pos=\"noun\"]",
+            t.text("CQL: a word, perhaps one more, and a noun in the genitive"),
+            has_tags,
+        ),
+    ];
+    html! {
+        table.help { tbody { @for (example, meaning, _) in examples.iter().filter(|(.., fits)| *fits) {
+            tr { td { a href=(params.link("/kwic", &[("q", example)])) { code { (example) } } } td { (meaning) } }
+        } } }
+    }
 }
 
 /// Each parameter that narrows the lines, in words.
-fn narrowings(params: &RequestParams, unit: Unit) -> Vec<(&'static str, String)> {
+fn narrowings(params: &RequestParams) -> Vec<(&'static str, String)> {
     let t = params.ui_language;
     let said = |name| {
-        let value = params.all(name).collect::<Vec<_>>().join(", ");
+        let value = params.all(name).join(", ");
         let text = match (name, value.as_str()) {
             (_, "") => return None,
-            ("source", _) => say!(t, "in {value}", "w źródle {value}"),
-            ("near", _) => say!(t, "beside “{value}”", "obok „{value}”"),
-            ("lemma", _) => say!(t, "as a form of “{value}”", "jako forma lematu „{value}”"),
-            ("pos", _) => Vec::from_iter(value.split(',').map(|name| part_of_speech(name.trim(), t))).join(", "),
-            ("cell", _) => cell_name(&value, t),
-            (_, "document") => say!(t, "the first in each document", "pierwsze w każdym dokumencie"),
-            _ => say!(t, "the first in each source", "pierwsze w każdym źródle"),
+            ("near", _) => say!(t, "beside “{value}”", value),
+            ("lemma", _) => say!(t, "as a form of “{value}”", value),
+            ("pos", _) => value.split(',').map(|name| names::part_of_speech(name.trim(), t)).join(", "),
+            ("cell", _) => names::cell(&value, t),
+            ("counted_by", by) => {
+                format!("{}: {}", names::column(by, t), names::value(by, params.text("value").unwrap_or_default(), t))
+            }
+            (_, "document") => say!(t, "the first in each document"),
+            _ => say!(t, "the first in each source"),
         };
         Some((name, text))
     };
-    let all_forms =
-        (unit == Unit::Lemma && params.path == "/kwic").then(|| ("unit", say!(t, "all forms", "wszystkie formy")));
-    all_forms
-        .into_iter()
-        .chain(["source", "near", "lemma", "pos", "cell", "first_of"].into_iter().filter_map(said))
-        .collect()
+    ["near", "lemma", "pos", "cell", "counted_by", "first_of"].into_iter().filter_map(said).collect()
 }
 
-pub fn concordance(app: &App, params: &RequestParams, query: &str, unit: Unit, size: usize) -> Result<Markup, Problem> {
+pub fn concordance(
+    corpus: &Corpus,
+    params: &RequestParams,
+    query: &str,
+    unit: Unit,
+    size: usize,
+) -> Result<Markup, Problem> {
     let (t, window) = (params.ui_language, Window::page(params, size)?);
-    let page = options::lines(&*app.corpus.get()?, params, query, unit, window)?;
-    let sorts = [
-        ("", t.pick("Corpus order", "Jak w korpusie")),
-        ("left", t.pick("By the left", "Według lewej")),
-        ("right", t.pick("By the right", "Według prawej")),
-    ];
-    let samples = [("", t.pick("All", "Wszystkie")), (SAMPLE, t.pick("A sample", "Próbka"))];
+    let page = corpus.kwic_page(query, &options::lines(params, query, unit, Some(window.size))?, window.offset)?;
+    window.check(params, page.total)?;
+    let sorts = [("", t.text("Corpus order")), ("left", t.text("By the left")), ("right", t.text("By the right"))];
+    // On a word's page the lines come last, and a choice must not lose them from sight.
+    let choices = |name: &'static str, choices: &[(&str, &str)]| {
+        let link = |&(value, text)| {
+            (params.with(&[(name, value)]) + "#lines", text, params.text(name).unwrap_or_default() == value)
+        };
+        tab_links(crate::web::wording::label(name, t), choices.iter().map(link))
+    };
+    let pager = |place| pager(params, window, page.total, true, place);
     Ok(html! {
         div.row #lines {
-            p { (t.pick("Lines", "Wiersze")) ": " b #total { (t.whole(page.total)) } }
-            p.chips { @for (name, text) in narrowings(params, unit) { a href=(params.with(&[(name, "")])) title=(t.pick("Take away", "Usuń")) { (text) " ×" } } }
-            (tabs(params, t.pick("Order", "Kolejność"), "sort", &sorts, "#lines"))
-            (tabs(params, t.pick("Sample", "Próbka"), "sample", &samples, "#lines"))
+            p { (t.text("Lines")) ": " b #total { (t.whole(page.total)) } }
+            p.chips { @for (name, text) in narrowings(params) { (chip(t, &text, &params.with(&[(name, "")]))) } }
+            @if page.total > 0 {
+                (choices("sort", &sorts))
+                (choices("sample", &[("", t.text("All")), (SAMPLE, t.text("A sample"))]))
+                (choices("context", &[("", t.text("Short")), ("sentence", t.text("Sentences"))]))
+                (choices("show", &[("", t.text("No tags")), ("lemma,tag", t.text("Tags"))]))
+            }
         }
-        table.lines { tbody { @for LocatedLine { line, position } in &page.lines { tr {
-            td.left { (line.left) " " }
-            th scope="row" { mark { (line.matched) } }
-            td.right { @if !line.right.starts_with([',', '.', ';', ':', '!', '?', '…', ')']) { " " } (line.right) " " }
-            td.origin { a href={ (href("/text", [("url", line.url.as_str()), ("at", &position.to_string())])) "#hit" } { (short_address(&line.url)) } }
-        } } } }
-        (pager(params, window, page.total, true))
+        @if page.total == 0 { (suggestions(corpus, params, query)) } @else {
+            div.toolbar { (downloads(params, &[("table", "lines"), ("q", query), ("unit", unit_name(unit))])) (pager(PagerPlace::Above)) }
+            table.lines { tbody { @for line in &page.lines { (row(params, line)) } } }
+            (pager(PagerPlace::Below))
+        }
     })
+}
+
+fn row(params: &RequestParams, LocatedLine { line, positions }: &LocatedLine) -> Markup {
+    html! {
+        tr {
+            td.left { (line.left) " " }
+            th scope="row" {
+                mark { (line.matched) }
+                @for value in line.shown.values() { small { (value) } }
+            }
+            td.right { @if !line.right.starts_with([',', '.', ';', ':', '!', '?', '…', ')']) { " " } (line.right) " " }
+            td.origin { a href=(place_in_text(params, &line.url, [positions.clone()])) { (short_address(&line.url)) } }
+        }
+    }
+}
+
+/// The words that one which does not occur may stand for.
+fn suggestions(corpus: &Corpus, params: &RequestParams, query: &str) -> Markup {
+    let options = WordOptions { lang: params.owned("lang"), unit: Some(Unit::Form), limit: SUGGESTED };
+    let article =
+        corpus.word(query, &options).ok().filter(|article| article.count == 0 && !is_cql(query)).unwrap_or_default();
+    let words =
+        Vec::from_iter(article.spellings.iter().chain(&article.near).map(|other| &other.word).unique().take(SUGGESTED));
+    html! {
+        @if !words.is_empty() {
+            p.correction {
+                (params.ui_language.text("Did you mean"))
+                @for (at, word) in words.iter().enumerate() { (if at == 0 { " " } else { ", " }) a href=(params.with(&[("q", word)])) { (word) } }
+                "?"
+            }
+        }
+    }
 }

@@ -1,167 +1,132 @@
-//! The pieces that several pages share.
+//! The pieces of content that several pages share.
 
 use std::ops::Range;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, html};
-use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::Unit;
-use crate::facade::PARTS_OF_SPEECH;
 use crate::figures::{UiLanguage, say};
+use crate::phrase::Phrase;
 use crate::web::options::Window;
-use crate::web::params::{RequestParams, href};
-
-pub fn is_web_address(url: &str) -> bool {
-    url.starts_with("http://") || url.starts_with("https://")
-}
-
-/// With its letters for their escapes, and nothing that would hide or turn text.
-pub fn readable(url: &str) -> String {
-    percent_decode_str(url)
-        .decode_utf8()
-        .map_or_else(|_| crate::facade::printable(url), |url| crate::facade::printable(&url))
-}
-
-/// A link if it is http or https, and else text.
-pub fn address(url: &str) -> Markup {
-    html! {
-        @if is_web_address(url) { a.address href=(url) rel="noreferrer nofollow" { (readable(url)) } }
-        @else { span.address { (readable(url)) } }
-    }
-}
-
-/// A site's or a file's name.
-pub fn short_address(url: &str) -> String {
-    match url.split_once("://") {
-        Some((_, rest)) if is_web_address(url) => readable(rest.split('/').next().unwrap_or(rest)),
-        _ => readable(url.rsplit('/').next().unwrap_or(url)),
-    }
-}
-
-pub fn stored_text(url: &str) -> String {
-    href("/text", [("url", url)])
-}
-
-/// Forms need no mention.
-pub fn unit_name(unit: Unit) -> &'static str {
-    if unit == Unit::Lemma { unit.name() } else { "" }
-}
-
-/// A given lexicon's own names stay as they are.
-pub fn part_of_speech(name: &str, t: UiLanguage) -> &str {
-    let polish =
-        "rzeczownik przymiotnik czasownik przysłówek zaimek liczebnik przyimek spójnik partykuła wykrzyknik skrót inne";
-    PARTS_OF_SPEECH
-        .iter()
-        .zip(polish.split(' '))
-        .find(|names| *names.0 == name)
-        .map_or(name, |names| t.pick(names.0, names.1))
-}
-
-pub fn word_page(params: &RequestParams, word: &str, unit: Unit) -> String {
-    params.link(
-        &format!("/word/{}", utf8_percent_encode(word, NON_ALPHANUMERIC)),
-        &[("unit", unit_name(unit)), ("source", "")],
-    )
-}
-
-/// A count, as a link to the lines behind it.
-pub fn evidence(params: &RequestParams, count: u64, word: &str, unit: Unit, narrowing: &[(&str, &str)]) -> Markup {
-    let pairs = [&[("q", word), ("unit", unit_name(unit))], narrowing].concat();
-    html! { a.count href=(params.link("/kwic", &pairs)) { (whole(params.ui_language, count)) } }
-}
+use crate::web::params::RequestParams;
+use crate::web::wording::label;
 
 pub fn whole(ui_language: UiLanguage, count: u64) -> String {
     ui_language.number(count as f64, 0)
 }
 
-/// The marks are in order, and apart.
-pub fn marked(text: &str, marks: &[Range<usize>]) -> Markup {
+/// The marks are in order, and apart. The first of them gets the `id`.
+pub fn marked(text: &str, marks: &[Range<usize>], id: Option<&str>) -> Markup {
     let ends = || std::iter::once(0).chain(marks.iter().map(|mark| mark.end));
     html! {
-        @for (from, mark) in ends().zip(marks) { (text[from..mark.start]) mark { (text[mark.clone()]) } }
+        @for (number, (from, mark)) in ends().zip(marks).enumerate() {
+            (text[from..mark.start]) mark id=[id.filter(|_| number == 0)] { (text[mark.clone()]) }
+        }
         (text[ends().last().unwrap_or(0)..])
     }
 }
 
 /// The Content-Security-Policy allows no inline style, so it is a drawing.
 pub fn bar(share: f64) -> Markup {
-    html! { svg.bar aria-hidden="true" { rect width=(format!("{:.1}%", 100.0 * share)) height="100%" rx="2" {} } }
+    let width = format!("{:.1}%", if share.is_finite() { 100.0 * share } else { 0.0 });
+    html! { svg.bar aria-hidden="true" { rect width=(width) height="100%" rx="2" {} } }
 }
 
-pub fn notes(notes: &[String]) -> Markup {
-    html! { @for note in notes { p.note lang="en" { (note) } } }
+pub fn notes(notes: &[Phrase], t: UiLanguage) -> Markup {
+    html! { @for note in notes { p.note { (t.say(note)) } } }
+}
+
+/// A table that may be wider than the screen. A keyboard can scroll it too.
+pub fn scrolling(name: &str, table: Markup) -> Markup {
+    html! { div.scroll tabindex="0" role="region" aria-label=(name) { (table) } }
+}
+
+/// Named figures, each in a box.
+pub fn figures<'a>(figures: impl IntoIterator<Item = (&'a str, Markup)>) -> Markup {
+    html! { dl.figures { @for (name, figure) in figures { div { dt { (name) } dd { (figure) } } } } }
+}
+
+/// A choice that a click takes away.
+pub fn chip(t: UiLanguage, text: &str, without: &str) -> Markup {
+    html! { a.chosen href=(without) title=(t.text("Take away")) { (text) span aria-hidden="true" { " ×" } } }
+}
+
+/// The pager stands above a long table too, where a keyboard reaches it before all the links of the rows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PagerPlace {
+    Above,
+    Below,
 }
 
 /// `rows` is the number of all rows if `is_exact`, and else only reaches beyond this page if there are more.
-pub fn pager(params: &RequestParams, window: Window, rows: usize, is_exact: bool) -> Markup {
+pub fn pager(params: &RequestParams, window: Window, rows: usize, is_exact: bool, place: PagerPlace) -> Markup {
     let (t, page) = (params.ui_language, window.offset / window.size + 1);
     let (number, pages) = (t.whole(page), t.whole(rows.div_ceil(window.size)));
     let to = |page: usize| params.with(&[("page", &page.to_string()), ("at", "")]);
+    let name = if place == PagerPlace::Above { t.text("Pages") } else { t.text("More pages") };
     html! {
         @if page > 1 || rows > window.end() {
-            nav.pager aria-label=(t.pick("Pages", "Strony")) {
-                @if page > 1 { a rel="prev" href=(to(page - 1)) { (t.pick("← Previous", "← Poprzednia")) } }
-                span { @if is_exact { (say!(t, "Page {number} of {pages}", "Strona {number} z {pages}")) } @else { (say!(t, "Page {number}", "Strona {number}")) } }
-                @if rows > window.end() { a rel="next" href=(to(page + 1)) { (t.pick("Next →", "Następna →")) } }
+            nav.pager.above[place == PagerPlace::Above] aria-label=(name) {
+                @if page > 1 { a rel="prev" href=(to(page - 1)) { (t.text("← Previous")) } }
+                span { @if is_exact { (say!(t, "Page {number} of {pages}", number, pages)) } @else { (say!(t, "Page {number}", number)) } }
+                @if rows > window.end() { a rel="next" href=(to(page + 1)) { (t.text("Next →")) } }
             }
         }
     }
 }
 
-/// Links that each give one parameter a value. The first is the default.
-pub fn tabs(
-    params: &RequestParams,
-    label: &str,
-    name: &'static str,
-    choices: &[(&str, &str)],
-    fragment: &str,
-) -> Markup {
+/// Links that each give one parameter a value, and take the `dropped` ones away. The first is the default.
+pub fn tabs(params: &RequestParams, name: &'static str, choices: &[(&str, &str)], dropped: &[&str]) -> Markup {
     let chosen = params.text(name).unwrap_or(choices[0].0);
+    let address = |value| params.with(&Vec::from_iter(dropped.iter().map(|&other| (other, "")).chain([(name, value)])));
+    let links = choices.iter().map(|&(value, text)| (address(value), text, value == chosen));
+    tab_links(label(name, params.ui_language), links)
+}
+
+/// Each link has an address, a text, and whether it is the present one.
+pub fn tab_links<'a>(name: &str, links: impl IntoIterator<Item = (String, &'a str, bool)>) -> Markup {
     html! {
-        nav.tabs aria-label=(label) { @for (value, text) in choices {
-            a href={ (params.with(&[(name, value), ("reason", "")])) (fragment) } aria-current=[(*value == chosen).then_some("true")] { (text) }
+        nav.tabs aria-label=(name) { @for (address, text, is_current) in links {
+            a href=(address) aria-current=[is_current.then_some("true")] { (text) }
         } }
     }
 }
 
-/// The fields of a form show what was sent.
-pub fn field(params: &RequestParams, label: &str, name: &'static str, mode: &str, hint: &str) -> Markup {
-    html! { label { span { (label) } input name=(name) value=[params.text(name)] inputmode=(mode) placeholder=(hint) autocapitalize="none"; } }
-}
-
-pub fn select<'a>(
+/// The heading of a column of numbers, which is a link if the rows can be ordered by it.
+pub fn sorting_heading(
     params: &RequestParams,
-    label: &str,
-    name: &'static str,
-    choices: impl IntoIterator<Item = (&'a str, &'a str)>,
+    parameter: &'static str,
+    [value, usual]: [&str; 2],
+    name: &str,
+    meaning: &str,
 ) -> Markup {
+    let order = if matches!(value, "alpha" | "p") { "ascending" } else { "descending" };
+    let is_sorted = params.text(parameter).unwrap_or(usual) == value;
     html! {
-        label { span { (label) } select name=(name) {
-            @for (value, text) in choices { option value=(value) selected[params.text(name) == Some(value)] { (text) } }
-        } }
+        th.number[value != "alpha"] aria-sort=[is_sorted.then_some(order)] title=(meaning) {
+            a href=(params.with(&[(parameter, value)])) { (name) }
+        }
     }
 }
 
-pub fn checkbox(params: &RequestParams, label: &str, name: &'static str) -> Markup {
-    html! { label.check { input type="checkbox" name=(name) value="1" checked[params.flag(name).unwrap_or(false)]; (label) } }
-}
-
-/// Parameters that a form passes on.
-pub fn hidden(params: &RequestParams, names: &[&'static str]) -> Markup {
-    html! { @for name in names { @for value in params.all(name) { input type="hidden" name=(name) value=(value); } } }
-}
-
-/// The script adds completions.
-pub fn query_box(params: &RequestParams, action: &str, label: &str, value: &str, kept: &[&'static str]) -> Markup {
+/// Links to the rows of this view as a file. `pairs` name the table, and add to the view's own parameters.
+pub fn downloads(params: &RequestParams, pairs: &[(&str, &str)]) -> Markup {
+    let address = |format| params.at("/download", &[pairs, &[("format", format)]].concat());
     html! {
-        form.query action=(action) role="search" {
-            div {
-                input type="search" name="q" value=(value) aria-label=(label) placeholder=(label) required
-                    autocomplete="off" autocapitalize="none" spellcheck="false" data-complete=(params.link("/suggest.json", &[("source", "")]));
-            }
-            (hidden(params, kept))
-            button { (params.ui_language.pick("Find", "Znajdź")) }
+        p.downloads {
+            span.faint { (params.ui_language.text("Download")) }
+            @for (format, name) in [("xlsx", "XLSX"), ("csv", "CSV")] { a href=(address(format)) rel="nofollow" { (name) } }
+        }
+    }
+}
+
+/// A chart, with a link that saves it as `name.svg`.
+pub fn chart(t: UiLanguage, title: &str, name: &str, svg: &Markup) -> Markup {
+    let file = format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(&svg.0));
+    html! {
+        figure.chart {
+            figcaption { (title) " " a.save href=(file) download={ "freqdict-" (name) ".svg" } aria-label=(say!(t, "Download as SVG: {title}", title)) { "SVG" } }
+            (svg)
         }
     }
 }

@@ -1,47 +1,68 @@
 //! The stored text of a document, with what does not count in it, and why.
 
+use std::ops::Range;
+
 use maud::html;
 
 use super::frame::{Frame, Section};
-use super::parts::{address, marked, pager, short_address};
-use super::reasons::meaning;
+use super::links::{address, short_address};
+use super::parts::{PagerPlace, marked, pager};
+use crate::error::Message;
 use crate::facade::{Lang, StoredText};
+use crate::phrase::phrase;
 use crate::web::App;
 use crate::web::options::Window;
 use crate::web::params::{RequestParams, href};
 use crate::web::reply::{Outcome, Problem};
 
 const PARAGRAPHS: usize = 200;
+/// No line and no snippet has more matches.
+const MAX_MARKS: usize = 200;
 
 pub fn no_text(url: &str) -> Problem {
-    Problem::not_found(format!("the corpus has no text of {url}"))
+    Problem::not_found(phrase!("the corpus has no text of {url}", url))
+}
+
+/// Reads `at`, which is written as `12-14_20`.
+fn positions(params: &RequestParams) -> Result<Vec<Range<u32>>, Problem> {
+    let range = |written: &str| {
+        let (first, last) = written.split_once('-').unwrap_or((written, written));
+        Some(first.parse().ok()?..last.parse::<u32>().ok()?.checked_add(1)?).filter(|range| !range.is_empty())
+    };
+    let ranges = params.text("at").into_iter().flat_map(|at| at.split('_')).take(MAX_MARKS).map(range);
+    let ranges = ranges.collect::<Option<Vec<_>>>().filter(|ranges| ranges.is_sorted_by(|a, b| a.end <= b.start));
+    ranges.ok_or_else(|| Problem::bad(Message::about("at", "names no place in the text")))
 }
 
 pub fn text(app: &App, params: &RequestParams) -> Outcome {
     let (t, url) = (params.ui_language, params.needed("url")?);
     let text = app.corpus.get()?.text(url)?.ok_or_else(|| no_text(url))?;
-    let hit = params.number("at")?.and_then(|position| text.locate(position));
+    let hits = text.locate(&positions(params)?);
     let StoredText { heading, paragraphs, verdicts } = text;
     let mut window = Window::page(params, PARAGRAPHS)?;
-    window.offset = hit.as_ref().map_or(window.offset, |hit| hit.paragraph / PARAGRAPHS * PARAGRAPHS);
+    window.offset = hits.first().map_or(window.offset, |hit| hit.paragraph / PARAGRAPHS * PARAGRAPHS);
+    window.check(params, paragraphs.len())?;
     let title = heading.title.unwrap_or_else(|| short_address(url));
+    let of_source =
+        href("/", [("source", heading.source.as_str()), ("lang", heading.lang.as_deref().unwrap_or_default())]);
     Ok(Frame::new(params, Section::Search, &title).around(html! {
         article.text {
             h1 { (title) }
             ul.facts {
                 li { (address(url)) }
                 @if let Some(date) = &heading.date { li { time { (date) } } }
-                li { a href=(href("/", [("source", heading.source.as_str()), ("lang", heading.lang.as_deref().unwrap_or_default())])) { (t.pick("its source’s dictionary", "słownik tego źródła")) } }
-                li { a href=(href("/similar", [("url", url)])) { (t.pick("similar", "podobne")) } }
+                li { a href=(of_source) { (t.text("its source’s dictionary")) } }
+                li { a href=(params.link("/similar", &[("url", url)])) { (t.text("similar")) } }
             }
             @for (number, (paragraph, verdict)) in (window.offset..).zip(window.of(&paragraphs).iter().zip(window.of(&verdicts))) {
-                @let marks = Vec::from_iter(hit.iter().filter(|hit| hit.paragraph == number).map(|hit| hit.bytes.clone()));
-                p.heading[paragraph.is_heading].uncounted[verdict.is_some()] id=[marks.first().map(|_| "hit")] lang=[paragraph.lang.as_ref().map(Lang::as_str)] {
-                    (marked(&paragraph.text, &marks))
-                    @if let Some(reason) = verdict { small lang=(t.code()) { (t.pick("Not counted: ", "Nie liczy się: ")) (meaning(*reason, t)) } }
+                @let marks = Vec::from_iter(hits.iter().filter(|hit| hit.paragraph == number).map(|hit| hit.bytes.clone()));
+                @let anchor = hits.first().filter(|first| first.paragraph == number).map(|_| "hit");
+                p.heading-text[paragraph.is_heading].uncounted[verdict.is_some()] lang=[paragraph.lang.as_ref().map(Lang::as_str)] {
+                    (marked(&paragraph.text, &marks, anchor))
+                    @if let Some(reason) = verdict { small lang=(t.code()) { (t.text("Not counted: ")) (t.text(reason.meaning())) } }
                 }
             }
-            (pager(params, window, paragraphs.len(), true))
+            (pager(params, window, paragraphs.len(), true, PagerPlace::Below))
         }
     }))
 }

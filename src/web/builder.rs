@@ -1,0 +1,194 @@
+//! The one build that the pages steer: a crawl, a refresh, or the reading of an upload. It runs on a thread of its own.
+//!
+//! A pause ends that build, which saves all and frees the corpus. Resuming starts another with what is left of the budget.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant, SystemTime};
+
+use axum::http::StatusCode;
+
+use super::job::{Figures, Job, Phase, Record, Refresh, Schedule};
+use super::reply::Problem;
+use crate::error::Message;
+use crate::facade::Skip;
+use crate::phrase::Phrase;
+use crate::{BuildReport, Error, lock};
+
+/// A server that is killed forgets at most this much of what a job has spent.
+const SAVE_EVERY: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Default)]
+pub struct State {
+    pub record: Record,
+    /// What the last build had to say, and why it failed if it did.
+    pub notices: Vec<Phrase>,
+    pub failure: Option<Message>,
+    /// The address that was asked for last and its fault, if no page has come since.
+    pub last_fault: Option<(String, Skip)>,
+    /// The phase that a running build has been asked to end in.
+    ending: Option<Phase>,
+}
+
+impl State {
+    pub fn is_busy(&self) -> bool {
+        matches!(self.record.phase, Phase::Running | Phase::Paused)
+    }
+}
+
+pub struct Builder {
+    dir: PathBuf,
+    state: Arc<Mutex<State>>,
+    /// The thread that runs the build. Its lock also makes the commands to the builder take turns.
+    thread: Mutex<Option<JoinHandle<()>>>,
+}
+
+impl Builder {
+    /// A server that may not write starts with no job and no schedule.
+    pub fn new(dir: &Path, may_write: bool) -> Self {
+        let mut record = if may_write { Record::load(dir) } else { Record::default() };
+        if matches!(record.phase, Phase::Running | Phase::Paused) {
+            // A paused refresh would hold up the schedule, whose next run takes over its pages anyway.
+            let is_scheduled = record.job.older_than.is_some() && record.schedule.is_some();
+            record.phase = if is_scheduled { Phase::Stopped } else { Phase::Paused };
+        }
+        Self {
+            dir: dir.to_owned(),
+            state: Arc::new(Mutex::new(State { record, ..State::default() })),
+            thread: Mutex::default(),
+        }
+    }
+
+    pub fn state(&self) -> State {
+        lock(&self.state).clone()
+    }
+
+    /// Asking again for the job that is running, as a double click does, changes nothing.
+    pub fn start(&self, job: Job) -> Result<(), Problem> {
+        let mut thread = lock(&self.thread);
+        match self.state() {
+            State { record, .. } if record.phase == Phase::Running && record.job == job => return Ok(()),
+            state if state.record.phase == Phase::Running => {
+                return Err(Problem::new(
+                    StatusCode::CONFLICT,
+                    "other work is under way; wait for it to end, or stop it",
+                ));
+            }
+            _ => {}
+        }
+        crate::plan(&self.dir, &job.options(None))?;
+        let mut state = lock(&self.state);
+        if job.upload.is_none() && job.older_than.is_none() {
+            state.record.crawl_budget = Some(job.budget);
+        }
+        *thread = Some(self.launch(&mut state, Some(job))?);
+        Ok(())
+    }
+
+    pub fn resume(&self) -> Result<(), Problem> {
+        let (mut thread, mut state) = (lock(&self.thread), lock(&self.state));
+        if state.record.phase == Phase::Paused {
+            *thread = Some(self.launch(&mut state, None)?);
+        }
+        Ok(())
+    }
+
+    pub fn pause(&self) {
+        self.end(Phase::Paused);
+    }
+
+    /// Stopping a crawl also ends the schedule, or the crawl would start again by itself.
+    pub fn stop(&self) -> Result<(), Problem> {
+        self.end(Phase::Stopped);
+        let record = &mut lock(&self.state).record;
+        record.schedule.take_if(|_| record.job.upload.is_none());
+        Ok(record.save(&self.dir)?)
+    }
+
+    /// Returns once the work is saved.
+    fn end(&self, phase: Phase) {
+        let mut thread = lock(&self.thread);
+        lock(&self.state).ending = Some(phase);
+        let has_panicked = thread.take().is_some_and(|thread| thread.join().is_err());
+        let record = &mut lock(&self.state).record;
+        if has_panicked || record.phase == Phase::Paused {
+            record.phase = if has_panicked { Phase::Failed } else { phase };
+        }
+    }
+
+    /// `None` for `every` ends the schedule.
+    pub fn schedule(&self, every: Option<Duration>, refresh: Refresh) -> Result<(), Problem> {
+        let record = &mut lock(&self.state).record;
+        record.schedule = every.map(|every| Schedule { every, next: SystemTime::now() + every, refresh });
+        Ok(record.save(&self.dir)?)
+    }
+
+    /// Starts a refresh if one is due. It waits for any other job, even a paused one.
+    pub fn tick(&self) {
+        let Ok(mut thread) = self.thread.try_lock() else { return };
+        let (mut state, now) = (lock(&self.state), SystemTime::now());
+        let is_free = !state.is_busy();
+        let Some(schedule) = state.record.schedule.as_mut().filter(|schedule| is_free && schedule.next <= now) else {
+            return;
+        };
+        schedule.next = now + schedule.every;
+        // The last refresh took some time, and its last pages must not be too young for this one.
+        let job = schedule.refresh.job(schedule.every / 2);
+        match self.launch(&mut state, Some(job)) {
+            Ok(started) => *thread = Some(started),
+            Err(problem) => state.failure = Some(*problem.message),
+        }
+    }
+
+    /// Starts a `new` job, or goes on with the paused one.
+    fn launch(&self, state: &mut State, new: Option<Job>) -> Result<JoinHandle<()>, Problem> {
+        let mut record = Record { phase: Phase::Running, ..state.record.clone() };
+        let options = new.as_ref().map_or_else(|| record.job.options(Some(&record.figures)), |job| job.options(None));
+        if let Some(job) = new {
+            (record.job, record.figures) = (job, Figures::default());
+        }
+        record.save(&self.dir)?;
+        let (dir, shared, before) = (self.dir.clone(), self.state.clone(), record.figures);
+        *state = State { record, ..State::default() };
+        Ok(std::thread::spawn(move || {
+            let mut saved = Instant::now();
+            let built = crate::build(&dir, &options, |progress| {
+                let mut state = lock(&shared);
+                (state.record.figures, state.last_fault) = (before.and(progress), progress.last_fault.clone());
+                if saved.elapsed() >= SAVE_EVERY {
+                    // If the disk refuses this, the build meets the same fault and reports it.
+                    let _ = state.record.save(&dir);
+                    saved = Instant::now();
+                }
+                if state.ending.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            let mut state = lock(&shared);
+            conclude(&mut state, before, built);
+            let _ = state.record.save(&dir);
+        }))
+    }
+}
+
+fn conclude(state: &mut State, before: Figures, built: Result<BuildReport, Error>) {
+    let is_whole = match built {
+        Ok(report) => {
+            let figures = before.and(&report.progress);
+            let has_only_failed = figures.pages == 0 && report.progress.last_fault.is_some();
+            let ended = if has_only_failed { Phase::Failed } else { Phase::Finished };
+            state.record.phase = state.ending.filter(|_| report.is_interrupted).unwrap_or(ended);
+            (state.record.figures, state.notices) = (figures, report.phrases);
+            !report.is_interrupted
+        }
+        Err(error) => {
+            let has_no_words = error.kind() == crate::ErrorKind::NoWords;
+            (state.record.phase, state.failure) = (Phase::Failed, Some(*Problem::from(error).message));
+            has_no_words
+        }
+    };
+    // The corpus has their text now. An import that did not end keeps its files, and a later build goes on with them.
+    if let Some(upload) = state.record.job.upload.as_ref().filter(|_| is_whole) {
+        let _ = std::fs::remove_dir_all(upload);
+    }
+}

@@ -1,0 +1,113 @@
+//! The unit and the filters of a list of entries, which the ranking, keywords and trends share.
+
+use maud::{Markup, html};
+
+use super::forms::{checkbox, field, hidden, select};
+use super::frame::alert_if;
+use super::names;
+use super::parts::{chip, tabs};
+use crate::facade::{Lang, Overview, PARTS_OF_SPEECH};
+use crate::web::App;
+use crate::web::params::RequestParams;
+use crate::web::reply::Problem;
+use crate::web::wording::label;
+use crate::{ErrorKind, Named, Unit};
+
+/// More sources are offered as no list, but may be typed.
+const MAX_LISTED_SOURCES: usize = 500;
+const FIELDS: [&str; 6] = ["match", "pos", "min_count", "min_sources", "n", "up_to_coverage"];
+const CHECKBOXES: [&str; 6] = ["no_stop_words", "no_variants", "no_names", "in_lexicon", "not_in_lexicon", "lemmas"];
+
+/// What the chosen subcorpus has to offer. With no words at all, the reader is sent to where she can add some.
+pub fn overview(app: &App, params: &RequestParams) -> Result<Overview, Problem> {
+    let corpus = match app.corpus_of(params) {
+        Err(error) if error.kind() == ErrorKind::NoCorpus => return Err(Problem::go_to("/crawl".into())),
+        corpus => corpus?,
+    };
+    corpus.overview(params.text("lang"))?.ok_or_else(|| match crate::web::scope::conditions(params).is_empty() {
+        true => Problem::go_to("/crawl".into()),
+        false => Problem::not_found("no word counts in this subcorpus; repeats are judged in the whole corpus"),
+    })
+}
+
+pub fn units(params: &RequestParams, overview: &Overview, with_letters: bool) -> Markup {
+    let t = params.ui_language;
+    let is_offered = |unit: Unit| match unit {
+        Unit::Lemma => overview.has_lexicon,
+        Unit::LemmaPos => overview.has_parts_of_speech,
+        Unit::Tag => overview.has_tags,
+        Unit::Term => overview.has_tags && overview.lang == Lang::PL,
+        Unit::Letter | Unit::LetterPair => with_letters,
+        // These two are seldom wanted, and the address can ask for them.
+        Unit::Fourgram | Unit::Fivegram => params.text("unit") == Some(unit.name()),
+        _ => true,
+    };
+    let units =
+        Unit::NAMES.iter().filter(|(_, unit)| is_offered(*unit)).map(|&(name, unit)| (name, names::unit(unit, t)));
+    let languages = Vec::from_iter(overview.languages.iter().map(|lang| (lang.as_str(), lang.as_str())));
+    html! {
+        div.row {
+            (tabs(params, "unit", &Vec::from_iter(units), &["lemmas"]))
+            @if languages.len() > 1 { (tabs(params, "lang", &languages, &[])) }
+        }
+    }
+}
+
+/// The panel stays shut, so that the results are in sight, and chips show what it holds. A `problem` opens it, and stands
+/// above it. `kept` are the view's other parameters.
+pub fn filters(
+    app: &App,
+    params: &RequestParams,
+    overview: &Overview,
+    kept: &[&'static str],
+    problem: Option<&Problem>,
+) -> Markup {
+    let t = params.ui_language;
+    let any = [("", t.text("all"))];
+    // A chosen source must not hide the others.
+    let without_source = app.corpus.part(params.all("where").map(str::to_owned).collect());
+    let all = params.text("source").and_then(|_| without_source.ok()?.overview(params.text("lang")).ok()?);
+    let sources = &all.as_ref().unwrap_or(overview).sources;
+    let described = |name| match (name, params.text(name)?) {
+        ("pos", value) => Some(names::value("pos", &value.replace(',', " "), t)),
+        _ if CHECKBOXES.contains(&name) => Some(label(name, t).to_owned()),
+        (_, value) => Some(format!("{}: {value}", label(name, t))),
+    };
+    let set = Vec::from_iter(FIELDS.into_iter().chain(CHECKBOXES).filter_map(|name| Some((name, described(name)?))));
+    let cleared = params.with(&Vec::from_iter(set.iter().map(|(name, _)| (*name, ""))));
+    html! {
+        (alert_if(problem, t))
+        details.panel open[problem.is_some() && !set.is_empty()] {
+            summary { (t.text("Filters")) }
+            form action=(params.path) {
+                (hidden(params, &["lang", "where", "unit", "sort"])) (hidden(params, kept))
+                div.fields {
+                    (field(params, "match", "text", "*ość"))
+                    @if sources.len() > MAX_LISTED_SOURCES { (field(params, "source", "text", "")) }
+                    @else { (select(params, "source", any.into_iter().chain(sources.iter().map(|name| (name.as_str(), name.as_str()))))) }
+                    @if overview.has_parts_of_speech {
+                        (select(params, "pos", any.into_iter().chain(PARTS_OF_SPEECH.map(|name| (name, names::part_of_speech(name, t))))))
+                    }
+                    (field(params, "min_count", "numeric", ""))
+                    (field(params, "min_sources", "numeric", ""))
+                    (field(params, "n", "numeric", ""))
+                    (field(params, "up_to_coverage", "decimal", ""))
+                }
+                div.row {
+                    (checkbox(params, "no_stop_words")) (checkbox(params, "no_variants"))
+                    @if overview.has_lexicon {
+                        (checkbox(params, "no_names")) (checkbox(params, "in_lexicon")) (checkbox(params, "not_in_lexicon"))
+                        @if params.text("unit").is_some_and(|unit| unit.ends_with("gram")) { (checkbox(params, "lemmas")) }
+                    }
+                }
+                div.row { button { (t.text("Apply")) } a href=(cleared) { (t.text("Clear")) } }
+            }
+        }
+        @if !set.is_empty() { p.chips { @for (name, text) in &set { (chip(t, text, &params.with(&[(name, "")]))) } } }
+    }
+}
+
+/// A view's content, or else what kept it from having any.
+pub fn split(result: Result<Markup, Problem>) -> (Markup, Option<Problem>) {
+    result.map_or_else(|problem| (html! {}, Some(problem)), |content| (content, None))
+}

@@ -1,0 +1,123 @@
+//! Addresses as people read them, and the links from a figure to its evidence.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use maud::{Markup, html};
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use super::parts::whole;
+use crate::Unit;
+use crate::facade::{printable, quoted};
+use crate::files::known_name;
+use crate::web::params::RequestParams;
+
+pub fn is_web_address(url: &str) -> bool {
+    url.starts_with("http://") || url.starts_with("https://")
+}
+
+/// With its letters for their escapes, and nothing that would hide or turn text.
+pub fn readable(url: &str) -> String {
+    let url = if url.starts_with("file:") { known_name(url) } else { url };
+    percent_decode_str(url).decode_utf8().map_or_else(|_| printable(url), |url| printable(&url))
+}
+
+/// A link if it is http or https, and else text.
+pub fn address(url: &str) -> Markup {
+    html! {
+        @if is_web_address(url) { a.address href=(url) rel="noreferrer nofollow" { (readable(url)) } }
+        @else { span.address { (readable(url)) } }
+    }
+}
+
+/// A site's or a file's name.
+pub fn short_address(url: &str) -> String {
+    match url.split_once("://") {
+        Some((_, rest)) if is_web_address(url) => readable(rest.split('/').next().unwrap_or(rest)),
+        _ => readable(url.rsplit('/').next().unwrap_or(url)),
+    }
+}
+
+pub fn stored_text(params: &RequestParams, url: &str) -> String {
+    params.link("/text", &[("url", url)])
+}
+
+/// The stored text, opened at the words in these ranges of text positions, which are marked.
+pub fn place_in_text(params: &RequestParams, url: &str, ranges: impl IntoIterator<Item = Range<u32>>) -> String {
+    let joined = ranges.into_iter().coalesce(|a, b| if a.end == b.start { Ok(a.start..b.end) } else { Err((a, b)) });
+    let written = |range: Range<u32>| match range.len() {
+        1 => range.start.to_string(),
+        _ => format!("{}-{}", range.start, range.end - 1),
+    };
+    match joined.map(written).join("_") {
+        at if at.is_empty() => stored_text(params, url),
+        at => params.link("/text", &[("url", url), ("at", &at)]) + "#hit",
+    }
+}
+
+/// Forms need no mention.
+pub fn unit_name(unit: Unit) -> &'static str {
+    if unit == Unit::Lemma { unit.name() } else { "" }
+}
+
+pub fn word_page(params: &RequestParams, word: &str, unit: Unit) -> String {
+    params.link(&format!("/word/{}", utf8_percent_encode(word, NON_ALPHANUMERIC)), &[("unit", unit_name(unit))])
+}
+
+/// A count, as a link to the lines behind it.
+pub fn evidence(params: &RequestParams, count: u64, query: &str, unit: Unit, narrowing: &[(&str, &str)]) -> Markup {
+    let pairs = [&[("q", query), ("unit", unit_name(unit))], narrowing].concat();
+    count_link(params, count, &params.link("/kwic", &pairs))
+}
+
+pub fn count_link(params: &RequestParams, count: u64, address: &str) -> Markup {
+    html! { @if count == 0 { span.faint { "0" } } @else { a.count href=(address) { (whole(params.ui_language, count)) } } }
+}
+
+/// An entry of a list of any unit.
+pub struct ListedEntry<'a> {
+    pub params: &'a RequestParams,
+    pub unit: Unit,
+    pub word: &'a str,
+    pub pos: Option<&'a str>,
+}
+
+impl ListedEntry<'_> {
+    fn word_unit(&self) -> Unit {
+        let is_of_lemmas =
+            matches!(self.unit, Unit::Lemma | Unit::LemmaPos) || self.params.flag("lemmas").unwrap_or(false);
+        if is_of_lemmas { Unit::Lemma } else { Unit::Form }
+    }
+
+    fn own_pos(&self) -> Option<&str> {
+        self.pos.filter(|_| self.unit == Unit::LemmaPos)
+    }
+
+    /// The heading of its row. A single word leads to its page.
+    pub fn heading(&self, shown: &str) -> Markup {
+        let is_word = matches!(self.unit, Unit::Form | Unit::Lemma | Unit::LemmaPos);
+        html! {
+            th.entry scope="row" {
+                @if is_word { a href=(word_page(self.params, self.word, self.word_unit())) { (shown) } } @else { (shown) }
+                @if let Some(name) = self.own_pos() { " " span.faint { (super::names::part_of_speech(name, self.params.ui_language)) } }
+            }
+        }
+    }
+
+    /// The address of its lines. Letters have none, so they lead to the words that have them.
+    pub fn lines(&self, narrowing: &[(&str, &str)]) -> String {
+        let pos = self.own_pos().map_or_else(|| self.params.all("pos").join(","), str::to_owned);
+        let (query, unit, pos) = match self.unit {
+            Unit::Letter | Unit::LetterPair => return self.params.link("/", &[("match", &regex::escape(self.word))]),
+            Unit::Term => (format!("[term({})]", quoted(self.word)), Unit::Form, ""),
+            Unit::Tag => (format!("[tag={}%l]", quoted(self.word)), Unit::Form, ""),
+            _ => (self.word.to_owned(), self.word_unit(), pos.as_str()),
+        };
+        self.params
+            .link("/kwic", &[&[("q", query.as_str()), ("unit", unit_name(unit)), ("pos", pos)], narrowing].concat())
+    }
+
+    pub fn count(&self, count: u64, narrowing: &[(&str, &str)]) -> Markup {
+        count_link(self.params, count, &self.lines(narrowing))
+    }
+}

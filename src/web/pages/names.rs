@@ -1,0 +1,149 @@
+//! The library's own names for things, in the reader's words.
+
+use crate::Unit;
+use crate::facade::{PARTS_OF_SPEECH, Reason};
+use crate::figures::{UiLanguage, say};
+
+/// The rows and columns of a paradigm.
+const CELLS: [(&str, &str); 28] = [
+    ("nom", "nominative"),
+    ("gen", "genitive"),
+    ("dat", "dative"),
+    ("acc", "accusative"),
+    ("inst", "instrumental"),
+    ("loc", "locative"),
+    ("voc", "vocative"),
+    ("sg", "singular"),
+    ("pl", "plural"),
+    ("1sg", "1st singular"),
+    ("2sg", "2nd singular"),
+    ("3sg", "3rd singular"),
+    ("1pl", "1st plural"),
+    ("2pl", "2nd plural"),
+    ("3pl", "3rd plural"),
+    ("present", "present"),
+    ("future", "future"),
+    ("past", "past"),
+    ("conditional", "conditional"),
+    ("imperative", "imperative"),
+    ("infinitive", "infinitive"),
+    ("impersonal", "impersonal"),
+    ("converb", "converb"),
+    ("active-participle", "active participle"),
+    ("passive-participle", "passive participle"),
+    ("gerund", "gerund"),
+    ("abbreviation", "abbreviation"),
+    ("other", "other"),
+];
+
+/// A given lexicon's own names stay as they are.
+pub fn part_of_speech(name: &str, t: UiLanguage) -> &str {
+    PARTS_OF_SPEECH.into_iter().find(|own| *own == name).map_or(name, |own| t.text(own))
+}
+
+/// A cell of a paradigm, or a part of one.
+pub fn cell(cell: &str, t: UiLanguage) -> String {
+    let name = |part| CELLS.iter().find(|(code, _)| *code == part).map_or(part, |(_, english)| t.text(english));
+    Vec::from_iter(cell.split(':').map(name)).join(", ")
+}
+
+/// Why something does not count.
+pub fn reason(name: &str, t: UiLanguage) -> &str {
+    Reason::from_name(name).map_or(name, |reason| t.text(reason.meaning()))
+}
+
+pub fn unit(unit: Unit, t: UiLanguage) -> &'static str {
+    match unit {
+        Unit::Form => t.text("Forms"),
+        Unit::Lemma => t.text("Lemmas"),
+        Unit::LemmaPos => t.text("Lemmas by part of speech"),
+        Unit::Tag => t.text("Tags"),
+        Unit::Bigram => t.text("Word pairs"),
+        Unit::Trigram => t.text("Word triples"),
+        Unit::Fourgram => t.text("Four words"),
+        Unit::Fivegram => t.text("Five words"),
+        Unit::Term => t.text("Terms"),
+        Unit::Letter => t.text("Letters"),
+        Unit::LetterPair => t.text("Letter pairs"),
+    }
+}
+
+/// A field of the documents. Those that the user gave keep her names.
+pub fn field(name: &str, t: UiLanguage) -> &str {
+    match name {
+        "source" => t.text("source"),
+        "url" => t.text("address"),
+        "title" => t.text("title"),
+        "lang" => t.text("language"),
+        "date" => t.text("date"),
+        "year" => t.text("year"),
+        "month" => t.text("month"),
+        "author" => t.text("author"),
+        "section" => t.text("section"),
+        other => other,
+    }
+}
+
+/// What hits are counted by: an attribute of the hit or of a neighbour, or a field.
+pub fn column(name: &str, t: UiLanguage) -> String {
+    let own = match name.split(':').next().unwrap_or(name) {
+        "word" => t.text("spelling"),
+        "lc" => t.text("form"),
+        "lemma" => t.text("lemma"),
+        "tag" => t.text("tag"),
+        "pos" => t.text("part of speech"),
+        "case" => t.text("case"),
+        "number" => t.text("number"),
+        "person" => t.text("person"),
+        "aspect" => t.text("aspect"),
+        "degree" => t.text("degree"),
+        "gender" if name.contains(':') => t.text("grammatical gender"),
+        other => field(other.trim_start_matches("doc."), t),
+    };
+    match name.split_once(':').map(|(_, offset)| offset) {
+        None | Some("0") => own.to_owned(),
+        Some("-1") => say!(t, "{own} of the word before", own),
+        Some("+1" | "1") => say!(t, "{own} of the word after", own),
+        Some(offset) => format!("{own} {offset}"),
+    }
+}
+
+/// A value of such a column.
+pub fn value(column: &str, value: &str, t: UiLanguage) -> String {
+    let each = |name: &dyn Fn(&str) -> String| Vec::from_iter(value.split(' ').map(name)).join(", ");
+    match column.split(':').next() {
+        _ if value.is_empty() => t.text("(none)").to_owned(),
+        Some("pos") => each(&|own| part_of_speech(own, t).to_owned()),
+        Some("case" | "number") => each(&|own| cell(own, t)),
+        _ => value.to_owned(),
+    }
+}
+
+/// The heading of a relation in the sketch of `lemma`. A user's grammar keeps its names.
+pub fn relation(name: &str, lemma: &str, t: UiLanguage) -> String {
+    let own = match name.split_once(':').unwrap_or((name, "")) {
+        ("prepositional", preposition) => return format!("{lemma} {preposition} …"),
+        ("prepositional_of", preposition) => return format!("… {preposition} + {lemma}"),
+        ("modifier", _) => t.text("Its modifiers"),
+        ("modifies", _) => t.text("It modifies"),
+        ("predicate", _) => t.text("It is said to be"),
+        ("predicate_of", _) => t.text("It is said of"),
+        ("genitive", _) => t.text("Its genitives"),
+        ("genitive_of", _) => t.text("It is the genitive of"),
+        ("subject", _) => t.text("Its subjects"),
+        ("subject_of", _) => t.text("It is the subject of"),
+        ("object", _) => t.text("Its objects"),
+        ("object_of", _) => t.text("It is the object of"),
+        ("dative", _) => t.text("Its dative objects"),
+        ("dative_of", _) => t.text("It is the dative object of"),
+        ("instrumental", _) => t.text("Its instrumental objects"),
+        ("instrumental_of", _) => t.text("It is the instrumental object of"),
+        ("adverb", _) => t.text("Its adverbs"),
+        ("adverb_of", _) => t.text("It is the adverb of"),
+        ("infinitive", _) => t.text("Its infinitives"),
+        ("infinitive_of", _) => t.text("It is the infinitive after"),
+        ("and_or", _) => t.text("And, or"),
+        _ => name,
+    };
+    own.to_owned()
+}

@@ -1,0 +1,93 @@
+//! A form that writes CQL for people who know none: up to three words in a row, each with a part of speech and a case.
+
+use maud::{Markup, html};
+
+use super::forms::{hidden, labelled_select, lasting};
+use super::names;
+use crate::facade::{PARTS_OF_SPEECH, quoted};
+use crate::figures::say;
+use crate::web::params::RequestParams;
+use crate::web::reply::Problem;
+
+/// The parameters of one word.
+struct Slot {
+    gap: &'static str,
+    word: &'static str,
+    way: &'static str,
+    pos: &'static str,
+    case: &'static str,
+}
+
+const SLOTS: [Slot; 3] = [
+    Slot { gap: "gap1", word: "word1", way: "way1", pos: "pos1", case: "case1" },
+    Slot { gap: "gap2", word: "word2", way: "way2", pos: "pos2", case: "case2" },
+    Slot { gap: "gap3", word: "word3", way: "way3", pos: "pos3", case: "case3" },
+];
+const CASES: [&str; 7] = ["nom", "gen", "dat", "acc", "inst", "loc", "voc"];
+
+pub fn form(params: &RequestParams, has_tags: bool, is_open: bool) -> Markup {
+    let t = params.ui_language;
+    let any = [("", t.text("any"))];
+    let ways = [
+        ("lemma", t.text("in any form")),
+        ("form", t.text("in this form")),
+        ("start", t.text("at the start of a word")),
+        ("end", t.text("at the end of a word")),
+    ];
+    let gaps =
+        [("", t.text("at once")), ("1", t.text("up to one word later")), ("3", t.text("up to three words later"))];
+    let cases = CASES.map(|case| names::cell(case, t));
+    let choose =
+        |label: &str, name, choices: Vec<(&str, &str)>| labelled_select(label, name, params.text(name), choices);
+    html! {
+        details.panel open[is_open] {
+            summary { (t.text("Build a query")) }
+            form action="/kwic" {
+                (lasting(params, &[])) (hidden(params, &["show", "sort"]))
+                @for (slot, number) in SLOTS.iter().zip(1..) { fieldset.slot {
+                    legend { (say!(t, "Word {number}", number)) }
+                    label { span { (t.text("Letters")) } input name=(slot.word) value=[params.text(slot.word)] autocapitalize="none"; }
+                    (choose(t.text("How"), slot.way, ways[usize::from(!has_tags)..].into()))
+                    @if has_tags {
+                        (choose(t.text("Part of speech"), slot.pos, any.into_iter().chain(PARTS_OF_SPEECH.map(|name| (name, names::part_of_speech(name, t)))).collect()))
+                        (choose(t.text("Case"), slot.case, any.into_iter().chain(CASES.into_iter().zip(cases.iter().map(String::as_str))).collect()))
+                    }
+                    @if number > 1 { (choose(t.text("It follows"), slot.gap, gaps.into())) }
+                } }
+                div.row { button name="build" value="1" { (t.text("Find these")) } }
+            }
+        }
+    }
+}
+
+/// The CQL that the form's choices stand for.
+pub fn query(params: &RequestParams) -> Result<String, Problem> {
+    let mut tokens = Vec::new();
+    for slot in &SLOTS {
+        let letters = params.text(slot.word).map(|word| regex::escape(&word.trim().to_lowercase()));
+        if letters.as_ref().is_some_and(|letters| letters.contains(' ')) {
+            return Err(Problem::bad("each field of the builder takes one word"));
+        }
+        let spelled = letters.map(|letters| match params.text(slot.way) {
+            Some("form") => ("lc", letters),
+            Some("start") => ("lc", format!("{letters}.*")),
+            Some("end") => ("lc", format!(".*{letters}")),
+            _ => ("lemma", letters),
+        });
+        let tagged = [("pos", slot.pos), ("case", slot.case)]
+            .map(|(attribute, name)| params.owned(name).map(|value| (attribute, value)));
+        let tests = spelled.into_iter().chain(tagged.into_iter().flatten());
+        let tests = Vec::from_iter(tests.map(|(attribute, value)| format!("{attribute}={}", quoted(&value))));
+        if !tests.is_empty() {
+            tokens.extend(
+                params.number::<u8>(slot.gap)?.filter(|_| !tokens.is_empty()).map(|most| format!("[]{{0,{most}}}")),
+            );
+            tokens.push(format!("[{}]", tests.join(" & ")));
+        }
+    }
+    match tokens.len() {
+        0 => Err(Problem::bad("give at least one word, part of speech or case")),
+        1 => Ok(tokens.remove(0)),
+        _ => Ok(format!("{} within s", tokens.join(" "))),
+    }
+}
