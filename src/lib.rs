@@ -20,6 +20,8 @@
 
 #![cfg_attr(not(feature = "training"), warn(missing_docs))]
 
+#[doc(hidden)]
+pub mod binding;
 mod build;
 mod cells;
 mod compare;

@@ -11,6 +11,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Failure, Result};
 
+/// That of a main thread on Linux, where the same calls run for a command.
+const STACK_BYTES: usize = 8 << 20;
+
 thread_local! {
     static IS_STOPPED: OnceCell<Arc<AtomicBool>> = const { OnceCell::new() };
 }
@@ -28,16 +31,18 @@ pub struct Stoppable {
 }
 
 impl Stoppable {
+    /// Starts its threads.
     pub fn new() -> std::io::Result<Self> {
         let is_stopped = Arc::new(AtomicBool::new(false));
         let flag = is_stopped.clone();
-        let builder = ThreadPoolBuilder::new().start_handler(move |_| {
+        let builder = ThreadPoolBuilder::new().stack_size(STACK_BYTES).start_handler(move |_| {
             IS_STOPPED.with(|own| drop(own.set(flag.clone())));
         });
         let pool = builder.build().map_err(std::io::Error::other)?;
         Ok(Self { pool, is_stopped })
     }
 
+    /// Runs the call on those threads, and with it all of its parallel work.
     pub fn run<T: Send>(&self, call: impl FnOnce() -> T + Send) -> T {
         self.pool.install(call)
     }

@@ -21,7 +21,7 @@ use std::time::{Duration, Instant};
 use itertools::Itertools;
 
 pub use options::{BuildOptions, BuildReport, Plan, Progress, ReadOptions};
-pub use preview::{Block, ExtractOptions, Extracted, ParagraphWords, Word, preview};
+pub use preview::{Block, ExtractOptions, Extracted, ParagraphWords, Word, preview, tag_polish};
 
 use crate::corpus::{LocalJob, Revisit, Settings, Store, Writer};
 use crate::crawl::DemoServer;

@@ -19,7 +19,7 @@ use crate::error::{At, Failure, Result};
 use crate::extract::{html, read_page};
 use crate::input::{Files, Found, Item};
 use crate::lists::read_lexicon;
-use crate::text::{Analyser, Lexicons, is_unspaced, main_language};
+use crate::text::{Analyser, Lexicons, Profile, clean, is_unspaced, main_language};
 
 /// Documents that are read at once, and then shown in their order.
 const BATCH: usize = 32;
@@ -36,6 +36,8 @@ pub struct ExtractOptions {
     pub explain: bool,
     /// Fill in [`Extracted::paragraphs`], and leave [`Extracted::text`] empty.
     pub paragraphs: bool,
+    /// Leave [`ParagraphWords::lemmas`] out, which saves most of the work on those.
+    pub no_lemmas: bool,
 }
 
 /// One document, before the language filter and the removal of duplicates.
@@ -132,7 +134,8 @@ pub fn preview(options: &ExtractOptions, show: &mut dyn FnMut(Extracted) -> Cont
         let sound = paragraphs.iter().filter(|paragraph| paragraph.flaw.is_none());
         extracted.words = options.words.then(|| sound.flat_map(|paragraph| words(paragraph, &mut analyser)).collect());
         if options.paragraphs {
-            (extracted.paragraphs, extracted.text) = (Some(keyed(&paragraphs, &digests, &mut analyser)), String::new());
+            extracted.paragraphs = Some(keyed(&paragraphs, &digests, &mut analyser, !options.no_lemmas));
+            extracted.text = String::new();
         }
         show(extracted)
     };
@@ -257,6 +260,13 @@ fn describe(
     (extracted, document.paragraphs, digests)
 }
 
+/// The words of a text that is known to be Polish. Each line is a paragraph.
+pub fn tag_polish(text: &str) -> Vec<Word> {
+    let mut analyser = Analyser::new(Lexicons::default());
+    let paragraph = |line| Paragraph { lang: Some(Lang::PL), ..Paragraph::new(clean(line)) };
+    text.lines().flat_map(|line| words(&paragraph(line), &mut analyser)).collect()
+}
+
 fn words(paragraph: &Paragraph, analyser: &mut Analyser) -> Vec<Word> {
     analyser.analyse_paragraph(paragraph);
     let (words, has_lemmas) = (&analyser.words, has_lemmas(paragraph, analyser));
@@ -278,13 +288,22 @@ fn has_lemmas(paragraph: &Paragraph, analyser: &Analyser) -> bool {
     !paragraph.annotation.is_empty() || analyser.lexicons().of(paragraph.lang).has_lemmas()
 }
 
-fn keyed(paragraphs: &[Paragraph], digests: &Digests, analyser: &mut Analyser) -> Vec<ParagraphWords> {
+fn keyed(
+    paragraphs: &[Paragraph],
+    digests: &Digests,
+    analyser: &mut Analyser,
+    wants_lemmas: bool,
+) -> Vec<ParagraphWords> {
     let prints = Fingerprint::new(paragraphs, digests, None, Dedup::Exact, |_| true).prints;
     let countable =
         paragraphs.iter().zip(prints).filter(|(_, print)| print.words > 0 && !matches!(print.role, Role::Out(_)));
     let keyed = |(paragraph, print): (&Paragraph, ParagraphKey)| {
-        analyser.analyse_paragraph(paragraph);
-        let (words, has_lemmas) = (&analyser.words, has_lemmas(paragraph, analyser));
+        if wants_lemmas {
+            analyser.analyse_paragraph(paragraph);
+        } else {
+            analyser.words.cut_as(&paragraph.text, Profile::of(paragraph.lang), &paragraph.annotation);
+        }
+        let (words, has_lemmas) = (&analyser.words, wants_lemmas && has_lemmas(paragraph, analyser));
         let heads =
             words.tokens().iter().enumerate().filter(|(_, token)| token.is_word).map(|(at, _)| analyser.head(at));
         ParagraphWords {

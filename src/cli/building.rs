@@ -24,10 +24,12 @@ pub fn build(context: &Context, args: args::Build) -> Outcome {
             settings(&plan)
         ));
     }
-    // The dictionary is computed on the process's own pool. If that cannot be made, it has the usual size.
-    let _ = rayon::ThreadPoolBuilder::new().num_threads(options.read.threads.unwrap_or(0)).build_global();
-    interrupt::listen();
-    let bar = if context.quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
+    if context.host.is_none() {
+        // The dictionary is computed on the process's own pool. If that cannot be made, it has the usual size.
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(options.read.threads.unwrap_or(0)).build_global();
+        interrupt::listen();
+    }
+    let bar = if context.draws() { ProgressBar::new_spinner() } else { ProgressBar::hidden() };
     bar.set_style(
         ProgressStyle::with_template("{spinner} {elapsed_precise} {wide_msg}")
             .unwrap_or_else(|_| ProgressStyle::default_spinner()),
@@ -35,7 +37,7 @@ pub fn build(context: &Context, args: args::Build) -> Outcome {
     let report = freqdict::build(&context.corpus, &options, |progress| {
         bar.set_message(describe(progress));
         bar.tick();
-        interrupt::flow()
+        context.host.as_ref().map_or_else(interrupt::flow, |host| host.progress(describe(progress)))
     });
     bar.finish_and_clear();
     let report = report?;
@@ -62,8 +64,8 @@ pub fn build(context: &Context, args: args::Build) -> Outcome {
         report.notices.iter().chain(&status.warnings).for_each(|notice| context.tell(notice));
     }
     match entries {
-        Some(entries) => Ok(Rows::print(format, &columns, &entries)?),
-        None => Ok(Rows::print(format, &columns, &corpus.commonest(TOP_WORDS)?)?),
+        Some(entries) => Ok(Rows::print(context.output(format), &columns, &entries)?),
+        None => Ok(Rows::print(context.output(format), &columns, &corpus.commonest(TOP_WORDS)?)?),
     }
 }
 

@@ -17,6 +17,10 @@ pub fn shown<T>(context: &Context, work: impl FnOnce(&mut dyn FnMut(Derivation))
         let bar = bar.get_or_insert_with(|| start(context, progress.cause));
         bar.set_length(progress.total);
         bar.set_position(progress.done);
+        if let Some(host) = &context.host {
+            // A derivation runs to its end, whatever the answer.
+            let _ = host.progress(format!("indexing {} of {} documents", progress.done, progress.total));
+        }
     });
     bar.iter().for_each(ProgressBar::finish_and_clear);
     result
@@ -31,6 +35,6 @@ fn start(context: &Context, cause: DerivationCause) -> ProgressBar {
     };
     context.tell(format_args!("Deriving the index from the stored text{why}."));
     let style = ProgressStyle::with_template("{elapsed_precise} {wide_bar} {human_pos} of {human_len} documents");
-    let bar = if context.quiet { ProgressBar::hidden() } else { ProgressBar::new(0) };
+    let bar = if context.draws() { ProgressBar::new(0) } else { ProgressBar::hidden() };
     bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

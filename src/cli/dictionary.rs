@@ -61,7 +61,7 @@ pub fn top(context: &Context, args: args::Top) -> Outcome {
     let file = args.subject.map(DictionaryFile::open).transpose()?;
     let unit = file.as_ref().map_or(options.unit.unwrap_or_default(), DictionaryFile::unit);
     ask_for(shown, unit, &mut options)?;
-    Rows::stream(format, columns(unit, options.sort, format, shown).as_str(), |print| match &file {
+    Rows::stream(context.output(format), columns(unit, options.sort, format, shown).as_str(), |print| match &file {
         Some(file) => Ok(file.entries(&options, print)?),
         None => Ok(context.open()?.entries(&options, print)?),
     })
@@ -73,11 +73,15 @@ pub fn word(context: &Context, args: args::Word) -> Outcome {
     let article = context.open()?.word(&args.word, &options)?;
     Ok(match args.output.format {
         Format::Table => print_article(&article),
-        Format::Jsonl => Rows::print(Format::Jsonl, "", &[article]),
-        format if article.unit == "lemma" => {
-            Rows::print(format, &columns(Unit::Lemma, Sort::Count, format, &[]), article.lemma.as_slice())
+        Format::Jsonl => Rows::print(context.output(Format::Jsonl), "", &[article]),
+        format if article.unit == "lemma" => Rows::print(
+            context.output(format),
+            &columns(Unit::Lemma, Sort::Count, format, &[]),
+            article.lemma.as_slice(),
+        ),
+        format => {
+            Rows::print(context.output(format), &columns(Unit::Form, Sort::Count, format, &[]), article.form.as_slice())
         }
-        format => Rows::print(format, &columns(Unit::Form, Sort::Count, format, &[]), article.form.as_slice()),
     }?)
 }
 
@@ -87,7 +91,7 @@ pub fn coverage(context: &Context, args: args::Coverage) -> Outcome {
     (options.top.sort, options.conditions) = (args.order.sort, context.conditions.clone());
     (options.read.inputs, options.read.encoding, options.read.text_field) =
         (args.inputs, args.encoding, args.text_field);
-    Rows::stream(format, "url words covered names percent missing", |print| {
+    Rows::stream(context.output(format), "url words covered names percent missing", |print| {
         Ok(freqdict::coverage(&context.corpus, &options, |mut text| {
             text.reason.iter().for_each(|reason| context.tell(format_args!("{}: skipped as {reason}", text.url)));
             if format == Format::Table {

@@ -12,7 +12,7 @@ use super::{Context, Outcome, args};
 pub fn extract(context: &Context, args: args::Extract) -> Outcome {
     let mut options = ExtractOptions::default();
     (options.read, options.words, options.explain) = (args.read.options(args.inputs), args.words, args.explain);
-    options.paragraphs = args.paragraphs;
+    (options.paragraphs, options.no_lemmas) = (args.paragraphs, args.no_lemmas);
     let format = if args.paragraphs { Format::Jsonl } else { args.output.format };
     let columns = match (options.explain, options.words) {
         (true, _) => "url kept why lang text",
@@ -20,7 +20,7 @@ pub fn extract(context: &Context, args: args::Extract) -> Outcome {
         _ => "id url title lang text date reason",
     };
     // Whole texts make no table, so they are printed one below another.
-    let mut rows = (format != Format::Table).then(|| Rows::new(format, columns)).transpose()?;
+    let mut rows = (format != Format::Table).then(|| Rows::new(context.output(format), columns)).transpose()?;
     let mut printed = Ok(());
     freqdict::extract(&options, |document| {
         if let Some(reason) = &document.reason {

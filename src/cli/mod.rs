@@ -6,6 +6,7 @@ mod building;
 mod derivation;
 mod dictionary;
 mod extracting;
+mod host;
 mod interrupt;
 mod parts;
 mod queries;
@@ -14,18 +15,22 @@ mod rows;
 mod searching;
 mod serving;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::sync::Arc;
 
 use freqdict::{Corpus, ErrorKind};
 use serde::Serialize;
 
-use args::{Cli, Command};
+pub use args::Cli;
+use args::Command;
+pub use host::Host;
+use rows::{Destination, Format};
 
 #[derive(Debug, thiserror::Error)]
-enum Failure {
+pub enum Failure {
     #[error(transparent)]
     Library(#[from] freqdict::Error),
     #[error("standard output: {0}")]
@@ -48,9 +53,19 @@ struct Context {
     quiet: bool,
     /// Those of `--where`.
     conditions: Vec<String>,
+    host: Option<Arc<dyn Host>>,
 }
 
 impl Context {
+    fn output(&self, format: Format) -> Destination {
+        Destination { format: if self.host.is_some() { Format::Jsonl } else { format }, host: self.host.clone() }
+    }
+
+    /// Whether to draw progress bars on standard error.
+    fn draws(&self) -> bool {
+        !self.quiet && self.host.is_none()
+    }
+
     /// Opens the corpus, or the part of it that `--where` chooses.
     fn open(&self) -> Result<Corpus, freqdict::Error> {
         let whole = Corpus::open(&self.corpus)?;
@@ -66,7 +81,7 @@ impl Context {
 
     /// Prints rows, or writes them to the file that was named. Spaces part the `columns`.
     fn give(&self, corpus: &Corpus, table: &args::Table, columns: &str, rows: &[impl Serialize]) -> Outcome {
-        let Some(path) = &table.out else { return Ok(rows::Rows::print(table.format, columns, rows)?) };
+        let Some(path) = &table.out else { return Ok(rows::Rows::print(self.output(table.format), columns, rows)?) };
         let columns = Vec::from_iter(columns.split(' ').map(|name| name.trim_end_matches(rows::OPTIONAL)));
         self.tell_written(corpus.export_rows(path, &columns, rows)?, path);
         Ok(())
@@ -78,8 +93,10 @@ impl Context {
 
     /// A summary or a warning.
     fn tell(&self, message: impl Display) {
-        if !self.quiet {
-            to_stderr(message);
+        match &self.host {
+            _ if self.quiet => {}
+            Some(host) => host.note(message.to_string()),
+            None => to_stderr(message),
         }
     }
 }
@@ -100,13 +117,13 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
     Ok(io::stdout().write_all(&script)?)
 }
 
-pub fn main() -> ExitCode {
-    let (Cli { corpus, quiet, command }, conditions) = Cli::read();
-    let context = &Context { corpus, quiet, conditions };
+/// Runs a command. With a `host`, it must be one that gives rows, in the format `jsonl`.
+pub fn run(Cli { corpus, quiet, command, conditions }: Cli, host: Option<Arc<dyn Host>>) -> Outcome {
+    let context = &Context { corpus, quiet, conditions, host };
     if command.opens_index() {
         derivation::update_index(context);
     }
-    let outcome = match command {
+    match command {
         Command::Build(args) => building::build(context, *args),
         Command::Check => building::check(context),
         Command::Rebuild => building::rebuild(context),
@@ -133,15 +150,20 @@ pub fn main() -> ExitCode {
         Command::Urls(args) => reading::urls(context, args),
         Command::Serve(args) => serving::serve(context, args),
         Command::Completions { shell } => completions(shell),
-    };
-    let Err(failure) = outcome else { return ExitCode::SUCCESS };
+    }
+}
+
+/// The whole program. The first argument is its own name. Returns the exit status.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = Cli::read(arguments).unwrap_or_else(|error| error.exit());
+    let Err(failure) = run(cli, None) else { return 0 };
     let status = match &failure {
-        Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+        Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
         Failure::Library(error) if error.kind() == ErrorKind::Usage => 2,
         Failure::Usage(_) => 2,
         Failure::Interrupted | Failure::Stopped => 130,
         _ => 1,
     };
     to_stderr(format_args!("freqdict: {failure}"));
-    ExitCode::from(status)
+    status
 }

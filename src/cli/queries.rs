@@ -25,7 +25,7 @@ pub fn kwic(context: &Context, args: args::Kwic) -> Outcome {
         columns.retain(|&name| {
             table.format != Format::Table || name != "url" || options.show.iter().any(|shown| shown == name)
         });
-        Rows::stream(table.format, &columns[..], |print| {
+        Rows::stream(context.output(table.format), &columns[..], |print| {
             corpus.lines(&query, &options, |mut line| {
                 if table.format == Format::Table {
                     line.source = shortened(&line.source);

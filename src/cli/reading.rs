@@ -12,7 +12,7 @@ pub fn compare(context: &Context, args: args::Compare) -> Outcome {
     if args.list {
         let columns =
             if args.output.format == Format::Table { "name lang description" } else { "name lang description credit" };
-        return Ok(Rows::print(args.output.format, columns, freqdict::built_in_lists())?);
+        return Ok(Rows::print(context.output(args.output.format), columns, freqdict::built_in_lists())?);
     }
     let mut options = CompareOptions::default();
     let usual = || report_path(args.subject.as_deref().unwrap_or(&context.corpus), &args.references);
@@ -25,7 +25,7 @@ pub fn compare(context: &Context, args: args::Compare) -> Outcome {
     let comparisons = freqdict::compare(&context.corpus, &options)?;
     comparisons.iter().flat_map(|comparison| &comparison.notes).for_each(|note| context.tell(note));
     Rows::print(
-        args.output.format,
+        context.output(args.output.format),
         "reference unit entries total shared top_overlap spearman rbo js_divergence",
         &comparisons,
     )?;
@@ -58,7 +58,7 @@ pub fn status(context: &Context, format: Format) -> Outcome {
     match format {
         Format::Table => print_status(&status)?,
         _ => Rows::print(
-            format,
+            context.output(format),
             "documents words distinct_words sources languages queued skipped failed failures dropped_paragraphs",
             &[&status],
         )?,
@@ -95,5 +95,5 @@ pub fn urls(context: &Context, args: args::Urls) -> Outcome {
         Format::Table => "url state reason status depth referrer pagerank detail dropped_paragraphs",
         _ => "url state reason status depth referrer detail referrers source words dropped_paragraphs pagerank",
     };
-    Rows::stream(format, columns, |print| Ok(corpus.urls(args.state.as_deref(), print)?))
+    Rows::stream(context.output(format), columns, |print| Ok(corpus.urls(args.state.as_deref(), print)?))
 }

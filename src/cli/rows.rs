@@ -1,13 +1,16 @@
 //! Rows on standard output, as a table, CSV, TSV or JSON Lines.
 
 use std::borrow::Cow;
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
+
+use super::Host;
 
 /// A table's columns are sized by this many rows at a time.
 const TABLE_PAGE: usize = 10_000;
@@ -27,8 +30,21 @@ pub enum Format {
     Jsonl,
 }
 
-pub fn stdout() -> BufWriter<StdoutLock<'static>> {
-    BufWriter::with_capacity(1 << 16, io::stdout().lock())
+/// Standard output in a format, unless a host takes the rows.
+#[derive(Clone)]
+pub struct Destination {
+    pub format: Format,
+    pub host: Option<Arc<dyn Host>>,
+}
+
+impl From<Format> for Destination {
+    fn from(format: Format) -> Self {
+        Self { format, host: None }
+    }
+}
+
+pub fn stdout() -> BufWriter<Stdout> {
+    BufWriter::with_capacity(1 << 16, io::stdout())
 }
 
 /// Text that cannot move the cursor, recolour the terminal or reverse the line.
@@ -60,7 +76,8 @@ impl Columns for [&str] {
 }
 
 pub struct Rows {
-    out: BufWriter<StdoutLock<'static>>,
+    out: BufWriter<Stdout>,
+    host: Option<Arc<dyn Host>>,
     format: Format,
     columns: Vec<String>,
     /// The table's rows that wait for their widths, and which columns are set to the right.
@@ -72,24 +89,26 @@ pub struct Rows {
 
 impl Rows {
     /// JSON Lines has all of a row's fields; the other formats have these.
-    pub fn new(format: Format, columns: &(impl Columns + ?Sized)) -> io::Result<Self> {
+    pub fn new(destination: impl Into<Destination>, columns: &(impl Columns + ?Sized)) -> io::Result<Self> {
+        let Destination { format, host } = destination.into();
         let optional = columns.names().positions(|column| column.ends_with(OPTIONAL)).collect();
         let columns: Vec<_> = columns.names().map(|column| column.trim_end_matches(OPTIONAL).to_owned()).collect();
         let is_right = columns.iter().map(|column| column == "left").collect();
-        let mut rows = Self { out: stdout(), format, columns, waiting: Vec::new(), is_right, optional };
+        host.iter().for_each(|host| host.columns(&columns));
+        let mut rows = Self { out: stdout(), host, format, columns, waiting: Vec::new(), is_right, optional };
         rows.push_cells(rows.columns.clone())?;
         Ok(rows)
     }
 
-    pub fn print(format: Format, columns: &str, all: &[impl Serialize]) -> io::Result<()> {
-        let mut rows = Self::new(format, columns)?;
+    pub fn print(destination: impl Into<Destination>, columns: &str, all: &[impl Serialize]) -> io::Result<()> {
+        let mut rows = Self::new(destination, columns)?;
         all.iter().try_for_each(|row| rows.push(row))?;
         rows.finish()
     }
 
     /// Prints the rows that `rows` gives to its argument, which breaks once printing has failed.
     pub fn stream<T: Serialize, E: From<io::Error>>(
-        format: Format,
+        destination: Destination,
         columns: &(impl Columns + ?Sized),
         rows: impl FnOnce(&mut dyn FnMut(T) -> ControlFlow<()>) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -98,16 +117,20 @@ impl Rows {
         rows(&mut |row| {
             printed = match &mut started {
                 Some(rows) => Ok(rows),
-                none => Self::new(format, columns).map(|rows| none.insert(rows)),
+                none => Self::new(destination.clone(), columns).map(|rows| none.insert(rows)),
             }
             .and_then(|rows: &mut Self| rows.push(&row));
             if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         printed?;
-        Ok(started.map_or_else(|| Self::new(format, columns), Ok)?.finish()?)
+        Ok(started.map_or_else(|| Self::new(destination, columns), Ok)?.finish()?)
     }
 
     pub fn push(&mut self, row: &impl Serialize) -> io::Result<()> {
+        if let Some(host) = &self.host {
+            let flow = host.row(serde_json::to_value(row)?);
+            return if flow.is_continue() { Ok(()) } else { Err(io::ErrorKind::BrokenPipe.into()) };
+        }
         if self.format == Format::Jsonl {
             serde_json::to_writer(&mut self.out, row)?;
             return self.out.write_all(b"\n");

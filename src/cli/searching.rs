@@ -54,26 +54,30 @@ pub fn search(context: &Context, args: args::Search) -> Outcome {
     }
     let explanation = if args.explain { " explanation" } else { "" };
     let peer = if options.peers.is_empty() { "" } else { " peer" };
-    print(args.output.format, &format!("{explanation}{peer}"), &results.hits)
+    print(context, args.output.format, &format!("{explanation}{peer}"), &results.hits)
 }
 
 pub fn similar(context: &Context, args: args::Similar) -> Outcome {
     let mut options = SimilarOptions::default();
     options.limit = args.n;
-    print(args.output.format, " shared_paragraphs", &context.open()?.similar(&args.url, &options)?)
+    print(context, args.output.format, " shared_paragraphs", &context.open()?.similar(&args.url, &options)?)
 }
 
 pub fn suggest(context: &Context, args: args::Suggest) -> Outcome {
     let mut options = SuggestOptions::default();
     (options.lang, options.limit) = (args.language.lang, args.n);
-    Ok(Rows::print(args.output.format, "text count", &context.open()?.suggest(&args.text.join(" "), &options)?)?)
+    Ok(Rows::print(
+        context.output(args.output.format),
+        "text count",
+        &context.open()?.suggest(&args.text.join(" "), &options)?,
+    )?)
 }
 
-fn print(format: Format, more_columns: &str, hits: &[Hit]) -> Outcome {
+fn print(context: &Context, format: Format, more_columns: &str, hits: &[Hit]) -> Outcome {
     Ok(if format == Format::Table {
         print_hits(hits)
     } else {
-        Rows::print(format, &format!("{COLUMNS}{more_columns}"), hits)
+        Rows::print(context.output(format), &format!("{COLUMNS}{more_columns}"), hits)
     }?)
 }
 

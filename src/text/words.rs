@@ -141,7 +141,7 @@ impl Words {
 
     /// A given token is a word if it holds words and nothing else that we would call a token. `Mr.` has the form `mr`, as
     /// it would have in plain text.
-    pub(super) fn cut_as(&mut self, text: &str, profile: &Profile, annotation: &[AnnotatedToken]) {
+    pub fn cut_as(&mut self, text: &str, profile: &Profile, annotation: &[AnnotatedToken]) {
         if annotation.is_empty() {
             return self.cut(text, profile);
         }

@@ -144,6 +144,9 @@ pub struct Extract {
     /// Give each paragraph's key, forms and lemmas in place of the text, as JSON Lines; the Spark job counts these
     #[arg(long, conflicts_with_all = ["words", "explain", "format"])]
     pub paragraphs: bool,
+    /// Leave those lemmas out, which is several times faster
+    #[arg(long, requires = "paragraphs")]
+    pub no_lemmas: bool,
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]

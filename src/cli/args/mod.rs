@@ -6,6 +6,7 @@ mod parts;
 mod queries;
 mod searching;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::TypedValueParser;
@@ -22,7 +23,7 @@ use super::rows::Format;
 
 /// Crawls the web or reads your files, and makes a frequency dictionary.
 #[derive(Parser)]
-#[command(version, after_help = "To try it with no network: freqdict build --demo")]
+#[command(name = "freqdict", version, after_help = "To try it with no network: freqdict build --demo")]
 pub struct Cli {
     /// The corpus's folder
     #[arg(long, global = true, env = "FREQDICT_CORPUS", default_value = "corpus", value_name = "DIR")]
@@ -32,6 +33,9 @@ pub struct Cli {
     pub quiet: bool,
     #[command(subcommand)]
     pub command: Command,
+    /// Those of `--where`, which several commands share.
+    #[arg(skip)]
+    pub conditions: Vec<String>,
 }
 
 #[derive(Subcommand)]
@@ -118,14 +122,13 @@ impl Cli {
         })
     }
 
-    /// Reads the process's arguments, or exits. Returns them with the conditions of `--where`.
-    pub fn read() -> (Self, Vec<String>) {
-        let matches = Self::with_conditions().get_matches();
+    pub fn read(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+        let matches = Self::with_conditions().try_get_matches_from(arguments)?;
         let conditions = matches.subcommand().and_then(|(_, own)| own.try_get_many::<String>(WHERE).ok().flatten());
-        (
-            Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()),
-            conditions.into_iter().flatten().cloned().collect(),
-        )
+        Ok(Self {
+            conditions: conditions.into_iter().flatten().cloned().collect(),
+            ..Self::from_arg_matches(&matches)?
+        })
     }
 }
 
