@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Runs the Spark job on the cluster of spark/cluster.sh, and sums its tasks' times and shuffles from the event log.
 
-usage: spark_benchmark.py INPUT...
+Run it where the wheel and PySpark are installed. The dictionary is kept if OUT names a folder for it.
+
+usage: spark_benchmark.py [FLAG...] INPUT...
 """
 
 import json
@@ -12,7 +14,6 @@ import tempfile
 import time
 from pathlib import Path
 
-FREQDICT = os.environ.get("FREQDICT", "target/release/freqdict")
 SPARK = Path(__file__).parents[1] / "spark"
 
 
@@ -20,11 +21,11 @@ def main(inputs: list[str], scratch: Path) -> None:
     (log := scratch / "events").mkdir()
     settings = {"enabled": "true", "dir": log, "compress": "false", "rolling.enabled": "false"}
     flags = [part for name, value in settings.items() for part in ["--conf", f"spark.eventLog.{name}={value}"]]
-    flags += ["--conf", "spark.sql.shuffle.partitions=8", "--conf", "spark.ui.enabled=false", "--executor-memory", "3g"]
+    flags += ["--conf", "spark.ui.enabled=false", "--executor-memory", "3g"]
     master = subprocess.check_output([SPARK / "cluster.sh", "start", scratch], text=True).strip()
     try:
-        start, out = time.perf_counter(), scratch / "out.parquet"
-        job = [str(SPARK / "job.py"), "--out", str(out), "--freqdict", FREQDICT, *inputs]
+        start, out = time.perf_counter(), os.environ.get("OUT", scratch / "out.parquet")
+        job = [str(SPARK / "job.py"), "--out", str(out), *inputs]
         subprocess.run(["spark-submit", "--master", master, *flags, *job], check=True, stderr=subprocess.DEVNULL)
         seconds = time.perf_counter() - start
     finally:
@@ -33,7 +34,7 @@ def main(inputs: list[str], scratch: Path) -> None:
     tasks = [event["Task Metrics"] for event in events if "Task Metrics" in event]
     busy = sum(task["Executor Run Time"] for task in tasks) / 1000
     shuffled = sum(task["Shuffle Write Metrics"]["Shuffle Bytes Written"] for task in tasks)
-    top = json.loads(subprocess.check_output([FREQDICT, "top", "-n1", "--format=jsonl", "--subject", str(out)]))
+    top = json.loads(subprocess.check_output(["freqdict", "top", "-n1", "--format=jsonl", "--subject", str(out)]))
     words = top["count"] * 1e6 / top["per_million"]
     print(f"{words:,.0f} words in {seconds:.0f} s; {words / busy:,.0f} words a second for each busy core")
     print(f"{shuffled / 1e6:,.0f} MB shuffled, {shuffled / words:.1f} bytes a word")

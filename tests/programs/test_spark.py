@@ -4,19 +4,26 @@ import gzip
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from pyarrow import fs
 from support import FREQDICT, ROOT, demo_documents, rows, run
 
 ENVIRONMENT = os.environ | {
     "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
     "SPARK_LOCAL_IP": "127.0.0.1",
+    # SeaweedFS takes these as its only account. The client must not look for others on the network.
+    "AWS_ACCESS_KEY_ID": "test",
+    "AWS_SECRET_ACCESS_KEY": "test",
+    "AWS_EC2_METADATA_DISABLED": "true",
 }
 COLUMNS = [
     "rank",
@@ -49,7 +56,10 @@ def inputs(tmp_path_factory):
     (folder / "z.warc.gz").write_bytes(b"".join(record("response", url, head + p.read_bytes()) for url, p in pages))
     wet = [record("conversion", document["url"], document["text"].encode()) for document in documents[:12]]
     (folder / "a.warc.wet.gz").write_bytes(b"".join(wet))
-    pq.write_table(pa.Table.from_pylist(documents[10:-6]), folder / "b.parquet")
+    pq.write_table(pa.Table.from_pylist(documents[10:-6]), folder / "b.parquet", row_group_size=5)
+    # These rows go by their numbers, which decide whose copy of a paragraph counts.
+    repeated = [{"text": f"{document['text']}\n{documents[-1]['text']}"} for document in documents[4:16]]
+    pq.write_table(pa.Table.from_pylist(repeated), folder / "c d.parquet", row_group_size=4)
     (folder / "bare").mkdir()
     for number, document in enumerate(documents[-8:]):
         (folder / f"bare/{number % 3}.jsonl").open("a").write(json.dumps({"text": document["text"]}) + "\n{broken\n")
@@ -70,10 +80,47 @@ def cluster(tmp_path_factory):
     run(ROOT / "spark/cluster.sh", "stop", folder)
 
 
+@pytest.fixture
+def s3(tmp_path, monkeypatch):
+    """SeaweedFS on loopback, with the bucket `crawl`. Gives a client, and the query that leads an address to it."""
+    with ExitStack() as sockets:
+        free = [sockets.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(8)]
+    names = [f"{part}.port{kind}" for kind in ["", ".grpc"] for part in ["s3", "master", "volume", "filer"]]
+    flags = [f"-{name}={port}" for name, port in zip(names, free)]
+    flags += ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", f"-dir={tmp_path}", "-master.volumeSizeLimitMB=64"]
+    flags += ["-s3.port.iceberg=0", "-master.telemetry=false"]
+    query = f"scheme=http&endpoint_override=127.0.0.1:{free[0]}&region=us-east-1"
+    command = [ROOT / "target/conda-tools/bin/weed", "server", "-s3", *flags]
+    with subprocess.Popen(command, env=ENVIRONMENT, stderr=subprocess.DEVNULL, cwd=tmp_path) as server:
+        try:
+            monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+            keys = {"access_key": "test", "secret_key": "test", "region": "us-east-1"}
+            store = fs.S3FileSystem(endpoint_override=f"http://127.0.0.1:{free[0]}", allow_bucket_creation=True, **keys)
+            for _ in range(120):
+                with suppress(OSError):
+                    store.create_dir("crawl")
+                    break
+                assert server.poll() is None
+                time.sleep(0.5)
+            yield store, query
+        finally:
+            server.kill()
+
+
 def job(master, out, *arguments):
-    settings = ["spark.sql.shuffle.partitions=4", "spark.ui.enabled=false", "spark.executor.memory=2g"]
+    settings = ["spark.sql.shuffle.partitions=2", "spark.ui.enabled=false", "spark.executor.memory=2g"]
     flags = [part for setting in settings for part in ["--conf", setting]]
-    return ["spark-submit", "--master", master, *flags, ROOT / "spark/job.py", "--out", out, *arguments]
+    return [
+        "spark-submit",
+        "--master",
+        master,
+        *flags,
+        ROOT / "spark/job.py",
+        "--out",
+        out,
+        "--split-megabytes=0.001",
+        *arguments,
+    ]
 
 
 def assert_same(out, corpus, unit):
@@ -85,13 +132,23 @@ def assert_same(out, corpus, unit):
 
 def test_the_dictionary_is_that_of_a_build(cluster, inputs, corpus, tmp_path):
     out = tmp_path / "forms.parquet"
-    run(*job(cluster[1], out, "--freqdict", FREQDICT, inputs), env=ENVIRONMENT)
+    run(*job(cluster[1], out, inputs), env=ENVIRONMENT)
     assert_same(out, corpus, "form")
     summary = ["compare", "pl-general", "--no-report"]
     assert rows(*summary, "--subject", out) == rows(*summary, "--corpus", corpus)
     for name, subject in [("spark", ["--subject", out]), ("build", ["--corpus", corpus])]:
         run(FREQDICT, "export", tmp_path / name, "--format", "symspell", "--min-sources", "2", *subject)
     assert (tmp_path / "spark").read_text() == (tmp_path / "build").read_text()
+
+
+def test_inputs_and_the_dictionary_may_be_on_s3(cluster, s3, inputs, corpus, tmp_path):
+    store, query = s3
+    for file in filter(Path.is_file, inputs.rglob("*")):
+        with store.open_output_stream(f"crawl/in/{file.relative_to(inputs)}", compression=None) as out:
+            out.write(file.read_bytes())
+    run(*job(cluster[1], f"s3://crawl/out?{query}", f"s3://crawl/in?{query}"), env=ENVIRONMENT)
+    (tmp_path / "out.parquet").write_bytes(store.open_input_file("crawl/out/dictionary.parquet").read())
+    assert_same(tmp_path / "out.parquet", corpus, "form")
 
 
 def test_a_worker_may_die_midway(cluster, inputs, corpus, tmp_path):

@@ -1,0 +1,89 @@
+"""Runs `freqdict extract --paragraphs` on one split. It does all the work on text, so the words are those of a build."""
+
+import io
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from .splits import LocalCopy, Split, on_local_disk
+
+# So much of freqdict's output is unpacked at a time, which bounds a task's memory.
+CHUNK_BYTES = 48 << 20
+PARAGRAPH = pl.Struct({"lang": pl.String(), "key": pl.Int64(), "forms": pl.String(), "lemmas": pl.String()})
+DOCUMENT = pl.Schema(
+    {**dict.fromkeys(["url", "place", "source", "reason", "detail"], pl.String()), "paragraphs": pl.List(PARAGRAPH)}
+)
+
+
+class Outline(NamedTuple):
+    """All of a split but its words."""
+
+    # split, row, url, place, source, reason, detail
+    documents: pl.DataFrame
+    # row, position, key, size
+    paragraphs: pl.DataFrame
+
+
+class Text(NamedTuple):
+    outline: Outline
+    # Packed tables of row, position and words. No document is in two of them.
+    chunks: list[bytes]
+
+
+def read(command: list[str], lang: str, unit: str, numbered: tuple[int, Split]) -> Text:
+    """A failure fails the task, which Spark tries again."""
+    number, split = numbered
+    command = command if command[0] else [sys.executable, "-m", "freqdict", *command[1:]]
+    documents, paragraphs, chunks, rows = [], [], [], 0
+    with on_local_disk(split) as copy, subprocess.Popen([*command, "--", copy.path], stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        while True:
+            lines = process.stdout.read(CHUNK_BYTES) + process.stdout.readline()
+            chunk = pl.read_ndjson(lines, schema=DOCUMENT) if lines else DOCUMENT.to_frame()
+            chunk = chunk.with_row_index("row", rows)
+            rows += len(chunk)
+            counted = _paragraphs(chunk, lang, unit)
+            documents.append(chunk.drop("paragraphs"))
+            paragraphs.append(counted.drop("words"))
+            chunks.append(_packed(counted.select("row", "position", "words")))
+            if not lines:
+                break
+    if process.returncode != 0:
+        raise RuntimeError(f"freqdict ended with status {process.returncode} on {split.file.path}")
+    named = _with_true_names(pl.concat(documents), split, copy).with_columns(split=pl.lit(number, pl.UInt32))
+    return Text(Outline(named, pl.concat(paragraphs)), chunks)
+
+
+def _packed(table: pl.DataFrame) -> bytes:
+    table.write_ipc(buffer := io.BytesIO(), compression="lz4")
+    return buffer.getvalue()
+
+
+def _paragraphs(documents: pl.DataFrame, lang: str, unit: str) -> pl.DataFrame:
+    paragraphs = documents.select("row", "paragraphs").explode("paragraphs").unnest("paragraphs")
+    words = pl.col(f"{unit}s")
+    # A position only has to order the paragraphs of one document, and name one together with its row.
+    return (
+        paragraphs.with_row_index("position")
+        .filter(pl.col("lang") == lang, words != "")
+        .select("row", "position", "key", words=words, size=words.str.count_matches(" ", literal=True) + 1)
+    )
+
+
+def _with_true_names(documents: pl.DataFrame, split: Split, copy: LocalCopy) -> pl.DataFrame:
+    """The addresses and sources that the documents would have in a build of all the inputs."""
+
+    def true_address(name: str) -> pl.Expr:
+        address = pl.col(name)
+        original = copy.true_prefix + address.str.strip_prefix(copy.prefix)
+        row = address.str.extract(r"#(\d+)$").cast(pl.Int64, strict=False) + split.rows_before
+        renumbered = pl.coalesce(original.str.replace(r"\d+$", "") + row.cast(pl.String), original)
+        return pl.when(address.str.starts_with(copy.prefix)).then(renumbered).otherwise(address).alias(name)
+
+    if copy.prefix:
+        documents = documents.with_columns(true_address("url"), true_address("place"))
+    # Read by itself, a file is its own source.
+    return documents.with_columns(pl.col("source").replace(Path(copy.path).resolve().name, split.file.source))
