@@ -54,7 +54,7 @@ const WORDS: &[(Hints, &str)] = &[
     (
         TEASER,
         "related teaser recommend recirc polecam polecan podobn powiazan popular najnowsze najczesciej \
-        latest trending outbrain taboola zobacz czytaj similar readmore read-more read_more ^more$ wiecej \
+        latest trending outbrain taboola zobacz czytaj similar ^more$ wiecej \
         seealso see-also mostread most-read ^promo ^next$ ^prev$ ^previous empfehl verwandt",
     ),
     (

@@ -152,7 +152,10 @@ impl<'a> Layout<'a> {
         for (index, node) in nodes.iter().enumerate().skip(1) {
             let share = light.over(&node.blocks) / light.total().max(1.0);
             let is_landmark = matches!(node.tag, Tag::Nav | Tag::Aside | Tag::Caption | Tag::Dialog);
-            let is_wrapper = if has_headline(&node.blocks) {
+            // The names of `<main>` tell of the links that lead to it, as `skip-to-content` does.
+            let is_wrapper = if node.tag == Tag::Main {
+                true
+            } else if has_headline(&node.blocks) {
                 share > 0.25
             } else {
                 share > 0.6
@@ -248,7 +251,8 @@ pub fn is_code(layout: &Layout<'_>, index: usize) -> bool {
     let (block, shape) = (&layout.page.blocks[index], &layout.shapes[index]);
     let is_prose = shape.signs < 0.005 && shape.digits < 0.05 && shape.words >= 5.0 && shape.commas + shape.stops > 0.0;
     let is_named = layout.hints_of(index) & hints::CODE != 0;
-    10 * block.code >= 9 * block.size
-        || (block.is_preformatted && is_named)
-        || (!is_prose && (block.is_preformatted || is_named))
+    // Authors also use `<code>` for its typeface, and paste whole tables into `<pre>`.
+    let is_in_code = 10 * block.code >= 9 * block.size && !(is_prose && shape.ends_sentence && shape.words >= 12.0);
+    let is_preformatted = block.is_preformatted && layout.tag_of(index) != Tag::Cell;
+    is_in_code || (block.is_preformatted && is_named) || (!is_prose && (is_preformatted || is_named))
 }

@@ -255,3 +255,16 @@ fn bad_pages_give_text_or_a_reason() {
     assert_eq!(reason(&(0..=255).cycle().take(5000).collect::<Vec<u8>>()), Reason::Binary);
     assert_eq!(reason(&vec![b'a'; 50 << 20]), Reason::TooLarge);
 }
+
+#[test]
+fn markup_that_only_looks_like_furniture_keeps_its_prose() {
+    for article in [
+        format!("<p>{PROSE}<p><code>{MORE}</code>"),
+        format!("<p>{PROSE}<p class=js-readmore>{MORE}"),
+        format!("<p>{PROSE}<pre><table><tr><td>Po południu 12</table></pre>"),
+        format!("<div><p>{PROSE}<p>{PROSE}</div><main id=skip-here><p>{MORE}</main>"),
+    ] {
+        assert!(text(&article, TextScope::Main).contains("Po południu"), "{article}");
+    }
+    assert!(!text(format!("<p>{PROSE}<p><code>let dom = 1;</code>"), TextScope::Main).contains("dom"));
+}
