@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 SPARK = Path(__file__).parents[1] / "spark"
@@ -31,7 +32,11 @@ def main(inputs: list[str], scratch: Path) -> None:
     finally:
         subprocess.run([SPARK / "cluster.sh", "stop", scratch], check=True)
     events = (json.loads(line) for file in log.glob("app*") for line in file.open())
-    tasks = [event["Task Metrics"] for event in events if "Task Metrics" in event]
+    ended = [event for event in events if "Task Metrics" in event]
+    tasks, stages = [event["Task Metrics"] for event in ended], Counter[int]()
+    for event in ended:
+        stages[event["Stage ID"]] += event["Task Metrics"]["Executor Run Time"]
+    print("seconds in each stage:", *(f"{stages[stage] / 1000:.0f}" for stage in sorted(stages)))
     busy = sum(task["Executor Run Time"] for task in tasks) / 1000
     shuffled = sum(task["Shuffle Write Metrics"]["Shuffle Bytes Written"] for task in tasks)
     top = json.loads(subprocess.check_output(["freqdict", "top", "-n1", "--format=jsonl", "--subject", str(out)]))

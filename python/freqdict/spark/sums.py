@@ -70,7 +70,12 @@ def measured(partial: pl.DataFrame, sources: pl.DataFrame) -> pl.DataFrame:
     partial = partial.with_columns(id=pl.col("word").cast(pl.Categorical(pl.Categories.random())).to_physical())
     words = partial.group_by("id").agg(pl.col("word").first(), pl.col("documents").cast(pl.Int64).sum())
     pairs = partial.select("id", "source_id", "count").explode("source_id", "count")
-    counts = pairs.group_by("id", "source_id").agg(pl.col("count").cast(pl.Int64).sum())
+    # In the order of the words, every later sum runs over neighbouring rows.
+    pairs = pairs.select("count", pair=pl.col("id").cast(pl.Int64) * parts + pl.col("source_id")).sort("pair")
+    counts = pairs.group_by("pair", maintain_order=True).agg(pl.col("count").cast(pl.Int64).sum())
+    counts = counts.with_columns(
+        id=(pl.col("pair") // parts).cast(pl.UInt32).set_sorted(), source_id=pl.col("pair") % parts
+    )
     count, size, rate, vote = map(pl.col, ["count", "size", "rate", "vote"])
     counts = counts.with_columns(size=sources["size"].gather(counts["source_id"])).with_columns(rate=count / size)
     counts = counts.with_columns(
