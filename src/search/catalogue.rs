@@ -202,11 +202,11 @@ pub struct DocumentList {
 impl DocumentList {
     /// Visits the tokens that a word has in these documents, a few positions at a time, with their document's index.
     #[inline]
-    pub fn each_occurrence(
+    pub fn each_occurrence<'s>(
         &self,
-        segments: &Segments,
+        segments: &'s Segments,
         word: &Matches,
-        mut visit: impl FnMut(usize, &Segment, &MatchedType, &[u32]) -> Result<()>,
+        mut visit: impl FnMut(usize, &'s Segment, &MatchedType, &[u32]) -> Result<()>,
     ) -> Result<()> {
         for types in word.by_segment() {
             let index = types[0].id.segment as usize;
