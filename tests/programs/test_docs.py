@@ -48,7 +48,7 @@ def prepared(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
 def test_the_commands_run(page, prepared, tmp_path):
     shutil.copytree(prepared, folder := tmp_path / "copy")
     # The corpus knows its files by their old paths, so the tutorial starts afresh.
