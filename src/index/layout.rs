@@ -143,4 +143,11 @@ impl Landmarks {
         let started_here = (self.paragraph_starts << (63 - position % 64)).count_ones();
         (self.paragraphs_before + started_here).saturating_sub(1)
     }
+
+    /// The number of positions before `position` that hold no punctuation. It too must be one of this record's 64.
+    #[inline]
+    pub fn without_punctuation(&self, position: u32) -> u32 {
+        let punctuation_here = (self.punctuation & ((1 << (position % 64)) - 1)).count_ones();
+        position - self.punctuation_before - punctuation_here
+    }
 }

@@ -30,12 +30,17 @@ impl<'a> Postings<'a> {
             bitmap.iter_mut().zip(stored).for_each(|(word, stored)| *word |= stored);
             return Ok(());
         }
+        // The positions rise, so a book that has the word a thousand times is looked up once.
+        let mut marked_up_to = 0;
         self.positions.each(segment.postings_of(type_number)?, |positions| {
-            positions.iter().try_for_each(|&position| {
-                let document = segment.paragraph_at(position)?.1.document;
-                bitmap[(document / usize::BITS) as usize] |= 1 << (document % usize::BITS);
-                Ok(())
-            })
+            for &position in positions {
+                if position >= marked_up_to {
+                    let document = segment.paragraph_at(position)?.1.document;
+                    bitmap[(document / usize::BITS) as usize] |= 1 << (document % usize::BITS);
+                    marked_up_to = segment.document_positions(document)?.end;
+                }
+            }
+            Ok(())
         })
     }
 

@@ -19,6 +19,13 @@ pub struct Segment {
     pub(super) languages: Vec<Option<Lang>>,
 }
 
+/// Where a token stands in its document.
+pub struct Location {
+    pub text_position: u32,
+    /// The paragraph's number in the segment.
+    pub paragraph: u32,
+}
+
 impl Segment {
     pub(super) fn open(dir: &Path, entry: SegmentEntry) -> Result<Self> {
         let file = Sealed::open(&entry.path(dir), entry.id, entry.sections.last().map_or(0, |last| last.end))?;
@@ -252,14 +259,22 @@ impl Segment {
     /// of its document, and passes over punctuation.
     #[inline]
     pub fn text_position(&self, document_start: u32, position: u32) -> Result<u32> {
-        Ok(self.without_punctuation(position)? - self.without_punctuation(document_start)?)
+        let without_punctuation = |at| self.landmarks(at).map(|record| record.without_punctuation(at));
+        Ok(without_punctuation(position)? - without_punctuation(document_start)?)
     }
 
-    /// The number of positions before this one that hold no punctuation.
-    #[inline]
-    fn without_punctuation(&self, position: u32) -> Result<u32> {
-        let Landmarks { punctuation, punctuation_before, .. } = self.landmarks(position)?;
-        Ok(position - punctuation_before - (punctuation & ((1 << (position % 64)) - 1)).count_ones())
+    /// Gives the text position and the paragraph's number of any token in one document. For many tokens it is much
+    /// faster than asking for each of the two.
+    pub fn locator(&self, document: Range<u32>) -> Result<impl Fn(u32) -> Option<Location>> {
+        let first_record = document.start as usize / 64;
+        let records: &[Landmarks] =
+            self.column(Section::Landmarks).slice(first_record..(document.end as usize).div_ceil(64))?;
+        let origin = self.landmarks(document.start)?.without_punctuation(document.start);
+        Ok(move |position: u32| {
+            let record = records.get((position as usize / 64).checked_sub(first_record)?)?;
+            let text_position = record.without_punctuation(position).checked_sub(origin)?;
+            Some(Location { text_position, paragraph: record.paragraph_number(position) })
+        })
     }
 
     /// The tokens of these types that count now. The numbers must rise.

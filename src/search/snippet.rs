@@ -10,8 +10,8 @@ use super::matching::Matches;
 use super::query::{Node, Place, Query};
 use crate::concordance::Passages;
 use crate::corpus::{DocumentId, Store};
-use crate::error::Result;
-use crate::index::{Segment, Snapshot};
+use crate::error::{Failure, Result};
+use crate::index::Snapshot;
 
 /// Tokens shown before the first match, and after it unless a phrase is longer.
 const BEFORE: usize = 8;
@@ -59,8 +59,7 @@ impl<'a> Sought<'a> {
 #[derive(Clone, Copy)]
 pub struct TextMatch {
     text_position: u32,
-    /// Its position in its segment.
-    position: u32,
+    paragraph: u32,
     /// The index of the query's word that stands there.
     word: u8,
     /// Whether it has the form that was typed.
@@ -83,7 +82,7 @@ pub fn places(
 ) -> Result<HashMap<u32, Vec<TextMatch>>> {
     let documents = catalogue.list(numbers.iter().copied().sorted_unstable());
     let mut places = vec![Vec::new(); documents.numbers.len()];
-    let mut segments = vec![None; places.len()];
+    let mut locators = Vec::from_iter(places.iter().map(|_| None));
     for (word, matches) in (0..).zip(&sought.words).filter(|(_, matches)| matches.place == Place::Anywhere) {
         documents.each_occurrence(&snapshot.segments, matches, |index, segment, matched, mut positions| {
             // The title and the address follow the text.
@@ -92,22 +91,26 @@ pub fn places(
             {
                 positions = earlier;
             }
-            segments[index] = Some(segment);
+            let locate = match &mut locators[index] {
+                Some(locate) => locate,
+                none => none.insert(segment.locator(documents.spans[index].clone())?),
+            };
+            places[index].reserve(positions.len());
             for &position in positions {
-                let text_position = segment.text_position(documents.spans[index].start, position)?;
-                places[index].push(TextMatch { text_position, position, word, is_form: matched.is_form });
+                let Some(at) = locate(position) else { return Err(Failure::Mismatch) };
+                let (text_position, paragraph) = (at.text_position, at.paragraph);
+                places[index].push(TextMatch { text_position, paragraph, word, is_form: matched.is_form });
             }
             Ok(())
         })?;
     }
-    for (places, segment) in places.iter_mut().zip(segments) {
-        let Some(segment) = segment else { continue };
+    for places in &mut places {
         // Each type's matches are in order already, which this sort makes use of.
         places.sort_by_key(|place| place.text_position);
         if !sought.phrases.is_empty() {
             *places = without_stray_words(places, sought);
         }
-        *places = richest(places, sought, segment)?.to_vec();
+        *places = richest(places, sought).to_vec();
     }
     Ok(documents.numbers.into_iter().zip(places).collect())
 }
@@ -131,39 +134,37 @@ fn without_stray_words(places: &[TextMatch], sought: &Sought<'_>) -> Vec<TextMat
 
 /// The matches of the first passage that has the most different words, a stop word counting for less. Among those it has
 /// them most nearly as they were typed, one after another, and then the most matches.
-fn richest<'p>(places: &'p [TextMatch], sought: &Sought<'_>, segment: &Segment) -> Result<&'p [TextMatch]> {
-    let worth = |word: u8| if sought.words[usize::from(word)].is_stop_word { 1 } else { 4 };
+fn richest<'p>(places: &'p [TextMatch], sought: &Sought<'_>) -> &'p [TextMatch] {
+    let worths = Vec::from_iter(sought.words.iter().map(|word| if word.is_stop_word { 1 } else { 4 }));
     let follows = |[before, own]: &&[TextMatch; 2]| {
         before.is_form && own.is_form && before.text_position + 1 == own.text_position && before.word + 1 == own.word
     };
-    let score =
-        |variety, passage: &[TextMatch]| (variety, passage.array_windows().take_while(follows).count(), passage.len());
-    let (mut counts, mut variety, mut end, reach) = ([0_u32; 256], 0, 0, sought.reach());
+    let reach = sought.reach();
+    // The passage slides over the matches. `counts` and `variety` describe the matches from `first` to `end`.
+    let (mut counts, mut variety, mut end) = ([0_u32; 256], 0_u32, 0);
     let (mut best_score, mut best) = ((0, 0, 0), &places[..0]);
     for (first, start) in places.iter().enumerate() {
-        while let Some(later) = places.get(end).filter(|later| later.text_position <= start.text_position + reach) {
-            variety += if counts[usize::from(later.word)] == 0 { worth(later.word) } else { 0 };
-            counts[usize::from(later.word)] += 1;
+        let is_in_passage = |later: &&TextMatch| {
+            later.text_position <= start.text_position + reach && later.paragraph == start.paragraph
+        };
+        while let Some(later) = places.get(end).filter(is_in_passage) {
+            let word = usize::from(later.word);
+            variety += worths[word] * u32::from(counts[word] == 0);
+            counts[word] += 1;
             end += 1;
         }
-        // A passage ends with its paragraph. Finding that is slow and can only lower the score, so it is done last.
-        let mut passage = &places[first..end];
-        if variety >= best_score.0 && score(variety, passage) > best_score {
-            let paragraph = segment.paragraph_at(start.position)?.0;
-            while let [earlier @ .., last] = passage
-                && segment.paragraph_at(last.position)?.0 != paragraph
-            {
-                passage = earlier;
-            }
-            let own_score = score(passage.iter().map(|place| place.word).sorted().dedup().map(worth).sum(), passage);
-            if own_score > best_score {
-                (best_score, best) = (own_score, passage);
+        if variety >= best_score.0 {
+            let passage = &places[first..end];
+            let score = (variety, passage.array_windows().take_while(follows).count(), passage.len());
+            if score > best_score {
+                (best_score, best) = (score, passage);
             }
         }
-        counts[usize::from(start.word)] -= 1;
-        variety -= if counts[usize::from(start.word)] == 0 { worth(start.word) } else { 0 };
+        let word = usize::from(start.word);
+        counts[word] -= 1;
+        variety -= worths[word] * u32::from(counts[word] == 0);
     }
-    Ok(best)
+    best
 }
 
 /// A document that matches by its title shows its start.
