@@ -45,7 +45,7 @@ def run(
     options: Mapping[str, object],
     kind: type,
     *,
-    fixed: Iterable[str] = ("--format=jsonl",),
+    fixed: Iterable[str] = (),
     is_quiet: bool = False,
     writes: bool = False,
 ) -> Table:

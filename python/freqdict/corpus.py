@@ -36,11 +36,9 @@ class Corpus:
         arguments: Iterable[object],
         flags: Mapping[str, object],
         kind: type,
-        fixed: Iterable[str] = ("--format=jsonl",),
+        fixed: Iterable[str] = (),
         writes: bool = False,
     ) -> Table:
-        # A file's name tells its format.
-        fixed = [flag for flag in fixed if not (flag == "--format=jsonl" and flags.get("out") and command != "compare")]
         return run(
             command, arguments, flags, kind, fixed=[f"--corpus={self.path}", *fixed], is_quiet=self.quiet, writes=writes
         )
@@ -112,13 +110,13 @@ class Corpus:
 
     def compare(self, *references: options.Path, **flags: Unpack[options.Compare]) -> Table:
         """A row of statistics for each list or corpus. It writes a report only if `report` names a file."""
-        fixed = ["--format=jsonl", *([] if flags.get("report") else ["--no-report"])]
+        fixed = [] if flags.get("report") else ["--no-report"]
         return self._read("compare", references, flags, options.Compare, fixed)
 
     def export(self, file: options.Path, **flags: Unpack[options.Export]) -> None:
         """Writes the dictionary as a table, a keyboard's or a spell-checker's list, or flash cards."""
-        self._read("export", [file], flags, options.Export, fixed=[])
+        self._read("export", [file], flags, options.Export)
 
     def check(self) -> None:
         """Raises `StorageError` unless the corpus and its index are sound, and agree."""
-        self._read("check", [], {}, options.Part, fixed=[])
+        self._read("check", [], {}, options.Part)

@@ -69,7 +69,7 @@ pub fn run(
     on_progress: &Bound<'_, PyAny>,
 ) -> PyResult<(Rows, Vec<String>)> {
     let refusal = |error: clap::Error| exception(py, &Failure::Usage(first_paragraph(&error)));
-    let cli = Cli::read(arguments).map_err(refusal)?;
+    let cli = Cli::read(arguments, "jsonl").map_err(refusal)?;
     let (collector, threads) = (Arc::new(Collector::default()), Arc::new(Stoppable::new()?));
     let (sender, receiver) = mpsc::channel();
     let (host, own_threads) = (collector.clone(), threads.clone());

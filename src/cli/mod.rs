@@ -58,7 +58,7 @@ struct Context {
 
 impl Context {
     fn output(&self, format: Format) -> Destination {
-        Destination { format: if self.host.is_some() { Format::Jsonl } else { format }, host: self.host.clone() }
+        Destination { format, host: self.host.clone() }
     }
 
     /// Whether to draw progress bars on standard error.
@@ -155,7 +155,7 @@ pub fn run(Cli { corpus, quiet, command, conditions }: Cli, host: Option<Arc<dyn
 
 /// The whole program. The first argument is its own name. Returns the exit status.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = Cli::read(arguments).unwrap_or_else(|error| error.exit());
+    let cli = Cli::read(arguments, "table").unwrap_or_else(|error| error.exit());
     let Err(failure) = run(cli, None) else { return 0 };
     let status = match &failure {
         Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,

@@ -122,8 +122,18 @@ impl Cli {
         })
     }
 
-    pub fn read(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
-        let matches = Self::with_conditions().try_get_matches_from(arguments)?;
+    /// `usual_format` is how rows are given where `--format` does not say.
+    pub fn read(
+        arguments: impl IntoIterator<Item = OsString>,
+        usual_format: &'static str,
+    ) -> Result<Self, clap::Error> {
+        // The `--format` of `export` is another flag, and has no default.
+        let with_default = |arg: Arg| match arg.get_id() == "format" && !arg.get_default_values().is_empty() {
+            true => arg.default_value(usual_format),
+            false => arg,
+        };
+        let command = Self::with_conditions().mut_subcommands(|command| command.mut_args(with_default));
+        let matches = command.try_get_matches_from(arguments)?;
         let conditions = matches.subcommand().and_then(|(_, own)| own.try_get_many::<String>(WHERE).ok().flatten());
         Ok(Self {
             conditions: conditions.into_iter().flatten().cloned().collect(),
