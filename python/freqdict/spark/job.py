@@ -20,7 +20,7 @@ from pyarrow import fs
 from pyspark import RDD, SparkConf, SparkContext, StorageLevel
 
 from . import reading, repeats, sums
-from .splits import File, file_system, find_files, splits_of
+from .splits import File, find_files, is_address, place, splits_of
 
 SKIPS = pl.Schema({"reason": pl.String(), "len": pl.Int64(), "example": pl.String()})
 
@@ -59,7 +59,7 @@ def count(spark: SparkContext, files: list[File], args: argparse.Namespace) -> N
     cut = partial(splits_of, split_bytes=int(args.split_megabytes * 1e6))
     splits = list(enumerate(spark.parallelize(files).flatMap(cut).collect()))
     buckets = int(spark.getConf().get("spark.sql.shuffle.partitions") or min(len(splits), 2000))
-    read = partial(reading.read, extract_command(args), args.lang, args.unit)
+    read = partial(reading.read, args.freqdict, extract_flags(args), args.lang, args.unit)
     # There is one split in each partition, so a table that is sent back to its split meets it in `zip`.
     texts = spark.parallelize(splits, len(splits)).map(read).persist(StorageLevel.DISK_ONLY)
     outlines = texts.map(lambda text: text.outline).persist(StorageLevel.DISK_ONLY)
@@ -92,18 +92,11 @@ def write(args: argparse.Namespace, words: pl.DataFrame) -> None:
     pq.write_table(table.to_arrow(), f"{folder}/dictionary.parquet", filesystem=system)
 
 
-def place(address: str) -> tuple[fs.FileSystem, str]:
-    return fs.FileSystem.from_uri(address) if "://" in address else (file_system(""), address)
-
-
-def extract_command(args: argparse.Namespace) -> list[str]:
-    """An empty name for the binary stands for the wheel's."""
-    binary = str(Path(args.freqdict).resolve()) if "/" in args.freqdict else args.freqdict
+def extract_flags(args: argparse.Namespace) -> list[str]:
     lexicon = args.lexicon and Path(args.lexicon).resolve()
-    flags = {"--assume-lang": args.assume_lang, "--text-field": args.text_field, "--lexicon": lexicon}
-    command = [binary, "extract", "--paragraphs", "--quiet", "--threads=1"]
-    command += [f"{flag}={value}" for flag, value in flags.items() if value]
-    return command if args.unit == "lemma" else [*command, "--no-lemmas"]
+    given = {"--assume-lang": args.assume_lang, "--text-field": args.text_field, "--lexicon": lexicon}
+    flags = [f"{flag}={value}" for flag, value in given.items() if value]
+    return flags if args.unit == "lemma" else [*flags, "--no-lemmas"]
 
 
 def arguments() -> tuple[argparse.Namespace, list[File]]:
@@ -116,12 +109,15 @@ def arguments() -> tuple[argparse.Namespace, list[File]]:
     parser.add_argument(
         "--split-megabytes", type=float, default=128, help="a task's share of a Parquet file (default: 128)"
     )
-    parser.add_argument("--freqdict", default="", help="another binary on the executors than the wheel's")
+    parser.add_argument("--freqdict", help="another binary on the executors than the wheel's")
     for flag in ["--assume-lang", "--text-field", "--lexicon"]:
         parser.add_argument(flag, help="as for `freqdict build`")
     args = parser.parse_args()
-    if "://" not in args.out:
+    # The executors have other working folders.
+    if not is_address(args.out):
         args.out = str(Path(args.out).resolve())
+    if args.freqdict and "/" in args.freqdict:
+        args.freqdict = str(Path(args.freqdict).resolve())
     if args.unit == "lemma" and args.lang != "pl" and not args.lexicon:
         parser.error(f"lemmas in {args.lang} need --lexicon and --assume-lang")
     try:

@@ -33,10 +33,11 @@ class Text(NamedTuple):
     chunks: list[bytes]
 
 
-def read(command: list[str], lang: str, unit: str, numbered: tuple[int, Split]) -> Text:
-    """A failure fails the task, which Spark tries again."""
+def read(binary: str | None, flags: list[str], lang: str, unit: str, numbered: tuple[int, Split]) -> Text:
+    """Without a `binary`, it runs the one in this executor's wheel. A failure fails the task, which Spark tries again."""
     number, split = numbered
-    command = command if command[0] else [sys.executable, "-m", "freqdict", *command[1:]]
+    program = [binary] if binary else [sys.executable, "-m", "freqdict"]
+    command = [*program, "extract", "--paragraphs", "--quiet", "--threads=1", *flags]
     documents, paragraphs, chunks, rows = [], [], [], 0
     with on_local_disk(split) as copy, subprocess.Popen([*command, "--", copy.path], stdout=subprocess.PIPE) as process:
         assert process.stdout is not None

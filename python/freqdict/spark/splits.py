@@ -22,7 +22,7 @@ class File(NamedTuple):
     source: str
 
     def open(self) -> pa.NativeFile:
-        return file_system(self.store).open_input_file(self.path)
+        return place(self.store)[0].open_input_file(self.path)
 
 
 class Split(NamedTuple):
@@ -39,16 +39,21 @@ class LocalCopy(NamedTuple):
     true_prefix: str = ""
 
 
-def file_system(store: str) -> fs.FileSystem:
-    return fs.FileSystem.from_uri(store)[0] if store else fs.LocalFileSystem()
+def is_address(written: str) -> bool:
+    return "://" in written
+
+
+def place(written: str) -> tuple[fs.FileSystem, str]:
+    """The file system of a local path or of an address, and the path within it."""
+    return fs.FileSystem.from_uri(written) if is_address(written) else (fs.LocalFileSystem(), written)
 
 
 def find_files(inputs: list[str]) -> list[File]:
     """In the order in which a build reads them. A file that is named twice is read once."""
     files: dict[str, File] = {}
     for written in inputs:
-        store = written if "://" in written else ""
-        root = fs.FileSystem.from_uri(store)[1].rstrip("/") if store else Path(written).resolve(strict=True).as_posix()
+        store = written if is_address(written) else ""
+        root = place(store)[1].rstrip("/") if store else Path(written).resolve(strict=True).as_posix()
         for path in _objects_under(store, root) if store else _files_under(Path(root)):
             source = (path.relative_to(root).parts or [path.name])[0]
             files.setdefault(path.as_posix(), File(store, path.as_posix(), source))
@@ -65,7 +70,7 @@ def _files_under(path: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
 
 
 def _objects_under(store: str, root: str) -> list[PurePosixPath]:
-    system = file_system(store)
+    system, _ = place(store)
     if system.get_file_info(root).is_file:
         return [PurePosixPath(root)]
     listed = system.get_file_info(fs.FileSelector(root, recursive=True))
