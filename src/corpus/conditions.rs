@@ -56,12 +56,17 @@ fn number(text: &str) -> Option<f64> {
     text.replace(' ', "").replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// A value such as `1,200`, unless another shows that the field's comma is a decimal one.
-fn ambiguous_number(values: &[String]) -> Option<&String> {
-    let is_ambiguous =
-        |value: &String| value.rsplit_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && !whole.starts_with('0'));
-    let mut with_comma = values.iter().filter(|value| value.contains(',') && number(&value.replace(',', "")).is_some());
-    with_comma.clone().all(is_ambiguous).then(|| with_comma.next()).flatten()
+/// A number such as `1,200` or `1.200`, unless another of these shows that its mark is a decimal one.
+fn ambiguous_number<'a>(values: impl Iterator<Item = &'a String> + Clone) -> Option<&'a String> {
+    [',', '.'].into_iter().find_map(|mark| {
+        let may_be_thousands = |value: &String| {
+            let (first, rest) = value.trim_start_matches('-').split_once(mark).unwrap_or_default();
+            (1..=3).contains(&first.len()) && !first.starts_with('0') && rest.split(mark).all(|group| group.len() == 3)
+        };
+        let mut marked =
+            values.clone().filter(|value| value.contains(mark) && number(&value.replace(mark, "")).is_some());
+        marked.clone().all(may_be_thousands).then(|| marked.next()).flatten()
+    })
 }
 
 /// `None` if a value is too vague to tell, as `2015` is beside `2015-06`, or is no number where the bound is one.
@@ -134,11 +139,14 @@ impl Condition {
                 nearest = nearest(unknown, &values.distinct, NAMED)
             )));
         }
-        if matches!(&test, Test::Compares(bound, _) if number(bound).is_some())
-            && let Some(value) = ambiguous_number(&values.distinct)
+        // The field's values can show what the bound's mark means, but the bound cannot show that of theirs.
+        if let Test::Compares(bound, _) = &test
+            && number(bound).is_some()
+            && let Some(value) = ambiguous_number(values.distinct.iter())
+                .or_else(|| ambiguous_number(values.distinct.iter().chain([bound])))
         {
             return Err(usage(phrase!(
-                "the comma in the value {value:?} may mark thousands or a fraction; set the field without it",
+                "the comma or point in {value:?} may mark thousands or a fraction; write such numbers without it",
                 value
             )));
         }

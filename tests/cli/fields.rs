@@ -168,9 +168,13 @@ fn a_table_that_is_wrong_changes_nothing_and_says_why() {
         assert!(said.contains(message), "{said}");
     }
     assert!(!desk.column("fields", "field").contains(&"genre".to_owned()));
-    desk.write("table.csv", "file;copies;price\nb/1.txt;1,200;1 200,5\n9.txt;3;3\n");
+    desk.write("table.csv", "file;copies;sold;pages;price\nb/1.txt;1,200;1.200;1500;1 200,5\n9.txt;3;3;3;3\n");
     assert!(desk.says("fields --from table.csv").contains("\"9.txt\" (line 3)"));
-    assert!(desk.fails(2, "top --where copies>2").contains("may mark thousands or a fraction"));
+    for condition in ["copies>2", "sold>2", "sold>1.5", "pages>1.000", "pages>1,000"] {
+        let said = desk.fails(2, &format!("top --where {condition}"));
+        assert!(said.contains("may mark thousands or a fraction"), "{condition}: {said}");
+    }
+    assert_eq!(values(&desk, "folder --where price>1,125"), "b:1");
     assert_eq!(values(&desk, "folder --where price>1200"), "b:1");
 }
 
