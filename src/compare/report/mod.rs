@@ -27,8 +27,11 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-');
 /// A file's name without its folders and its usual extensions.
 fn short_name(name: &str) -> &str {
     let name = Path::new(name).file_name().and_then(|name| name.to_str()).unwrap_or(name);
-    let extensions = [".gz", ".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".jsonl", ".msgpack"];
-    extensions.iter().fold(name, |name, extension| name.strip_suffix(extension).unwrap_or(name))
+    let extensions = ["gz", "csv", "tsv", "txt", "xlsx", "parquet", "jsonl", "msgpack"];
+    extensions.iter().fold(name, |name, extension| match name.rsplit_once('.') {
+        Some((stem, own)) if own.eq_ignore_ascii_case(extension) => stem,
+        _ => name,
+    })
 }
 
 pub fn write(subject: &Side, compared: &[(Comparison, Pair)], lang: Lang, options: &CompareOptions) -> Result<()> {
