@@ -10,6 +10,8 @@ use super::{Context, Outcome, args};
 
 /// The characters of a source's name that a table shows.
 const SHORT_SOURCE: usize = 28;
+const NO_LEMMA: &str = "It does not occur in the counted text. With --unit lemma, a form stands only for its commonest \
+    lemma, so write the lemmas themselves, as in `prawy ręka`.";
 
 pub fn kwic(context: &Context, args: args::Kwic) -> Outcome {
     let ((query, mut options), corpus, table) = (args.query.split(), context.open()?, args.table);
@@ -42,6 +44,7 @@ pub fn kwic(context: &Context, args: args::Kwic) -> Outcome {
     // The lines come first, since counting all the hits may take longer.
     let is_cut = [options.limit, options.sample].into_iter().flatten().any(|limit| shown >= limit as u64);
     match if is_cut { corpus.total(&query, &options)? } else { shown } {
+        0 if options.by_lemma => context.tell(NO_LEMMA),
         0 => context.tell("It does not occur in the counted text."),
         total if total > shown && options.sample.is_none() => {
             context.tell(format_args!("Hits: {}. There are more; --all shows them.", grouped(total)))

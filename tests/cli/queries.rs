@@ -34,6 +34,13 @@ fn every_example_of_the_manual_finds_what_it_says() {
 }
 
 #[test]
+fn a_query_by_lemma_that_finds_nothing_says_how_it_was_read() {
+    let desk = Desk::with_texts(&TEXTS);
+    assert!(desk.says("kwic żyrafie --unit lemma").contains("write the lemmas themselves"));
+    assert!(!desk.says("kwic żyrafie").contains("lemma"));
+}
+
+#[test]
 fn nothing_in_a_query_is_dropped_in_silence() {
     let desk = Desk::with_texts(&TEXTS);
     assert_eq!(desk.column("kwic śpi,", "match"), ["śpi,"]);
