@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::layout::{Landmarks, ParagraphRecord, Section, TypeRecord, form_key};
+use super::layout::{Landmarks, ParagraphRecord, Section, TypeRecord, Zone, form_key};
 use super::manifest::SegmentEntry;
 use super::packed::PackedReader;
 use super::sealed::{Column, Sealed};
@@ -198,6 +198,30 @@ impl Segment {
     pub fn paragraph_at(&self, position: u32) -> Result<(u32, ParagraphRecord)> {
         let number = self.landmarks(position)?.paragraph_number(position);
         Ok((number, self.paragraphs().get(number as usize)?))
+    }
+
+    /// How many of these tokens stand in each of [`Zone::ALL`]. The positions must rise. The records that they span are
+    /// verified once, which is several times faster than asking for each token's paragraph.
+    pub fn count_by_zone(&self, positions: &[u32]) -> Result<[u32; Zone::ALL.len()]> {
+        let mut counts = [0; Zone::ALL.len()];
+        let (Some(&first), Some(&last)) = (positions.first(), positions.last()) else { return Ok(counts) };
+        let first_record = first as usize / 64;
+        let records: &[Landmarks] = self.column(Section::Landmarks).slice(first_record..last as usize / 64 + 1)?;
+        let paragraph_number = |position: u32| {
+            let record = records.get((position as usize / 64).checked_sub(first_record)?)?;
+            Some(record.paragraph_number(position) as usize)
+        };
+        let (Some(first_paragraph), Some(last_paragraph)) = (paragraph_number(first), paragraph_number(last)) else {
+            return Err(Failure::Mismatch);
+        };
+        let paragraphs = self.paragraphs().slice(first_paragraph..last_paragraph + 1)?;
+        for &position in positions {
+            let paragraph =
+                paragraph_number(position).and_then(|own| paragraphs.get(own.checked_sub(first_paragraph)?));
+            let Some(paragraph) = paragraph else { return Err(Failure::Mismatch) };
+            counts[paragraph.zone() as usize] += 1;
+        }
+        Ok(counts)
     }
 
     #[inline]

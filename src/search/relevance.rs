@@ -76,23 +76,21 @@ impl Scorer<'_> {
         documents.each_occurrence(&self.snapshot.segments, word, |index, segment, matched, positions| {
             let own = &mut found[index];
             let [_, title, headings, address] = self.catalogue.cards[own.number as usize].lengths;
-            let mut add = |zone: Zone, count: usize| {
+            let mut add = |zone: Zone, count: u32| {
                 if word.place != Place::Title || zone == Zone::Title {
                     own.worths[zone as usize] += count as f32 * matched.worth;
-                    own.counts[zone as usize] += count as u32;
+                    own.counts[zone as usize] += count;
                 }
             };
             // The title and the address follow the text, so without headings, the last position tells of all.
             let zone_at = |position| segment.paragraph_at(position).map(|(_, paragraph)| paragraph.zone());
             if headings == 0 && (title + address == 0 || zone_at(positions[positions.len() - 1])? == Zone::Text) {
-                add(Zone::Text, positions.len());
+                add(Zone::Text, positions.len() as u32);
                 return Ok(());
             }
-            for &position in positions {
-                let zone = zone_at(position)?;
-                add(zone, 1);
-                add(Zone::Text, usize::from(zone == Zone::Headings));
-            }
+            let counts = segment.count_by_zone(positions)?;
+            Zone::ALL.into_iter().zip(counts).for_each(|(zone, count)| add(zone, count));
+            add(Zone::Text, counts[Zone::Headings as usize]);
             Ok(())
         })?;
         let field = if word.place == Place::Pictures { Zone::Text as usize } else { ANCHORS };
