@@ -150,6 +150,15 @@ def test_tags_and_frequencies_need_no_corpus():
     assert freqdict.top_n_list("pl", 1) == [first["word"]]
 
 
+@pytest.fixture
+def ctrl_c_raises():
+    """A shell starts a background job with SIGINT ignored, and Python then leaves it so."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+@pytest.mark.usefixtures("ctrl_c_raises")
 def test_ctrl_c_saves_a_crawl_whose_server_is_a_python_thread(tmp_path, capsys):
     """The server could not answer if the call held the GIL."""
     texts = [document["text"] for document in demo_documents()]
