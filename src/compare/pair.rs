@@ -2,7 +2,7 @@
 
 use compact_str::CompactString;
 use itertools::Itertools;
-use polars::prelude::{Column as Series, DataFrame, DataFrameJoinOps, PolarsResult, SortMultipleOptions};
+use polars::prelude::{Column as Series, DataFrame, DataFrameJoinOps, PolarsResult};
 
 use super::{conventions, measures};
 use crate::cells::{Column, columns};
@@ -260,10 +260,11 @@ fn join(lists: &[List; 2]) -> PolarsResult<Vec<Joined>> {
     };
     let joined =
         frame(&lists[0], "subject")?.full_join(&frame(&lists[1], "reference")?, ["word", "pos"], ["word", "pos"])?;
-    let joined = joined.sort(["subject", "reference"], SortMultipleOptions::default().with_nulls_last(true))?;
     let tagged = lists.iter().flat_map(|list| list.words.iter().zip(&list.parts_of_speech));
     let homographs = foldhash::HashSet::from_iter(tagged.unique().map(|(word, _)| word).duplicates());
     let ranks = joined["subject"].u64()?.iter().zip(joined["reference"].u64()?.iter()).map(<[_; 2]>::from);
+    // The subject's words come first, and then those that only the reference has.
+    let ranks = ranks.sorted_unstable_by_key(|ranks| ranks.map(|rank| rank.unwrap_or(u64::MAX)));
     let value = |list: &List, rank: Option<u64>| match rank {
         _ if list.figure == Figure::Ranks => None,
         Some(rank) => Some(list.values[rank as usize - 1]),
