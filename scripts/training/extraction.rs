@@ -31,9 +31,9 @@ fn features(paths: &[String]) -> Result<(), Box<dyn Error>> {
     println!("{}", json!(extract::NAMES));
     for path in paths {
         let rows = extract::page_text(&read(path)?, Syntax::Html, None).and_then(|html| extract::rows(&html));
-        let blocks = rows.unwrap_or_default().into_iter().map(|(text, part, features)| {
-            let kept = part.is_kept(TextScope::Main);
-            json!({"text": text, "part": part.name(), "kept": kept, "features": features.map(Vec::from)})
+        let blocks = rows.unwrap_or_default().into_iter().map(|row| {
+            let (kept, features) = (row.part.is_kept(TextScope::Main), row.features.map(Vec::from));
+            json!({"text": row.text, "part": row.part.name(), "kept": kept, "features": features, "asked": row.is_asked})
         });
         println!("{}", json!(blocks.collect::<Vec<_>>()));
     }

@@ -1,12 +1,13 @@
 """Fits the trees of src/formats/extract/html/model.txt to the features that the Rust code emits.
 
     cargo build --release --features training --example extraction
-    pip install lightgbm numpy
+    pip install lightgbm==4.7.0 numpy
     python scripts/training/extractor.py SET...
 
 A SET is a folder with `pages/SITE/*.html` and a `gold.json` that maps each page's path under `pages`
 to its main `text`, or to snippets that the main text is `with` and `without`. The scores that are
-printed are of sites left out of the training, five folds in turn.
+printed are of sites left out of the training, five folds in turn. The six sets of docs/benchmarks.md, in any
+order, give the shipped model byte for byte. A change to the rules or the features needs a new run.
 """
 
 import json
@@ -25,12 +26,14 @@ import numpy
 ROOT = Path(__file__).resolve().parents[2]
 FOLDS = 5
 TREES = 120
+# A page with snippets labels only a few of its blocks, and a page with a gold text all of them.
+SNIPPET_WEIGHT = 6
 SETTINGS = {
     "objective": "binary",
     "max_depth": 4,
-    "num_leaves": 12,
+    "num_leaves": 16,
     "learning_rate": 0.08,
-    "min_data_in_leaf": 25,
+    "min_data_in_leaf": 15,
     "feature_fraction": 0.5,
     "lambda_l2": 10,
     "boost_from_average": False,
@@ -67,7 +70,7 @@ def load(folder: Path) -> tuple[list[str], list[Page]]:
 
 
 def examples(page: Page) -> list[tuple[list[float], bool, float]]:
-    """Features, label and weight of each block that the model is asked about and the gold speaks of."""
+    """Features, label and weight of each block that has features and that the gold speaks of."""
     found = []
     text = words(page.gold.get("text", ""))
     known = {length: set(runs(text, length)) for length in range(1, 5)}
@@ -86,7 +89,7 @@ def examples(page: Page) -> list[tuple[list[float], bool, float]]:
             continue
         for key in ("with", "without"):
             if any(" ".join(snippet.split()) in block["text"] for snippet in page.gold[key]):
-                found.append((block["features"], key == "with", 2 * max(weight, 6)))
+                found.append((block["features"], key == "with", SNIPPET_WEIGHT * max(weight, 6)))
                 break
     return found
 
@@ -98,9 +101,9 @@ def train(pages: list[Page]) -> Any:
 
 
 def kept_text(page: Page, model: Any) -> str:
-    asked = [block["features"] for block in page.blocks if block["features"]]
+    asked = [block["features"] for block in page.blocks if block["asked"]]
     scores = iter(model.predict(numpy.array(asked), raw_score=True) if asked and model else [])
-    kept = (next(scores) > 0 if model and block["features"] else block["kept"] for block in page.blocks)
+    kept = (next(scores) > 0 if model and block["asked"] else block["kept"] for block in page.blocks)
     return " ".join(block["text"] for block, is_kept in zip(page.blocks, kept, strict=True) if is_kept)
 
 
@@ -136,7 +139,7 @@ def written(node: Json, names: list[str]) -> str:
 
 
 def main() -> None:
-    sets = [load(Path(folder)) for folder in sys.argv[1:]]
+    sets = [load(Path(folder)) for folder in sorted(sys.argv[1:], key=lambda folder: Path(folder).name)]
     if not sets:
         sys.exit(__doc__)
     names, pages = sets[0][0], [page for _, some in sets for page in some]

@@ -36,24 +36,28 @@ const PHRASES: &[(Cues, &str)] = &[
         ^więcej|^sprawdź|^podobne|^powiązane|^najnowsze|^najczęściej|może cię zainteres|^related|read more|^read also|\
         ^read next|^read:|^see also|^see more|^more:|^more from|^more on|^also read|^watch|you may also|you might also|\
         continue reading|^recommended|^most read|lesen sie auch|lesen sie mehr|weiterlesen|^mehr zum|^mehr dazu|\
-        ^auch interessant|^ähnliche|^weitere |könnte sie auch|könnte dich auch|devamını oku|ilgili haberler|ətraflı",
+        ^auch interessant|^ähnliche|^weitere |könnte sie auch|könnte dich auch|devamını oku|ilgili haberler|ətraflı|\
+        ^à lire|lire aussi|voir aussi|sur le sujet|puede interesar|lee también|lea también|^puedes ver|^leggi anche|^weiter zu",
     ),
     (
         CREDIT,
         "fot.|foto:|fotos:|^foto |zdjęcie:|zdjęcia:|^zdjęcie|źródło:|^autor|^tagi|^kategori|^dodano|^opublikowan|\
         aktualizacja:|photo:|photo by|image:|credit:|getty images|^source:|^by |^posted|^published|^updated|^tags|\
-        ^filed under|bild:|quelle:|^von |^veröffentlicht|^schlagw|^geschrieben|kaynak:|mənbə:",
+        ^filed under|bild:|quelle:|^von |^veröffentlicht|^schlagw|^geschrieben|kaynak:|mənbə:|^aktualisiert|^stand:|\
+        ^abbildung|^abb.|^screenshot|^crédit|^fuente:|last modified",
     ),
     (
         LEGAL,
         "©|copyright|prawa zastrzeżone|prawem autorskim|praw autorskich|regulamin|polityka prywatno|polityce prywatno|\
-        rights reserved|privacy policy|terms of|rechte vorbehalten|datenschutz|impressum|hakları saklı",
+        rights reserved|privacy policy|terms of|rechte vorbehalten|datenschutz|impressum|hakları saklı|ohne gewähr|affiliate",
     ),
     (
         CALL,
         "^reklama|newsletter|udostępnij|podziel się|zaloguj|zarejestruj|zapisz się|subskryb|^drukuj|^wyślij|^oceń|\
         ^dołącz|^kliknij tu|^obserwuj|facebook|twitter|javascript|^advertisement|subscribe|sign up|sign in|^log in|^share|\
-        ^follow|click here|^contact|^anzeige|^werbung|abonnier|^teilen|anmelden|^folgen sie|gefällt mir|e-mail|email",
+        ^follow|click here|^contact|^anzeige|^werbung|abonnier|^teilen|anmelden|^folgen sie|gefällt mir|e-mail|email|\
+        instagram|pinterest|telegram|whatsapp|drucken|hier klicken|registrier|spende|^unterstütz|donate|^support us|\
+        suscríb|síguenos|abonnez",
     ),
     (
         POST_NOTE,

@@ -14,8 +14,6 @@ pub struct PageContext<'a> {
     layout: &'a Layout<'a>,
     /// The size of the blocks that the rules keep.
     kept: PrefixSums,
-    /// The blocks from the first to the last prose of the core.
-    body: Range<usize>,
     /// For each block, a hash of the styles of its holder and two ancestors.
     paths: Vec<u32>,
     /// For each path, its prose in the core and its number of blocks.
@@ -37,14 +35,12 @@ impl<'a> PageContext<'a> {
             *family = (family.0 + if core.contains(&index) { clean(index) } else { 0.0 }, family.1 + 1.0);
             *repeats.entry(block.text.as_str()).or_default() += 1.0;
         }
-        let prose = || core.clone().filter(|&index| clean(index) > 40.0);
-        let body = prose().next().unwrap_or(core.start)..prose().next_back().map_or(core.end, |last| last + 1);
         let sizes = layout
             .shapes
             .iter()
             .zip(parts)
             .map(|(shape, &part)| if part == PagePart::MainText { shape.size } else { 0.0 });
-        Self { layout, kept: PrefixSums::new(sizes), body, paths, families, repeats }
+        Self { layout, kept: PrefixSums::new(sizes), paths, families, repeats }
     }
 
     /// The blocks of the nearest ancestor that holds more than `blocks`.
@@ -81,13 +77,16 @@ features! {
         let grandparent = layout.blocks_of(context.wider(parent_node, parent));
         let core = layout.blocks_of(layout.core);
         let core_prose = layout.clean.over(core).max(1.0);
-        let body = &context.body;
+        let body = &layout.body;
         let gap = if index < body.start { index + 1..body.start } else { body.end.min(index)..index };
         let neighbour = |at: usize| layout.shapes.get(at).copied().unwrap_or_default();
         let (before, after) = (neighbour(index.wrapping_sub(1)), neighbour(index + 1));
         let (above, below) = (index.saturating_sub(3)..index, index + 1..(index + 4).min(count));
         let family = context.families[&context.paths[index]];
         let opening = &block.text[..block.text.floor_char_boundary(40)];
+        let has_headline = |node: &usize| layout.headline.is_some_and(|at| layout.blocks_of(*node).contains(&at));
+        let with_headline = || layout.ancestors(block.holder).filter(has_headline);
+        let (all_prose, since_headline) = (layout.prose.total().max(1.0), layout.headline.unwrap_or(0)..index);
         let levels = layout.ancestors(block.holder).take(12).take_while(|&node| layout.blocks_of(node).len() < core.len());
     }
     kept_by_rules: context.kept.over(&this) > 0.0,
@@ -100,22 +99,18 @@ features! {
     signs: shape.signs,
     ends_sentence: shape.ends_sentence,
     trails_off: shape.trails_off,
-    has_date: shape.has_date,
     bold: block.bold as f32 / block.size as f32,
     italic: block.italic as f32 / block.size as f32,
     follows_image: block.follows_image,
-    follows_input: block.follows_input,
     repeats: context.repeats[block.text.as_str()],
     opens_description: shape.size > 40.0 && layout.head.description.contains(opening),
     is_paragraph: tag == Tag::Paragraph,
     is_heading: tag.is_heading(),
     is_item: matches!(tag, Tag::Item | Tag::Term),
-    is_cell: tag == Tag::Cell,
     cue_teaser: cue(cues::TEASER),
     cue_credit: cue(cues::CREDIT),
-    cue_legal: cue(cues::LEGAL | cues::COOKIES),
+    any_cue: cue(cues::TEASER | cues::CREDIT | cues::LEGAL | cues::COOKIES | cues::CALL),
     cue_call: cue(cues::CALL | cues::COMMENTS),
-    follows_cue: before.cues & cues::TEASER != 0 && before.size < 60.0,
     in_clutter: hint(hints::CLUTTER),
     in_frame: hint(hints::MENU | hints::FOOTER | hints::SIDE),
     in_teaser: hint(hints::TEASER),
@@ -154,4 +149,27 @@ features! {
     kept_below: context.kept.over(&below),
     links_above: layout.link_share(&above),
     links_below: layout.link_share(&below),
+    outer_links: layout.outer_links as f32,
+    kept_total: context.kept.total(),
+    kept_share: context.kept.total() / all_prose,
+    prose_share: layout.prose.over(parent) / all_prose,
+    grandparent_share: layout.prose.over(grandparent) / all_prose,
+    position: index as f32 / count as f32,
+    blocks_after: (count - index) as f32,
+    kept_before: context.kept.over(&(0..index)) / context.kept.total().max(1.0),
+    kept_after: context.kept.over(&(index + 1..count)),
+    prose_since_headline: layout.prose.over(&since_headline),
+    links_since_headline: layout.linked.over(&since_headline),
+    in_header: hint(hints::HEADER),
+    in_article: with_headline().any(|node| layout.page.nodes[node].tag == Tag::Article),
+    span_with_headline: with_headline().next().map_or(count, |node| layout.blocks_of(node).len()) as f32 / count as f32,
+    parent_blocks: parent.len() as f32,
+    in_parent_position: (parent.end - index) as f32,
+    words: shape.words,
+    word_length: shape.size / shape.words,
+    after_prose: after.prose,
+    before_prose: before.prose,
+    same_before: index > 0 && context.paths[index - 1] == context.paths[index],
+    same_after: index + 1 < count && context.paths[index + 1] == context.paths[index],
+    parent_cues: parent.clone().take(12).any(|at| layout.shapes[at].cues & (cues::CALL | cues::LEGAL | cues::TEASER) != 0),
 }

@@ -50,7 +50,7 @@ const WORDS: &[(Hints, &str)] = &[
     ),
     (MENU, "^nav nav$ navig nawigac menu breadcrumb okruszk sciezka pagina pager paging ^skip topbar ^toc$"),
     (FOOTER, "footer ^foot$ stopka copyright contentinfo colophon ^legal disclaimer impressum"),
-    (CONSENT, "cookie consent gdpr ^rodo ciasteczk ^cmp$ onetrust didomi privacy"),
+    (CONSENT, "cookie consent gdpr ^rodo ciasteczk qc-cmp cmpbox cmp-banner usercentrics onetrust didomi privacy"),
     (SIDE, "sidebar ^side$ ^aside complementary ^rail$ seitenleiste"),
     (
         TEASER,

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::cues;
 use super::head::Head;
 use super::hints::{self, Hints};
@@ -49,6 +51,10 @@ pub struct Layout<'a> {
     pub core: usize,
     /// The ancestor of the core that takes in the rest of the same text.
     pub container: usize,
+    /// The blocks from the first to the last prose of the core.
+    pub body: Range<usize>,
+    /// The number of blocks of links outside the container.
+    pub outer_links: usize,
 }
 
 impl<'a> Layout<'a> {
@@ -66,6 +72,8 @@ impl<'a> Layout<'a> {
             clean: PrefixSums(Vec::new()),
             core: 0,
             container: 0,
+            body: 0..0,
+            outer_links: 0,
             shapes,
         };
         layout.headline = layout.find_headline();
@@ -75,6 +83,9 @@ impl<'a> Layout<'a> {
         layout.clean = layout.clean_prose();
         layout.core = layout.find_core();
         layout.container = layout.widen(layout.core);
+        layout.body = layout.find_body();
+        let is_outer = |index: &usize| !layout.blocks_of(layout.container).contains(index);
+        layout.outer_links = layout.shapes.iter().positions(BlockShape::is_link).filter(is_outer).count();
         layout
     }
 
@@ -226,6 +237,12 @@ impl<'a> Layout<'a> {
         };
         let scored = (0..nodes.len()).filter(|&node| scores[node] > 0.0);
         scored.max_by(|&a, &b| score(a).total_cmp(&score(b))).unwrap_or(0)
+    }
+
+    fn find_body(&self) -> Range<usize> {
+        let core = self.blocks_of(self.core);
+        let prose = || core.clone().filter(|&index| self.clean.over(&(index..index + 1)) > 40.0);
+        prose().next().unwrap_or(core.start)..prose().next_back().map_or(core.end, |last| last + 1)
     }
 
     /// The ancestor where clean prose outweighs links and stray text the most.

@@ -164,18 +164,31 @@ mod tests;
 #[cfg(feature = "training")]
 pub mod training {
     pub use super::features::NAMES;
-    use super::{Layout, PagePart, Skip, Syntax, features, select, stream};
+    use super::{Layout, PagePart, Skip, Syntax, features, forum, select, stream};
 
-    /// Each block's text, its part by the rules alone, and its features if the model is asked.
-    pub fn rows(html: &str) -> Result<Vec<(String, PagePart, Option<features::Features>)>, Skip> {
+    /// One block of a page.
+    pub struct Row {
+        pub text: String,
+        /// What the rules take it for.
+        pub part: PagePart,
+        /// Its features, if it is of a kind that the model learns from.
+        pub features: Option<features::Features>,
+        /// Whether the model is asked about it.
+        pub is_asked: bool,
+    }
+
+    pub fn rows(html: &str) -> Result<Vec<Row>, Skip> {
         let (page, head) = stream::parse(html, Syntax::Html, None)?;
         let layout = Layout::new(&page, &head);
-        let (parts, asked) = select::by_rules(&layout);
+        let (is_forum, parts) =
+            forum::parts(&layout).map_or_else(|| (false, select::by_rules(&layout)), |parts| (true, parts));
         let context = features::PageContext::new(&layout, &parts);
-        let row = |index: usize| {
-            let features = asked.contains(&index).then(|| context.features(index));
-            (page.blocks[index].text.clone(), parts[index], features)
+        let row = |(index, &part): (usize, &PagePart)| Row {
+            text: page.blocks[index].text.clone(),
+            part,
+            features: (!is_forum && select::is_open(&layout, index, part)).then(|| context.features(index)),
+            is_asked: !is_forum && select::is_asked(&layout, index, part),
         };
-        Ok((0..parts.len()).map(row).collect())
+        Ok(parts.iter().enumerate().map(row).collect())
     }
 }

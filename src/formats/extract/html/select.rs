@@ -8,12 +8,18 @@ use super::part::PagePart;
 use super::tags::Tag;
 use super::{cues, forum, hints, model};
 
-/// A page with fewer blocks of links than this is plain, and the rules alone judge it. The model
-/// has learnt from portals and blogs, and would prune the short lines of a poem or a manual.
+/// A page with fewer blocks of links around its text is plain. The model has learnt from portals and blogs, and would
+/// prune the short lines of a poem or a manual, so on such a page it judges only what lies outside the running text.
 const CLUTTERED: usize = 25;
+/// A page with fewer is a bare document, from which the model may take nothing.
+const FRAMED: usize = 3;
 
 pub fn parts(layout: &Layout<'_>) -> Vec<PagePart> {
-    let (ruled, asked) = by_rules(layout);
+    if let Some(parts) = forum::parts(layout) {
+        return parts;
+    }
+    let ruled = by_rules(layout);
+    let asked = Vec::from_iter((0..ruled.len()).filter(|&index| is_asked(layout, index, ruled[index])));
     if asked.is_empty() {
         return ruled;
     }
@@ -29,15 +35,10 @@ pub fn parts(layout: &Layout<'_>) -> Vec<PagePart> {
     parts
 }
 
-/// Classifies each block by the rules, and returns also the blocks whose class the model may overrule.
-pub fn by_rules(layout: &Layout<'_>) -> (Vec<PagePart>, Vec<usize>) {
+/// Classifies each block of a page that is no forum's.
+pub fn by_rules(layout: &Layout<'_>) -> Vec<PagePart> {
     let count = layout.shapes.len();
-    if let Some(parts) = forum::parts(layout) {
-        return (parts, Vec::new());
-    }
-    let is_link = |&index: &usize| layout.shapes[index].linked > 0.5;
-    let container = layout.blocks_of(layout.container);
-    let is_plain = (0..count).filter(|index| !container.contains(index)).filter(is_link).count() < CLUTTERED;
+    let (container, is_plain) = (layout.blocks_of(layout.container), layout.outer_links < CLUTTERED);
     let span = if is_plain { plain_span(layout) } else { container.clone() };
     let mut parts: Vec<PagePart> = (0..count).map(|index| part(layout, index, &span)).collect();
     if let Some(headline) = layout.headline {
@@ -53,13 +54,26 @@ pub fn by_rules(layout: &Layout<'_>) -> (Vec<PagePart>, Vec<usize>) {
             }
         }
     }
-    let is_open = |&index: &usize| match parts[index] {
+    parts
+}
+
+/// Whether a block is of a kind that the model learns to judge.
+pub fn is_open(layout: &Layout<'_>, index: usize, part: PagePart) -> bool {
+    match part {
         PagePart::Headline | PagePart::Code | PagePart::Consent | PagePart::Hidden => false,
-        PagePart::Comment | PagePart::CommentDetails => false,
-        _ => span.contains(&index) || !is_link(&index),
-    };
-    let asked = if is_plain { Vec::new() } else { (0..count).filter(is_open).collect() };
-    (parts, asked)
+        PagePart::Comment | PagePart::CommentDetails | PagePart::Caption => false,
+        _ => layout.blocks_of(layout.container).contains(&index) || !layout.shapes[index].is_link(),
+    }
+}
+
+/// Whether the model may overrule the rules on a block of this page.
+pub fn is_asked(layout: &Layout<'_>, index: usize, part: PagePart) -> bool {
+    let is_plain = layout.outer_links < CLUTTERED;
+    match part {
+        _ if !is_open(layout, index, part) => false,
+        PagePart::MainText if is_plain => layout.outer_links >= FRAMED && !layout.body.contains(&index),
+        _ => !is_plain || layout.shapes[index].prose > 0.0,
+    }
 }
 
 /// On a plain page all is main text that is not marked otherwise, unless the page says where it is.

@@ -42,6 +42,10 @@ fn tally(text: &[u8]) -> [f32; 5] {
 }
 
 impl BlockShape {
+    pub fn is_link(&self) -> bool {
+        self.linked > 0.5
+    }
+
     pub fn of(block: &Block) -> Self {
         let (text, bytes) = (block.text.as_str(), block.text.as_bytes());
         let [spaces, digits, commas, stops, signs] = tally(bytes);
