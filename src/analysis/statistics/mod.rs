@@ -60,7 +60,7 @@ pub fn q_values(p_values: &[f64]) -> Vec<f64> {
 /// What to say in place of an empty list of findings.
 pub fn nothing_passed(tested: u64, max_q: f64) -> Phrase {
     phrase!(
-        "Entries tested: {tested}. None has a q of {max_q} or less, so all that they show may be chance. [[max_q=1]] lists them anyway.",
+        "Entries tested: {tested}. None of those for this list has a q of {max_q} or less, so all of them may be chance. [[max_q=1]] lists them anyway.",
         tested = Phrase::Number(tested),
         max_q
     )

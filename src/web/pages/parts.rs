@@ -102,7 +102,7 @@ pub fn no_findings(params: &RequestParams, tested: u64, max_q: f64) -> Markup {
     let t = params.ui_language;
     html! { p.empty {
         @if max_q < 1.0 {
-            (say!(t, "Entries tested: {tested}. All that they show may be chance.", tested = whole(t, tested)))
+            (say!(t, "Entries tested: {tested}. All of those for this list may be chance.", tested = whole(t, tested)))
             " " a href=(params.with(&[("max_q", "1")])) { (t.text("Show them anyway")) }
         } @else {
             (t.text("No entry passes these filters."))
