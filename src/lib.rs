@@ -44,6 +44,7 @@ pub use analysis::dictionary::{
     Article, Collocation, CollocationOptions, Commonest, Entry, Example, Extra, Measure, ParadigmCell, Sort,
     SourceCount, Stability, SuggestOptions, Suggestion, TopOptions, Unit, WordCount, WordOptions,
 };
+pub use analysis::languages::LanguageSupport;
 pub use analysis::search::{Hit, Rank, SearchOptions, SearchResults, SimilarOptions, Weights};
 pub use analysis::sketch::{SimilarWord, Sketch, SketchOptions, SketchRow, VersusFigures};
 pub use analysis::status::Status;
@@ -51,8 +52,8 @@ pub use analysis::trends::{Direction, Trend, TrendOptions, TrendOrder, Trends};
 #[doc(hidden)]
 pub use api::binding;
 pub use api::{
-    Corpus, DictionaryFile, backup, build, built_in_lists, check, compare, coverage, extract, merge, plan, rebuild,
-    removable, remove, restore, restore_points, search_peers, set_fields, update_index,
+    Corpus, DictionaryFile, backup, build, built_in_lists, check, compare, coverage, extract, languages, merge, plan,
+    rebuild, removable, remove, restore, restore_points, search_peers, set_fields, train, update_index,
 };
 pub use base::error::{Error, ErrorKind};
 pub use base::names::Named;
@@ -63,6 +64,7 @@ pub use collect::build::{
 };
 pub use collect::fields::FieldsReport;
 pub use collect::merge::MergeReport;
+pub use collect::training::{TrainOptions, TrainReport};
 pub use formats::extract::TextScope;
 pub use formats::lists::BuiltInList;
 pub use output::export::ExportOptions;

@@ -12,7 +12,8 @@ pub mod extract {
 }
 
 pub mod text {
-    pub use crate::language::polish::tagger::{Tagger, Tokens, Word, features, network, vocabulary};
+    pub use crate::language::polish::tagger::{Tagger, Word, features, network, vocabulary};
     pub use crate::language::polish::{Polish, format, graph, writing};
+    pub use crate::language::setting::Tokens;
     pub use crate::language::{Language, Profile, Words, clean, setting, tags, without_diacritics};
 }

@@ -21,7 +21,7 @@ from .errors import (
     UsageError,
 )
 from .table import Table
-from .words import extract, tag, top_n_list, word_frequency, zipf_frequency
+from .words import extract, languages, tag, top_n_list, train, word_frequency, zipf_frequency
 
 __all__ = [
     "BadListError",
@@ -38,8 +38,10 @@ __all__ = [
     "__version__",
     "build",
     "extract",
+    "languages",
     "tag",
     "top_n_list",
+    "train",
     "word_frequency",
     "zipf_frequency",
 ]

@@ -651,6 +651,30 @@ class Urls(TypedDict, total=False):
     """Only the documents whose fields meet this, such as 'genre=fakt|lit', 'year>=1900' or 'title~^Pan'; it may be repeated."""
 
 
+class Languages(TypedDict, total=False):
+    """List the languages, and what each has."""
+
+
+
+class Train(TypedDict, total=False):
+    """Make a language's pack of lemmas and tags from a treebank."""
+
+    lang: str
+    """The code of its language."""
+    out: Path
+    """The pack to write, such as cs.pack."""
+    lexicon: Path
+    """A table of forms with their lemmas, and perhaps their tags in any tagset."""
+    text: Path | Iterable[Path]
+    """Plain text in the language, as any file or folder that a build reads. It helps with words that the treebank lacks."""
+    auxiliary: Path | Iterable[Path]
+    """More CoNLL-U that a program tagged, or that follows other conventions. The treebank overrules it."""
+    grammar: Path
+    """A grammar of word sketches for the pack to carry, in place of the shared one."""
+    credits: Path
+    """A text for the pack to carry, with the licence of its data and whom to credit."""
+
+
 class Build(TypedDict, total=False):
     """Make a corpus, add to one, or go on with an unfinished build."""
 
@@ -706,6 +730,8 @@ class Build(TypedDict, total=False):
     """Read no address or path that matches one of these."""
     lexicon: Path
     """Lines of a form, its lemma and perhaps its tag, for the one language that is named. It corrects a built-in lexicon."""
+    pack: Path | Iterable[Path]
+    """A language's tagger and lemmas, as `freqdict train` makes them. A corpus keeps a copy, and tags all its text with it."""
     delay: float | str | timedelta
     """The wait between two requests to a host; one second by default, and robots.txt may raise it."""
     timeout: float | str | timedelta
@@ -755,6 +781,8 @@ class Extract(TypedDict, total=False):
     """Read no address or path that matches one of these."""
     lexicon: Path
     """Lines of a form, its lemma and perhaps its tag, for the one language that is named. It corrects a built-in lexicon."""
+    pack: Path | Iterable[Path]
+    """A language's tagger and lemmas, as `freqdict train` makes them. A corpus keeps a copy, and tags all its text with it."""
     delay: float | str | timedelta
     """The wait between two requests to a host; one second by default, and robots.txt may raise it."""
     timeout: float | str | timedelta

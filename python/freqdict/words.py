@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 from functools import cache
 from itertools import islice
+from pathlib import Path
 from typing import Literal, Unpack
 
 from . import _native, options
@@ -21,11 +22,28 @@ def extract(*inputs: options.Path, **keywords: Unpack[options.Extract]) -> Table
     return ask(opened(""), "extract", {"inputs": inputs}, keywords, options.Extract)
 
 
-def tag(
-    text: str | Iterable[str | None], lang: str = "pl", *, offsets: bool = False, punctuation: bool = False
-) -> Table:
-    """A row for each word: its `form` in lower case, `lemma`, `tag` and `pos`.
+def languages(corpus: options.Path = "") -> Table:
+    """Each language and what it has, with the packs and lexicons of a `corpus`."""
+    return ask(opened(corpus), "languages", {}, {}, options.Languages)
 
+
+def train(*treebank: options.Path, quiet: bool = False, **keywords: Unpack[options.Train]) -> Table:
+    """Makes the pack `out` for the language `lang` from CoNLL-U files. The row has its accuracy on a left-out tenth."""
+    return ask(opened(""), "train", {"treebank": treebank}, keywords, options.Train, is_quiet=quiet)
+
+
+def tag(
+    text: str | Iterable[str | None],
+    lang: str | None = None,
+    *,
+    pack: options.Path | None = None,
+    universal: bool = False,
+    offsets: bool = False,
+    punctuation: bool = False,
+) -> Table:
+    """A row for each word: its `form` in lower case, `lemma`, `tag` and `pos`, and with `universal` its `upos` and `feats`.
+
+    The text is in Polish, or in the language of the `pack`, unless `lang` names another.
     For a list or a column of texts, `row` is the index of each word's text, and a missing text has no words.
     With `offsets`, `text[start:end]` is the word's `spelling`. With `punctuation`, marks and numbers have rows too,
     with their `spelling`, and `is_word` tells them from words.
@@ -36,8 +54,9 @@ def tag(
         *(["spelling"] * (offsets or punctuation)),
         *(["is_word"] * punctuation),
         *["form", "lemma", "tag", "pos"],
+        *(["upos", "feats"] * universal),
     ]
-    return Table(_native.tag(_texts(text), lang, not punctuation, columns), [])
+    return Table(_native.tag(_texts(text), lang, None if pack is None else Path(pack).expanduser(), not punctuation, columns), [])
 
 
 def _texts(given: str | Iterable[object]) -> list[str]:

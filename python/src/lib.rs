@@ -14,6 +14,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pymodule]
 mod _native {
     use std::ffi::OsString;
+    use std::path::PathBuf;
 
     use freqdict::binding;
     use pyo3::prelude::*;
@@ -37,8 +38,17 @@ mod _native {
 
     /// The rows have only these `columns`.
     #[pyfunction]
-    fn tag(py: Python<'_>, texts: Vec<String>, lang: String, only_words: bool, columns: Vec<String>) -> PyResult<Rows> {
-        let tagged = crate::call::run(py, false, None, move |_| binding::tag(&texts, &lang, only_words))?;
+    fn tag(
+        py: Python<'_>,
+        texts: Vec<String>,
+        lang: Option<String>,
+        pack: Option<PathBuf>,
+        only_words: bool,
+        columns: Vec<String>,
+    ) -> PyResult<Rows> {
+        let tagged = crate::call::run(py, false, None, move |_| {
+            binding::tag(&texts, lang.as_deref(), pack.as_deref(), only_words)
+        })?;
         Ok(Rows::with_only(columns, tagged))
     }
 

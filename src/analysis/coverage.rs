@@ -14,7 +14,9 @@ use crate::base::error::{Failure, Message, Result};
 use crate::base::phrase::phrase;
 use crate::collect::build::{ExtractOptions, Extracted, ReadOptions, preview};
 use crate::formats::lists::{ListReader, in_own_language};
+use crate::language::lemmas::FormFacts;
 use crate::language::setting::CaseShape;
+use crate::language::tags::universal_tag;
 use crate::language::{Alphabetical, Analyser, Lexicons};
 use crate::store::index::Snapshot;
 
@@ -62,6 +64,8 @@ struct KnownWords {
 #[derive(Default)]
 struct WordUses {
     count: u64,
+    /// The occurrences that are tagged as names.
+    names: u64,
     telling: u64,
     capitals: u64,
     /// One of its forms, with that form's lemma.
@@ -126,7 +130,7 @@ fn of_list(path: &std::path::Path, options: &CoverageOptions) -> Result<KnownWor
     Ok(KnownWords { lang, lexicons, unit, words })
 }
 
-/// Measures one text. Names are recognised as the dictionary does it, by the lexicon and by this text's capitals.
+/// Measures one text. Names are recognised as the dictionary does it, by the lexicon or the tags, and by capitals.
 fn measure(text: Extracted, known: &KnownWords, analyser: &mut Analyser) -> Coverage {
     let mut words: HashMap<String, WordUses> = HashMap::default();
     for paragraph in text.text.lines() {
@@ -138,15 +142,20 @@ fn measure(text: Extracted, known: &KnownWords, analyser: &mut Analyser) -> Cove
                 .entry(word.to_owned())
                 .or_insert_with(|| WordUses { reading: (form.into(), lemma.into()), ..WordUses::default() });
             uses.count += 1;
+            uses.names += u64::from(universal_tag(analyser.label(analyser.analyses[at].label)) == "PROPN");
             uses.telling += u64::from(setting.tells_case);
             uses.capitals += u64::from(setting.tells_case && setting.shape != CaseShape::Lower);
         }
     }
     let (lexicon, alphabet) = (known.lexicons.of(Some(known.lang)), Alphabetical::new(known.lang));
     let mut coverage = Coverage { url: text.url, reason: text.reason, ..Coverage::default() };
-    for (word, WordUses { count, telling, capitals, reading }) in words {
+    for (word, WordUses { count, names, telling, capitals, reading }) in words {
         coverage.words += count;
-        if lexicon.has_lemmas() && lexicon.facts(&reading.0, &reading.1).is_name_with(capitals, telling) {
+        let facts = match lexicon.has_tagger() && !lexicon.lists_names() {
+            true => FormFacts { is_name: Some(2 * names > count), ..FormFacts::default() },
+            false => lexicon.facts(&reading.0, &reading.1),
+        };
+        if lexicon.has_lemmas() && facts.is_name_with(capitals, telling) {
             coverage.names += count;
         } else if known.words.contains(&word) {
             coverage.covered += count;

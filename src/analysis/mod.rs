@@ -4,6 +4,7 @@ pub mod compare;
 pub mod concordance;
 pub mod coverage;
 pub mod dictionary;
+pub mod languages;
 pub mod matrix;
 pub mod query;
 pub mod search;

@@ -10,7 +10,8 @@ use crate::base::phrase::Phrase;
 use crate::collect::build::TaggedToken;
 use crate::{
     AddressRow, Article, Collocation, Commonest, Comparison, Coverage, Entry, Extracted, Field, FieldValue, Hit,
-    HitCount, Keyword, KwicLine, Progress, SimilarWord, SketchRow, Status, Suggestion, Trend,
+    HitCount, Keyword, KwicLine, LanguageSupport, Progress, SimilarWord, SketchRow, Status, Suggestion, TrainReport,
+    Trend,
 };
 
 /// Ends the name of a column that a terminal may leave out, if the column is empty or the table is too wide.
@@ -47,6 +48,11 @@ pub trait Answer {
 
     /// Tells how far a build has come. If this breaks, the build saves its work and stops.
     fn progress(&mut self, _progress: &Progress) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    /// Tells how far work of a known length has come. If this breaks, the work stops.
+    fn steps(&mut self, _done: u64, _total: u64) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
 }
@@ -103,6 +109,7 @@ rows! {
     Hit(Hit),
     HitCount(HitCount),
     Keyword(Keyword),
+    Language(LanguageSupport),
     Line(KwicLine),
     Matrix(MatrixRow),
     SimilarWord(SimilarWord),
@@ -110,5 +117,6 @@ rows! {
     Status(Status, Box),
     Suggestion(Suggestion),
     Token(TaggedToken),
+    Training(TrainReport),
     Trend(Trend),
 }

@@ -14,7 +14,7 @@ use super::requests::{Definition, Request};
 use crate::base::document::Lang;
 use crate::base::error::{Error, Failure};
 use crate::base::phrase::Phrase;
-use crate::language::Alphabetical;
+use crate::language::{Alphabetical, Language};
 
 /// A corpus that stays open from call to call, and follows its changes.
 pub struct OpenCorpus(LatestCorpus);
@@ -69,6 +69,10 @@ impl Answer for Collector<'_> {
     fn progress(&mut self, progress: &crate::Progress) -> ControlFlow<()> {
         (self.observer)(Some(progress_line(progress)))
     }
+
+    fn steps(&mut self, done: u64, total: u64) -> ControlFlow<()> {
+        (self.observer)(Some(format!("{}%", 100 * done / total.max(1))))
+    }
 }
 
 impl Call {
@@ -86,11 +90,12 @@ impl Call {
     }
 }
 
-/// The tokens of each text, or only its words.
-pub fn tag(texts: &[String], lang: &str, only_words: bool) -> Result<Vec<Row>, Error> {
+/// The tokens of each text, or only its words. With no `lang`, the texts are in the language of the pack, or in Polish.
+pub fn tag(texts: &[String], lang: Option<&str>, pack: Option<&Path>, only_words: bool) -> Result<Vec<Row>, Error> {
     let mut rows = Vec::new();
-    let tagged = language(lang).and_then(|lang| {
-        crate::collect::build::tag(texts.iter().map(String::as_str), lang, |token| {
+    let tagged = pack.map(crate::formats::pack::read_pack).transpose().and_then(|pack| {
+        let usual = pack.as_ref().map_or(Language::DEFAULT, |pack| pack.lang);
+        crate::collect::build::tag(texts.iter().map(String::as_str), lang.map_or(Ok(usual), language)?, pack, |token| {
             rows.extend((token.is_word || !only_words).then(|| token.into()));
         })
     });

@@ -47,8 +47,8 @@ use crate::collect::upkeep;
 use crate::store::index::Snapshot;
 use crate::{
     BuildOptions, BuildReport, BuiltInList, CompareOptions, Comparison, Coverage, CoverageOptions, Derivation, Error,
-    ExtractOptions, Extracted, MergeReport, Plan, Progress, Removal, RestorePoint, RestoreReport, SearchOptions,
-    SearchResults,
+    ExtractOptions, Extracted, LanguageSupport, MergeReport, Plan, Progress, Removal, RestorePoint, RestoreReport,
+    SearchOptions, SearchResults, TrainOptions, TrainReport,
 };
 
 /// Makes a corpus in `dir`, or adds to the one that is there.
@@ -70,6 +70,22 @@ pub fn plan(dir: impl AsRef<Path>, options: &BuildOptions) -> Result<Plan, Error
 /// Gives `visit` what a build would read from each document, until it breaks.
 pub fn extract(options: &ExtractOptions, mut visit: impl FnMut(Extracted) -> ControlFlow<()>) -> Result<(), Error> {
     crate::collect::build::preview(options, &mut visit).map_err(Failure::public)
+}
+
+/// Makes a language's pack from a treebank. The same files give the same pack.
+///
+/// `observer` is told often how many steps are done, and how many there are. If it breaks, nothing is written.
+pub fn train(
+    options: &TrainOptions,
+    mut observer: impl FnMut(u64, u64) -> ControlFlow<()>,
+) -> Result<TrainReport, Error> {
+    let check_grammar = |name: &str, text: &str| crate::analysis::query::Grammar::named(name, text).map(drop);
+    crate::collect::training::train(options, check_grammar, &mut observer).map_err(Failure::public)
+}
+
+/// What each language has, with the packs and lexicons of the corpus in `dir` if there is one.
+pub fn languages(dir: impl AsRef<Path>) -> Result<Vec<LanguageSupport>, Error> {
+    within(dir.as_ref(), crate::analysis::languages::languages)
 }
 
 /// Compares the corpus in `dir`, or else the options' `subject`, with each reference.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::rows::Format;
-use crate::api::requests::{Subcorpus, building, dictionary, parts, queries, searching, summaries};
+use crate::api::requests::{Subcorpus, building, dictionary, languages, parts, queries, searching, summaries};
 use crate::base::parameters::Parameters;
 use crate::{Removal, ServeOptions};
 
@@ -57,6 +57,8 @@ pub enum Command {
     Status(PrintedRequest<summaries::Status>),
     Urls(PrintedRequest<summaries::Urls>),
     Extract(PrintedRequest<building::Extract>),
+    Languages(PrintedRequest<languages::Languages>),
+    Train(PrintedRequest<languages::Train>),
     /// Verify the corpus, its index and their agreement
     Check,
     /// Derive the index and the dictionaries again from the stored text
@@ -90,7 +92,7 @@ impl Cli {
             _ => arg,
         };
         Self::command().mut_subcommands(|command| match command.get_name() {
-            "compare" => command,
+            "compare" | "train" => command,
             _ => command.mut_args(exclude_format),
         })
     }
@@ -121,7 +123,8 @@ impl Command {
             Self::Coverage(args) => args.request.subject.is_none(),
             Self::Export(request) => request.subject.is_none(),
             Self::Compare(args) => args.printed.request.options.subject.is_none() && !args.list,
-            Self::Extract(_) | Self::Rebuild | Self::Backup { .. } | Self::Completions { .. } => false,
+            Self::Extract(_) | Self::Languages(_) | Self::Train(_) => false,
+            Self::Rebuild | Self::Backup { .. } | Self::Completions { .. } => false,
             _ => true,
         }
     }

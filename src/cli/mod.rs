@@ -190,6 +190,14 @@ fn run(Cli { corpus, quiet, command }: Cli) -> Outcome {
         Command::Compare(args) => compare(context, *args),
         Command::Status(args) => context.print(args),
         Command::Urls(args) => context.print(args),
+        Command::Languages(args) => context.print(args),
+        Command::Train(args) => {
+            interrupt::listen();
+            context.print(args).map_err(|failure| match failure {
+                CliError::Library(error) if error.is_stop() => CliError::Stopped,
+                other => other,
+            })
+        }
         Command::Check => upkeep::check(context),
         Command::Rebuild => upkeep::rebuild(context),
         Command::Backup { folder } => upkeep::backup(context, &folder),

@@ -191,6 +191,17 @@ impl Answer for Terminal<'_> {
         }
         interrupt::flow()
     }
+
+    fn steps(&mut self, done: u64, total: u64) -> ControlFlow<()> {
+        if !self.context.quiet {
+            let bar = self.spinner.get_or_insert_with(|| {
+                let style = ProgressStyle::with_template("{elapsed_precise} {wide_bar} {percent}%");
+                ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            });
+            bar.set_position(done);
+        }
+        interrupt::flow()
+    }
 }
 
 /// The last part of a source's name, since a file's folders tell little.

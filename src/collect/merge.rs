@@ -11,6 +11,7 @@ use crate::base::phrase::Phrase;
 use crate::base::phrase::remark;
 use crate::collect::build::{PATIENCE, notices_of_repeats};
 use crate::collect::crawl::DEFAULT_DELAY;
+use crate::language::Lexicons;
 use crate::store::corpus::{Languages, MergeOutcome, Settings, Store, Writer};
 use crate::store::index::Indexer;
 
@@ -119,7 +120,19 @@ fn adopt(writer: &mut Writer, others: &[Store], notices: &mut Vec<Phrase>) -> Re
                 own.extend(more.into_iter().filter(|start| !known.contains(start)));
             }
         }
-        for (lang, lexicon) in other.lexicons()?.given {
+        let Lexicons { given, packs, .. } = other.lexicons()?;
+        for (lang, pack) in packs {
+            match writer.lexicons()?.packs.get(&lang) {
+                None => writer.set_pack(&pack)?,
+                Some(own) if **own == *pack => {}
+                Some(_) => notices.push(remark!(
+                    "{folder} has another pack for {lang}, which was not taken. [[build: pack=FILE]] replaces this corpus's.",
+                    folder = other.dir().display(),
+                    lang
+                )),
+            }
+        }
+        for (lang, lexicon) in given {
             let (joined, disputed) = match writer.lexicons()?.given.get(&lang) {
                 Some(own) => own.joined_with(&lexicon),
                 None => (lexicon.as_ref().clone(), Vec::new()),

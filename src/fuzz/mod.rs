@@ -16,8 +16,8 @@ use crate::base::document::{Body, Encoded, Origin, RawDocument};
 use crate::collect::crawl::{lists, robots::Robots};
 use crate::collect::input::{Files, LocalJob, WalkEvent};
 use crate::formats::extract::{Preferences, extract};
-use crate::formats::lists::{ListReader, Synonyms, read_lexicon};
-use crate::language::{Analyser, Labeller, clean};
+use crate::formats::lists::{ListReader, Synonyms, read_lexicon, read_training_lexicon};
+use crate::language::{Analyser, Labeller, clean, trained};
 use crate::{BuildOptions, Corpus, ErrorKind, KwicOptions, SearchOptions, SuggestOptions};
 use mutation::mutated;
 
@@ -82,7 +82,8 @@ fn word_lists() {
         let path = folder.path().join(name);
         std::fs::write(&path, bytes).unwrap();
         let _ = (
-            read_lexicon(&path, crate::language::Language::DEFAULT),
+            read_lexicon(&path, crate::language::Language::DEFAULT, false),
+            read_training_lexicon(&path, crate::language::Language::DEFAULT),
             Synonyms::read(&path, crate::language::Language::DEFAULT),
         );
         ListReader::new(crate::language::Language::DEFAULT)
@@ -163,4 +164,24 @@ fn packed(name: &str, bytes: &[u8], random: &mut Rng) -> (String, Vec<u8>) {
             (if is_workbook { "a.ods" } else { "a.zip" }.into(), zip.finish().unwrap().into_inner())
         }
     }
+}
+
+/// The checksum stops any chance damage, so this changes the model itself, as only a file that was made by hand could.
+#[test]
+fn packs() {
+    let model = rmp_serde::to_vec(trained::tests::sample_pack().model()).unwrap();
+    // The tables stand before and between the long arrays of weights, whose values matter little.
+    let weights = memchr::memmem::find(&model, b"\xc6\x00\x04\x00\x00").unwrap();
+    fuzz(150, &[((), "")], |(), _, random| {
+        let mut model = model.clone();
+        for _ in 0..random.usize(1..4) {
+            let end = if random.bool() { weights + 5 } else { model.len() };
+            let at = random.usize(..end);
+            model[at] = [random.u8(..), random.u8(..16), model[at].wrapping_add(1)][random.usize(..3)];
+        }
+        let Some(model) = trained::Model::from_bytes(&model) else { return false };
+        let words = trained::tests::tagged(&model, "La nigra hundo de Anna vidis 2 nov-jarajn katojn kaj l'arbon.");
+        assert!(words.iter().all(|(lemma, _)| !lemma.is_empty() && !lemma.contains(char::is_whitespace)));
+        !model.readings("hundojn").is_empty() && !model.commonest_lemma("domo").is_empty()
+    });
 }

@@ -172,7 +172,7 @@ fn was_polish(text: &str, at: usize) -> bool {
     let start = text[..at].trim_end_matches(char::is_alphabetic).len();
     let word = text[start..].split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
     let meant = word.to_lowercase().replace('ê', "ę").replace('æ', "ć").replace('ñ', "ń");
-    Lexicon::BuiltIn(None).facts(&meant, &meant).is_listed
+    Lexicon::Polish(None).facts(&meant, &meant).is_listed
 }
 
 /// Whether a character stands in a name. Foreign names bring their own letters: `Miloš`, `Muñoz`.

@@ -18,6 +18,7 @@ pub mod lemmas;
 mod letters;
 mod order;
 mod pack;
+pub mod paradigm;
 #[cfg(not(feature = "training"))]
 mod polish;
 #[cfg(feature = "training")]
@@ -26,19 +27,22 @@ mod prefetch;
 mod profile;
 pub mod sentences;
 pub mod setting;
+mod stems;
 mod strings;
 pub mod tags;
+pub mod terms;
+pub mod trained;
 mod words;
 
 pub use crate::base::clean::clean;
 pub use alphabetical::Alphabetical;
 pub use identify::{Expectation, Labeller, can_identify, main_language};
-pub use lemmas::{AnalysedToken, Analyser, Label, Labels, Lexicon, Lexicons, UserLexicon};
+pub use lemmas::{AnalysedToken, Analyser, Label, Lexicon, Lexicons, UserLexicon};
 pub use letters::{plain_letters, without_diacritics};
 pub use order::byte_order;
 pub use pack::Language;
-pub use polish::{paradigm, terms};
 pub use prefetch::prefetch;
 pub use profile::{Profile, is_unspaced, other_language};
+pub use stems::Stemmer;
 pub use strings::Strings;
 pub use words::{Token, Words};

@@ -3,10 +3,29 @@
 //! Other modules ask a [`Language`] for what they need, and never which language it is. A language gains lemmas, sketches
 //! or a reference list by getting a [`Pack`], with no change to those modules.
 
-use super::{Label, Lexicon, polish};
+use super::trained::TrainedPack;
+use super::{Lexicon, polish};
 use crate::base::document::Lang;
 
-static PACKS: [&Pack; 1] = [&polish::PACK];
+/// The pack of a language whose tagger `freqdict train` has made. `dictionaries/README.md` has the recipes.
+macro_rules! trained {
+    ($code:literal) => {{
+        const LANG: Lang = Lang::of_short_code(*$code.as_bytes().first_chunk().unwrap());
+        static TRAINED: TrainedPack =
+            TrainedPack::built_in(LANG, include_bytes!(concat!("../../dictionaries/", $code, "/", $code, ".pack")));
+        &Pack {
+            lang: LANG,
+            trained: Some(&TRAINED),
+            general_forms: concat!($code, "-general"),
+            general_lemmas: concat!($code, "-general"),
+            lists_lemmas: |_| None,
+            reflexives: None,
+            same_sounds: &[],
+        }
+    }};
+}
+
+static PACKS: [&Pack; 4] = [&polish::PACK, trained!("en"), trained!("de"), trained!("tr")];
 
 /// The number of a text's first words by which its lexicon is chosen.
 const SAMPLE_WORDS: usize = 200;
@@ -16,13 +35,13 @@ const MIN_TELLING_LETTERS: usize = 4;
 /// The resources of a language that has a built-in lexicon and tagger.
 pub(super) struct Pack {
     pub lang: Lang,
-    pub labels: fn() -> Vec<Label<'static>>,
-    pub grammar: &'static str,
-    /// The names of the built-in lists of its general vocabulary.
+    /// `None` for Polish, which has a tagger of its own.
+    pub trained: Option<&'static TrainedPack>,
+    /// The names of the built-in lists of its general vocabulary. A list of forms may serve for lemmas too.
     pub general_forms: &'static str,
     pub general_lemmas: &'static str,
     pub lists_lemmas: fn(&[String]) -> Option<bool>,
-    pub reflexives: Reflexives,
+    pub reflexives: Option<Reflexives>,
     pub same_sounds: &'static [&'static [&'static str]],
 }
 
@@ -49,13 +68,18 @@ impl Language {
     }
 
     /// The language whose lexicon lists most of these words, which are in lower case. The readers of files need it before
-    /// any paragraph has been identified.
+    /// any paragraph has been identified. Trained packs are not asked, since they take time to unpack and list too few forms.
     pub fn of_words(words: impl Iterator<Item = String>) -> Self {
         let sample =
             Vec::from_iter(words.filter(|word| word.chars().count() >= MIN_TELLING_LETTERS).take(SAMPLE_WORDS));
         let lists_most =
             |language: &Self| 2 * sample.iter().filter(|word| language.has_word(word)).count() >= sample.len();
-        PACKS.into_iter().map(|pack| Self(Some(pack))).find(lists_most).unwrap_or_default()
+        PACKS
+            .into_iter()
+            .filter(|pack| pack.trained.is_none())
+            .map(|pack| Self(Some(pack)))
+            .find(lists_most)
+            .unwrap_or_default()
     }
 
     /// Whether it has a lexicon and a tagger, and so lemmas, tags and terms for plain text.
@@ -65,22 +89,14 @@ impl Language {
 
     /// Its built-in lexicon, without any user's corrections.
     pub fn lexicon(self) -> Lexicon<'static> {
-        if self.is_tagged() { Lexicon::BuiltIn(None) } else { Lexicon::Nothing }
+        self.0.map_or(Lexicon::Nothing, |pack| {
+            pack.trained.map_or(Lexicon::Polish(None), |own| Lexicon::Trained(own, None))
+        })
     }
 
     /// Whether its lexicon has this form.
     pub fn has_word(self, form: &str) -> bool {
-        self.lexicon().facts(form, form).is_listed
-    }
-
-    /// Every label that its tagger can give.
-    pub fn labels(self) -> Vec<Label<'static>> {
-        self.0.map(|pack| (pack.labels)()).unwrap_or_default()
-    }
-
-    /// The source of its grammar of word sketches.
-    pub fn grammar(self) -> Option<&'static str> {
-        self.0.map(|pack| pack.grammar)
+        self.lexicon().lists(form)
     }
 
     /// The name of the built-in list of its general vocabulary, as lemmas or as forms.
@@ -94,7 +110,7 @@ impl Language {
     }
 
     pub fn reflexives(self) -> Option<&'static Reflexives> {
-        self.0.map(|pack| &pack.reflexives)
+        self.0?.reflexives.as_ref()
     }
 
     /// The groups of spellings that sound alike, and that writers therefore confuse.

@@ -7,7 +7,6 @@ use std::sync::{LazyLock, OnceLock};
 
 use compact_str::CompactString;
 use foldhash::{HashMap, HashSet};
-use frostem::Stemmer;
 use include_dir::{Dir, include_dir};
 
 use super::Words;
@@ -98,11 +97,6 @@ pub struct Profile {
 impl Profile {
     pub fn of(lang: Option<Lang>) -> &'static Self {
         lang.and_then(|lang| Some(PROFILES.get(&lang)?.get_or_init(|| Self::load(lang)))).unwrap_or(&DEFAULT)
-    }
-
-    /// Snowball's stemmer for the language, where there is one.
-    pub fn stemmer(lang: Lang) -> Option<Stemmer> {
-        Stemmer::try_from_name(lang.as_str()).ok()
     }
 
     pub fn is_stop_word(&self, form: &str) -> bool {
@@ -308,7 +302,7 @@ mod tests {
         for profile in &LISTED_PROFILES[..FULL] {
             let lang = profile.lang.unwrap();
             assert!(profile.stop_words.len() > 50);
-            assert_eq!(Profile::stemmer(lang).is_some(), lang.as_str() != "az");
+            assert!(crate::language::Stemmer::of(lang).is_some());
         }
     }
 }

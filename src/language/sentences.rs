@@ -21,6 +21,8 @@ pub struct SentenceStart {
 #[derive(Clone, Copy, Default)]
 pub struct AroundDot {
     pub follows_abbreviation: bool,
+    /// Whether it follows an abbreviation that may also end a sentence.
+    pub follows_unsorted: bool,
     pub precedes_name: bool,
 }
 
@@ -71,14 +73,14 @@ struct Dot<'a> {
 }
 
 impl Dot<'_> {
-    fn is_inner(&self, AroundDot { follows_abbreviation, precedes_name }: AroundDot) -> bool {
+    fn is_inner(&self, AroundDot { follows_abbreviation, follows_unsorted, precedes_name }: AroundDot) -> bool {
         let [before, after] = [self.token - 1, self.token].map(|index| &self.words.tokens()[index]);
         let (form, written) = (self.words.form(before), &self.text[before.span()]);
         // A function word has a capital only at the start of a sentence.
         let precedes_stop_word = || self.profile.is_stop_word(self.words.form(after));
         let listed = self.profile.abbreviation(form).or(follows_abbreviation.then_some(Abbreviation::Leading));
         let is_dotted = before.is_word && form.contains('.');
-        match listed.or(is_dotted.then_some(Abbreviation::Unsorted)) {
+        match listed.or((is_dotted || follows_unsorted).then_some(Abbreviation::Unsorted)) {
             Some(Abbreviation::Leading) => true,
             Some(_) if !after.is_word => true,
             Some(Abbreviation::Closing) => precedes_name,

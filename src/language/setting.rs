@@ -32,6 +32,14 @@ pub struct TokenSetting {
     pub has_dot: bool,
 }
 
+/// A paragraph's tokens, with the setting of each.
+#[derive(Clone, Copy)]
+pub struct Tokens<'a> {
+    pub text: &'a str,
+    pub words: &'a Words,
+    pub settings: &'a [TokenSetting],
+}
+
 /// Replaces `settings` with one for each token that was cut from `text`.
 pub fn find_settings(text: &str, words: &Words, settings: &mut Vec<TokenSetting>) {
     settings.clear();

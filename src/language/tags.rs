@@ -3,7 +3,8 @@
 //! Polish tags are those of the National Corpus of Polish, as Morfeusz 2 writes them: a class, and then values, as in
 //! `subst:sg:gen:m3`. A tag from an annotated file may be in any tagset, and then says only what can be recognised.
 
-use super::Label;
+use super::{Label, polish};
+use crate::base::document::Lang;
 
 /// The plain names of the parts of speech.
 pub const PARTS_OF_SPEECH: [&str; 12] = [
@@ -101,45 +102,75 @@ pub fn nkjp_part_of_speech(tag: &str, lemma: &str) -> Option<&'static str> {
     })
 }
 
-/// The plain part of speech that a tag of Universal Dependencies, of the Penn Treebank or of the German STTS stands for.
-pub fn given_part_of_speech(tag: &str) -> Option<&'static str> {
+/// Each UPOS, its plain name, and the tags of the Penn Treebank and of the German STTS that stand for it. The first UPOS
+/// of a plain name is the one that the name stands for. `*` is any ending.
+const GIVEN_TAGS: [(&str, &str, &str); 17] = [
+    ("NOUN", "noun", "NN NNS"),
+    ("PROPN", "noun", "NNP NNPS NP NPS NE"),
+    ("ADJ", "adjective", "ADJA ADJD JJ JJR JJS"),
+    ("VERB", "verb", "VB* VH* VV*"),
+    ("AUX", "verb", "MD VA* VM*"),
+    ("ADV", "adverb", "RB RBR RBS WRB PAV PROAV PWAV"),
+    ("PRON", "pronoun", "PRP PP WP EX PPER PPOSS PRF PRELS PDS PIS PWS"),
+    ("DET", "pronoun", "DT PDT WDT PRP$ PP$ WP$ ART PPOSAT PRELAT PDAT PIAT PIDAT PWAT"),
+    ("NUM", "numeral", "CD CARD"),
+    ("ADP", "preposition", "IN APPR APPRART APPO APZR"),
+    ("CCONJ", "conjunction", "CONJ CC KON KOKOM"),
+    ("SCONJ", "conjunction", "KOUS KOUI"),
+    ("PART", "particle", "RP TO POS PTK*"),
+    ("INTJ", "interjection", "UH ITJ"),
+    ("X", "other", "FW FM XY"),
+    ("SYM", "other", ""),
+    ("X", "abbreviation", "ABBR"),
+];
+
+/// The UPOS and the plain name that a UPOS, a plain name, or a tag of Penn or STTS stands for.
+fn given_tag(tag: &str) -> Option<(&'static str, &'static str)> {
     // Universal features may follow the tag, as in `NOUN|Case=Gen`.
     let tag = tag.split('|').next().unwrap_or_default();
-    let has = |tags: &&str| {
-        tags.split(' ').any(|own| own.strip_suffix('*').map_or(own == tag, |start| tag.starts_with(start)))
-    };
-    let known = [
-        "NOUN PROPN NN NNS NNP NNPS NP NPS NE",
-        "ADJ ADJA ADJD JJ JJR JJS",
-        "VERB AUX MD VB* VH* VV* VA* VM*",
-        "ADV RB RBR RBS WRB PAV PROAV PWAV",
-        "PRON DET DT PDT WDT PRP PRP$ PP PP$ WP WP$ EX ART PPER PPOS* PRF PREL* PDS PDAT PIS PIAT PIDAT PWS PWAT",
-        "NUM CD CARD",
-        "ADP IN APPR APPRART APPO APZR",
-        "CCONJ SCONJ CONJ CC KON KOUS KOUI KOKOM",
-        "PART RP TO POS PTK*",
-        "INTJ UH ITJ",
-        "ABBR",
-        "X SYM FW FM XY",
-    ];
-    PARTS_OF_SPEECH.into_iter().zip(known).find(|(name, tags)| *name == tag || has(tags)).map(|(name, _)| name)
+    let is_meant = |own: &str| own.strip_suffix('*').map_or(own == tag, |start| tag.starts_with(start));
+    let found = GIVEN_TAGS
+        .into_iter()
+        .find(|&(upos, name, others)| upos == tag || name == tag || others.split_terminator(' ').any(is_meant));
+    found.map(|(upos, name, _)| (upos, name))
 }
 
-/// The Universal Dependencies part of speech that a file gave, or else the nearest one, or else an empty string. Polish
-/// tags do not mark names or auxiliaries.
+pub fn given_part_of_speech(tag: &str) -> Option<&'static str> {
+    given_tag(tag).map(|(_, name)| name)
+}
+
+pub fn universal_part_of_speech(tag: &str) -> Option<&'static str> {
+    given_tag(tag).map(|(upos, _)| upos)
+}
+
+/// A label's UPOS, or else the nearest one to its tag or its part of speech, or else an empty string.
 pub fn universal_tag(label: Label<'_>) -> &str {
-    let plain = ["NOUN", "ADJ", "VERB", "ADV", "PRON", "NUM", "ADP", "CCONJ", "PART", "INTJ", "X", "X"];
-    match class(label.tag) {
-        _ if !class(label.universal).is_empty() => class(label.universal),
-        "comp" => "SCONJ",
-        "dig" => "NUM",
-        "interp" => "PUNCT",
-        "adj" if label.part_of_speech == "pronoun" => "DET",
-        _ => PARTS_OF_SPEECH
-            .into_iter()
-            .zip(plain)
-            .find(|&(name, _)| name == label.part_of_speech)
-            .map_or("", |(_, tag)| tag),
+    match class(label.universal) {
+        "" => [label.tag, label.part_of_speech].into_iter().find_map(universal_part_of_speech).unwrap_or_default(),
+        given => given,
+    }
+}
+
+/// The tags that a corpus's grammars of sketches and terms are written over.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TagScheme {
+    Nkjp,
+    Universal,
+}
+
+impl TagScheme {
+    /// Polish has the tags of NKJP, unless all of it came annotated with others.
+    pub fn of<'a>(lang: Lang, tags: impl IntoIterator<Item = &'a str>) -> Self {
+        let is_nkjp = |tag: &str| tag.contains(':') && nkjp_part_of_speech(tag, "").is_some();
+        if lang == polish::LANG && tags.into_iter().any(is_nkjp) { Self::Nkjp } else { Self::Universal }
+    }
+
+    /// The source of its grammar of word sketches.
+    pub fn grammar(self) -> &'static str {
+        match self {
+            Self::Nkjp => include_str!("../../dictionaries/pl/grammar.txt"),
+            Self::Universal => include_str!("../../dictionaries/grammar.txt"),
+        }
     }
 }
 
@@ -160,7 +191,7 @@ pub enum Attribute {
 }
 
 impl Attribute {
-    /// The category's values, in the order of a grammar book.
+    /// The values that the category has in Polish, in the order of a grammar book.
     pub fn values(self) -> &'static [&'static str] {
         match self {
             Self::Number => &["sg", "pl"],
@@ -170,6 +201,27 @@ impl Attribute {
             Self::Aspect => &["imperf", "perf"],
             Self::Degree => &["pos", "com", "sup"],
         }
+    }
+
+    /// The values that only other languages have: those of Universal Dependencies, in lower case.
+    fn other_values(self) -> &'static [&'static str] {
+        match self {
+            Self::Number => &["dual", "ptan", "coll"],
+            Self::Case => &[
+                "abl", "abs", "erg", "par", "ess", "tra", "com", "abe", "ine", "ill", "ela", "add", "ade", "all",
+                "sup", "sbl", "sub", "del", "lat", "tem", "ter", "cau", "ben", "dis", "equ", "per", "cmp",
+            ],
+            Self::Gender => &["masc", "com"],
+            Self::Person => &[],
+            Self::Aspect => &["prog", "hab", "prosp", "iter"],
+            Self::Degree => &["abs", "equ"],
+        }
+    }
+
+    /// The values of any language, the Polish ones first.
+    pub fn all_values(self) -> impl Iterator<Item = &'static str> {
+        // Universal Dependencies has one masculine, where the Polish tagset has three.
+        self.values().iter().chain(self.other_values()).map(|&value| if value == "masc" { "m" } else { value })
     }
 
     /// The value that a Polish tag has, or one with the features of Universal Dependencies, as in `NOUN|Case=Gen`.
@@ -183,12 +235,12 @@ impl Attribute {
             Self::Degree => ("Degree=", &["Pos", "Cmp", "Sup"]),
         };
         let index = match tag.split('|').find_map(|feature| feature.strip_prefix(name)) {
-            // Universal Dependencies has one masculine, where the Polish tagset has three.
-            Some("Masc") => return Some("m"),
-            Some(value) => universal.iter().position(|&known| known == value),
+            Some(value) => {
+                universal.iter().chain(self.other_values()).position(|known| known.eq_ignore_ascii_case(value))
+            }
             None => self.index_in(tag),
         };
-        index.map(|index| self.values()[index])
+        self.all_values().nth(index?)
     }
 
     /// The index among [`Attribute::values`] of the value that a Polish tag has.
@@ -217,5 +269,7 @@ mod tests {
                 [Attribute::Number, Attribute::Case, Attribute::Gender, Attribute::Person].map(|own| own.value_in(tag));
             assert_eq!(values, [Some("pl"), Some("inst"), Some("f"), None]);
         }
+        let values = [Attribute::Case, Attribute::Gender].map(|own| own.value_in("NOUN|Case=Abl|Gender=Masc"));
+        assert_eq!(values, [Some("abl"), Some("m")]);
     }
 }

@@ -35,7 +35,7 @@ const fn rows(usual: usize, most: usize) -> Paging {
 }
 
 /// The requests that the API answers. Those that write a corpus or a file are not among them.
-pub const ROUTES: [(&str, Paging); 17] = [
+pub const ROUTES: [(&str, Paging); 18] = [
     ("top", rows(60, MAX_ROWS)),
     ("word", Paging::Single),
     ("matrix", Paging::Own),
@@ -53,6 +53,7 @@ pub const ROUTES: [(&str, Paging); 17] = [
     ("compare", rows(100, MAX_ROWS)),
     ("status", Paging::Single),
     ("urls", rows(100, MAX_ROWS)),
+    ("languages", rows(MAX_ROWS, MAX_ROWS)),
 ];
 
 /// Collects the rows of an answer that are at the `wanted` places, with its facts and notes.

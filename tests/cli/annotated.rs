@@ -103,9 +103,10 @@ fn any_language_gets_lemmas_and_keeps_them_through_rebuild_and_merge() {
     let desk = Desk::new();
     desk.write("plain.txt", "Dogs keep barking.");
     desk.write("a.conllu", tabbed(ENGLISH));
-    desk.ok("build plain.txt --assume-lang en");
+    // The text is taken for Dutch, which has stems and no tagger.
+    desk.ok("build plain.txt --assume-lang nl");
     assert!(desk.fails(2, "top --pos noun").contains("CoNLL-U"));
-    for command in ["build a.conllu --assume-lang en", "rebuild", "merge corpus --corpus merged", "check"] {
+    for command in ["build a.conllu --assume-lang nl", "rebuild", "merge corpus --corpus merged", "check"] {
         desk.ok(command);
     }
     for corpus in ["corpus", "merged"] {

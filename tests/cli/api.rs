@@ -22,7 +22,7 @@ fn every_described_route_takes_every_described_parameter() {
     let (_desk, client) = served();
     let description = client.api("openapi.json");
     let routes = description["paths"].as_object().unwrap();
-    assert_eq!(routes.len(), 17);
+    assert_eq!(routes.len(), 18);
     for (path, route) in routes {
         let parameters = route["get"]["parameters"].as_array().unwrap();
         // An empty value is no value, but an empty switch is on.

@@ -108,7 +108,8 @@ fn coverage_sets_names_apart_and_lists_what_is_missing() {
 fn another_language_gets_lemmas_from_a_given_lexicon() {
     let desk = Desk::new();
     desk.write("a.txt", ENGLISH);
-    desk.ok("build a.txt --lang en");
+    // The text is taken for Dutch, which has no tagger.
+    desk.ok("build a.txt --assume-lang nl");
     assert!(desk.fails(2, "top --unit lemma").contains("--lexicon"));
     assert_eq!(desk.rows("top -n 1")[0]["lemma"], json!(null));
     desk.write("swapped.tsv", "be\tbeen\nbe\twas\nbe\tis\n");

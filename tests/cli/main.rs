@@ -29,6 +29,7 @@ mod links;
 mod measures;
 mod merging;
 mod office;
+mod packs;
 mod pdf;
 mod peers;
 mod politeness;

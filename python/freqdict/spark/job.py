@@ -19,6 +19,7 @@ import pyarrow.parquet as pq
 from pyarrow import fs
 from pyspark import RDD, SparkConf, SparkContext, StorageLevel
 
+from .. import FreqdictError, tag
 from . import reading, repeats, sums
 from .splits import File, Split, find_files, is_address, place, splits_of
 
@@ -54,17 +55,21 @@ def tell_skips(outlines: "RDD[reading.Outline]") -> None:
         print(f"Skipped as {reason}: {count}, such as {json.dumps(example)}", file=sys.stderr)
 
 
+def local_files(args: argparse.Namespace) -> dict[str, Path]:
+    return {option: path for option in ("lexicon", "pack") if (path := getattr(args, option))}
+
+
 def count(spark: SparkContext, files: list[File], args: argparse.Namespace) -> None:
     """The text stays on the disk of the executor that read it. If that is lost, Spark reads its splits again."""
     cut = partial(splits_of, split_bytes=int(args.split_megabytes * 1e6))
     splits = list(enumerate(spark.parallelize(files).flatMap(cut).collect()))
     buckets = int(spark.getConf().get("spark.sql.shuffle.partitions") or min(len(splits), 2000))
-    # The lexicon is a file on the driver's machine, which the executors may not see.
-    lexicon = spark.broadcast(args.lexicon.read_bytes() if args.lexicon else None)
+    # These files are on the driver's machine, which the executors may not see.
+    own_files = spark.broadcast({option: path.read_bytes() for option, path in local_files(args).items()})
     flags = extract_flags(args)
 
     def read(split: tuple[int, Split]) -> reading.Text:
-        with reading.lexicon_flags(lexicon.value) as own_flags:
+        with reading.file_flags(own_files.value) as own_flags:
             return reading.read(args.freqdict, flags + own_flags, args.lang, args.unit, split)
 
     # There is one split in each partition, so a table that is sent back to its split meets it in `zip`.
@@ -121,17 +126,22 @@ def arguments() -> tuple[argparse.Namespace, list[File]]:
     parser.add_argument("--freqdict", help="another binary on the executors than the wheel's")
     for flag in ["--assume-lang", "--text-field"]:
         parser.add_argument(flag, help="as for `freqdict build`")
-    parser.add_argument("--lexicon", type=Path, help="as for `freqdict build`; a file on this machine")
+    for flag in ["--lexicon", "--pack"]:
+        parser.add_argument(flag, type=Path, help="as for `freqdict build`; a file on this machine")
     args = parser.parse_args()
     # The executors have other working folders.
     if not is_address(args.out):
         args.out = str(Path(args.out).resolve())
     if args.freqdict and "/" in args.freqdict:
         args.freqdict = str(Path(args.freqdict).resolve())
-    if args.unit == "lemma" and args.lang != "pl" and not args.lexicon:
-        parser.error(f"lemmas in {args.lang} need --lexicon and --assume-lang")
-    if args.lexicon and not args.lexicon.is_file():
-        parser.error(f"there is no lexicon at {args.lexicon}")
+    for option, path in local_files(args).items():
+        if not path.is_file():
+            parser.error(f"there is no {option} at {path}")
+    if args.unit == "lemma" and not args.lexicon:
+        try:
+            tag("", args.lang, pack=args.pack)
+        except FreqdictError:
+            parser.error(f"lemmas in {args.lang} need a sound --pack for it, or --lexicon and --assume-lang")
     try:
         system, folder = place(args.out)
         if system.get_file_info(folder).type != fs.FileType.NotFound:

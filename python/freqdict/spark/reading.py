@@ -37,14 +37,12 @@ class Text(NamedTuple):
 
 
 @contextmanager
-def lexicon_flags(lexicon: bytes | None) -> Iterator[list[str]]:
-    """Puts the lexicon in a temporary file on this executor, and gives the flag that names it."""
-    if lexicon is None:
-        yield []
-        return
+def file_flags(files: dict[str, bytes]) -> Iterator[list[str]]:
+    """Puts the content of each option's file in a temporary one on this executor, and gives the flags that name them."""
     with TemporaryDirectory() as folder:
-        (path := Path(folder, "lexicon")).write_bytes(lexicon)
-        yield [f"--lexicon={path}"]
+        for option, content in files.items():
+            Path(folder, option).write_bytes(content)
+        yield [f"--{option}={Path(folder, option)}" for option in files]
 
 
 def read(binary: str | None, flags: list[str], lang: str, unit: str, numbered: tuple[int, Split]) -> Text:

@@ -27,7 +27,6 @@ const LENGTHS: Range<usize> = 3..41;
 const BEST_LENGTH: usize = 8;
 /// The tokens on each side of an entry within which its sentence must end.
 const REACH: u32 = 80;
-const FINITE_CLASSES: [&str; 8] = ["fin", "praet", "cond", "impt", "imps", "bedzie", "winien", "pred"];
 
 /// A sentence of the corpus.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -205,21 +204,22 @@ impl<'a> ExampleScorer<'a> {
             None if own.term.form == "," => 0.3,
             None if own.is_punctuation => 3.0 * f64::from(at + 1 < tokens.len()),
             None => 3.5,
-            Some(SymbolEntries { form, .. }) => {
+            Some(reading @ SymbolEntries { form, .. }) => {
+                // German gives every noun a capital.
+                let is_noun = !self.lexicon.lists_names() && class(dictionary.label(reading).universal) == "NOUN";
                 let rarity = self.ranks.get(form).map_or(2.0, |&rank| (rank as f64 / 1000.0).log10().max(0.0));
                 let is_misspelled =
-                    self.lexicon.is_built_in() && !dictionary.forms.vocabulary.traits[*form as usize].in_lexicon();
+                    self.lexicon.has_tagger() && !dictionary.forms.vocabulary.traits[*form as usize].in_lexicon();
                 rarity
-                    + 1.5 * f64::from(at > 0 && own.has_capital)
+                    + 1.5 * f64::from(at > 0 && own.has_capital && !is_noun)
                     + 2.0 * f64::from(is_misspelled)
                     + 20.0 * f64::from(self.profile.is_offensive(own.term.form))
             }
         };
         let words = tokens.iter().filter(|token| !token.own.is_punctuation).count();
         let length = words.abs_diff(BEST_LENGTH) as f64 * if words < BEST_LENGTH { 0.6 } else { 0.3 };
-        let mut classes =
-            tokens.iter().filter_map(|token| token.reading).map(|reading| class(dictionary.label(&reading).tag));
-        let lacks_verb = !classes.any(|class| FINITE_CLASSES.contains(&class));
+        let mut labels = tokens.iter().filter_map(|token| token.reading).map(|reading| dictionary.label(&reading));
+        let lacks_verb = !labels.any(|label| ["VerbForm=Fin", "Mood="].iter().any(|own| label.universal.contains(own)));
         tokens.iter().enumerate().map(token_faults).sum::<f64>() + length + 3.0 * f64::from(lacks_verb)
     }
 

@@ -115,7 +115,7 @@ fn rows(frame: &DataFrame) -> PolarsResult<HashMap<&str, NumericCells>> {
 
 /// Without context, a form has its commonest lemma and part of speech, and the lexicon alone tells names.
 fn dictionary(rows: &HashMap<&str, NumericCells>, lang: Lang, unit: Unit) -> Dictionary {
-    let lexicons = Lexicons { stemmed: Some(Vec::new()), ..Lexicons::default() };
+    let lexicons = Lexicons { skips_stems: true, ..Lexicons::default() };
     let lexicon = lexicons.of(Some(lang));
     let term = |(&form, row): (&&str, &NumericCells)| {
         let (head, mut term) =

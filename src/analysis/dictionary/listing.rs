@@ -23,7 +23,6 @@ use super::{Dictionary, WordTable, letters};
 use crate::analysis::statistics::interval;
 use crate::base::error::{Failure, Message, Result};
 use crate::base::phrase::phrase;
-use crate::language::Language;
 use crate::language::Strings;
 use crate::store::corpus::{DocumentId, Store};
 use crate::store::index::Subcorpus;
@@ -446,11 +445,10 @@ fn check(dictionary: &Dictionary, unit: Unit, options: &TopOptions) -> Result<()
         () if unit == Unit::Term && !options.pos.is_empty() => {
             Err(Failure::Usage(Message::about("pos", "is not for terms, which are all noun phrases")))
         }
-        () if unit == Unit::Term && !Language::of(dictionary.lang).is_tagged() => {
-            Err(Failure::Usage(Message::about("unit", "term is for Polish alone; n-grams of lemmas come nearest")))
-        }
-        () if matches!(unit, Unit::Tag | Unit::Term) && !dictionary.has_tags() => lacks("tags"),
-        () if (unit == Unit::LemmaPos || !options.pos.is_empty()) && !dictionary.has_parts_of_speech() => {
+        () if unit == Unit::Tag && !dictionary.has_tags() => lacks("tags"),
+        () if (matches!(unit, Unit::LemmaPos | Unit::Term) || !options.pos.is_empty())
+            && !dictionary.has_parts_of_speech() =>
+        {
             lacks("parts of speech")
         }
         () => dictionary.text.running.segments.check_parts_of_speech(&options.pos),

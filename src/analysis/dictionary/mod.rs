@@ -11,6 +11,7 @@ mod by_part;
 mod collocations;
 mod commonest;
 mod concentration;
+mod description;
 mod dictionaries;
 mod entry;
 mod examples;
@@ -65,6 +66,7 @@ use crate::base::document::Lang;
 use crate::base::error::{Failure, Result};
 use crate::base::phrase::phrase;
 use crate::language::{Alphabetical, Label, Lexicons};
+use crate::store::index::Snapshot;
 use crate::store::index::{Cache, CacheWriter, Census, Labels, RunningText, Segments, Subcorpus, TypeId};
 use table::FrequencyTable;
 use text::TextLayout;
@@ -204,9 +206,9 @@ impl Dictionary {
     }
 
     /// The sketch grammar in the user's file, or else the language's built-in one.
-    pub fn grammar(&self, path: Option<&Path>) -> Result<Arc<Grammar>> {
+    pub fn grammar(&self, snapshot: &Snapshot, path: Option<&Path>) -> Result<Arc<Grammar>> {
         self.need_lexicon("relations")?;
-        Grammar::of(self.lang, path)
+        Grammar::of(snapshot, self.lang, path)
     }
 
     /// Whether the text behind its figures is there. A dictionary that was read from a file has none.

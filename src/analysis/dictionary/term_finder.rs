@@ -6,7 +6,8 @@ use itertools::Itertools;
 use super::Dictionary;
 use super::text::BREAK;
 use super::vocabulary::SymbolEntries;
-use crate::language::terms::{LENGTHS, PhraseRole, Phrases, TaggedWord, TermWord};
+use crate::language::tags::TagScheme;
+use crate::language::terms::{CitationForms, LENGTHS, PhraseRole, Phrases, TaggedWord, TermWord};
 
 /// A term's words in their dictionary form, as numbers of [`TermFinder::words`]. A shorter term is filled up with [`NONE`].
 pub type TermKey = [u32; *LENGTHS.end()];
@@ -38,6 +39,9 @@ const UNCHANGED: usize = 4;
 
 pub struct TermFinder<'a> {
     dictionary: &'a Dictionary,
+    scheme: TagScheme,
+    /// It is empty for Polish tags, from which the forms can be made.
+    citation_forms: CitationForms<'a>,
     /// The role that each symbol of the text can have in a term.
     roles: Vec<TermWord>,
     shapes: Vec<[u32; SHAPES]>,
@@ -50,16 +54,20 @@ pub struct TermFinder<'a> {
 
 impl<'a> TermFinder<'a> {
     pub fn new(dictionary: &'a Dictionary) -> Self {
+        let scheme = TagScheme::of(dictionary.lang, dictionary.labels.tags.iter());
         let role = |reading: &SymbolEntries| {
-            if reading.count > 0 { TermWord::of(&tagged(dictionary, reading)) } else { TermWord::default() }
+            if reading.count > 0 { TermWord::of(&tagged(dictionary, reading), scheme) } else { TermWord::default() }
         };
         let roles = Vec::from_iter(dictionary.readings.iter().map(role));
+        let universal = dictionary.readings.iter().zip(&roles).filter(|_| scheme == TagScheme::Universal);
+        let citation_forms =
+            CitationForms::new(universal.map(|(reading, &role)| (tagged(dictionary, reading), role, reading.count)));
         let mut nouns = Vec::from_iter(
             dictionary
                 .readings
                 .iter()
                 .zip(&roles)
-                .filter(|(_, role)| role.is_listed_plural())
+                .filter(|(_, role)| scheme == TagScheme::Nkjp && role.is_listed_plural())
                 .map(|(reading, _)| reading),
         );
         nouns.sort_by_key(|reading| reading.count);
@@ -77,6 +85,8 @@ impl<'a> TermFinder<'a> {
         let plural_lemmas = plurals.iter().filter_map(is_own_plural).collect();
         Self {
             dictionary,
+            scheme,
+            citation_forms,
             shapes: vec![[NONE; SHAPES]; roles.len()],
             roles,
             plurals,
@@ -88,7 +98,7 @@ impl<'a> TermFinder<'a> {
 
     /// Visits the terms of one document.
     pub fn each(&mut self, symbols: &[u32], mut visit: impl FnMut(FoundTerm)) {
-        let (mut phrases, mut roles, mut offset) = (Phrases::default(), Vec::new(), 0);
+        let (mut phrases, mut roles, mut offset) = (Phrases::new(self.scheme), Vec::new(), 0);
         for run in symbols.split(|&symbol| symbol == BREAK) {
             roles.clear();
             roles.extend(run.iter().map(|&symbol| self.roles[symbol as usize]));
@@ -100,7 +110,7 @@ impl<'a> TermFinder<'a> {
                     noun.adjective_ending()
                 };
                 for (slot, at) in key.iter_mut().zip(term.words.clone()) {
-                    *slot = self.word(run[at], if term.agreeing.contains(&at) { shape } else { UNCHANGED }, noun);
+                    *slot = self.word(run[at], if term.inflects(at, &roles) { shape } else { UNCHANGED }, noun);
                 }
                 let neighbour = |at: usize| match roles.get(at).map(|word| word.role) {
                     Some(PhraseRole::Noun | PhraseRole::Adjective | PhraseRole::Preposition) => {
@@ -132,6 +142,9 @@ impl<'a> TermFinder<'a> {
                 (tagged(self.dictionary, reading), self.roles[symbol as usize].role == PhraseRole::Noun);
             let spelled = match shape {
                 UNCHANGED => word.form.to_owned(),
+                _ if self.scheme == TagScheme::Universal => {
+                    self.citation_forms.get(&word, self.roles[symbol as usize], noun)
+                }
                 PLURAL if !is_noun => word.plural_adjective(),
                 _ => word.nominative(noun),
             };
@@ -139,7 +152,7 @@ impl<'a> TermFinder<'a> {
                 self.words.push(TermKeyPart { spelled: spelled.clone(), lemma: reading.lemma, plural: None });
                 self.words.len() as u32 - 1
             });
-            if shape != UNCHANGED && self.words[number as usize].plural.is_none() {
+            if shape != UNCHANGED && self.scheme == TagScheme::Nkjp && self.words[number as usize].plural.is_none() {
                 let of_noun = || {
                     self.plurals
                         .get(&{ reading.lemma })

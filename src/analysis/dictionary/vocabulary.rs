@@ -5,9 +5,9 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::description::{Describer, TermUsage, WordDescription, capitalises_nouns, noun_counts};
 use super::{Unit, side_by_side};
 use crate::base::document::Lang;
-use crate::language::lemmas::FormFacts;
 use crate::language::{Alphabetical, Lexicon, Profile, Strings, without_diacritics};
 use crate::store::index::{Cache, CacheWriter, Labels, TaggedTerm, Term, TermUses};
 
@@ -42,6 +42,11 @@ pub struct WordTraits {
 }
 
 impl WordTraits {
+    pub(super) fn new(capital_share: f64, is_name: bool, is_listed: bool, is_capitalised_noun: bool) -> Self {
+        let flags = u32::from(is_name) | u32::from(is_listed) << 1 | u32::from(is_capitalised_noun) << 2;
+        Self { capital_share, lemma: 0, flags }
+    }
+
     pub fn is_name(&self) -> bool {
         self.flags & 1 != 0
     }
@@ -97,23 +102,6 @@ impl Vocabulary {
         let traits = cache.array(&format!("{unit} traits"))?;
         Some(Self { words: strings("words")?, cases: strings("cases")?, notes: strings("notes")?, traits })
     }
-}
-
-/// One term, and how the text uses it.
-#[derive(Clone, Copy)]
-struct TermUsage<'a> {
-    head: &'a str,
-    form: &'a str,
-    spelling: &'a str,
-    uses: &'a TermUses,
-    lemma: u32,
-}
-
-struct WordDescription<'a> {
-    word: &'a str,
-    case: String,
-    note: String,
-    traits: WordTraits,
 }
 
 /// The forms and the lemmas of some terms.
@@ -207,17 +195,21 @@ impl Vocabularies {
             (Vec::from_iter(tagged_terms.iter().map(reading)), vec![0; by_form.ends.len()]);
         form_of_term.iter().zip(uses).for_each(|(&form, uses)| form_counts[form as usize] += uses.count);
         drop(form_of_term);
+        let nouns = (!lexicon.lists_names()).then(|| noun_counts(terms.len(), tagged_terms, labels)).flatten();
+        let capitalises_nouns = nouns.as_ref().is_some_and(|nouns| capitalises_nouns(nouns, uses));
+        let describer = Describer { profile, lexicon, capitalises_nouns };
         let used = |index: u32| {
-            let Term { head, form, spelling } = term(index as usize);
-            TermUsage { head, form, spelling, uses: &uses[index as usize], lemma: lemma_of_term[index as usize] }
+            let (index, Term { head, form, spelling }) = (index as usize, term(index as usize));
+            let nouns = nouns.as_ref().map(|nouns| nouns[index]);
+            TermUsage { head, form, spelling, uses: &uses[index], lemma: lemma_of_term[index], nouns }
         };
         let forms = || {
-            let mut forms = by_form.vocabulary(used, |group| describe_form(group, profile, lexicon));
+            let mut forms = by_form.vocabulary(used, |group| describer.form(group));
             forms.notes = variants(&forms, &form_counts);
             forms
         };
         let lemmas = || {
-            let mut lemmas = by_lemma.vocabulary(used, |group| describe_lemma(group, profile, lexicon));
+            let mut lemmas = by_lemma.vocabulary(used, |group| describer.lemma(group));
             lemmas.notes = parts_of_speech(&lemmas, &readings, labels);
             lemmas
         };
@@ -243,79 +235,6 @@ fn parts_of_speech(lemmas: &Vocabulary, readings: &[SymbolEntries], labels: &Lab
             .for_each(|(best, count)| *best = (count, name));
     }
     best.into_iter().map(|(_, name)| name).collect()
-}
-
-fn count(group: &[TermUsage<'_>]) -> u64 {
-    group.iter().map(|used| used.uses.count).sum()
-}
-
-/// The form and lemma that together have the most occurrences in a group. A tie goes to the first.
-fn commonest<'a, 'b>(group: &'a [TermUsage<'b>], is_wanted: impl Fn(&TermUsage<'b>) -> bool) -> &'a TermUsage<'b> {
-    let runs = group.chunk_by(|a, b| (a.head, a.form) == (b.head, b.form));
-    runs.rev().max_by_key(|run| (is_wanted(&run[0]), count(run))).map_or(&group[0], |run| &run[0])
-}
-
-fn describe_form<'a>(group: &[TermUsage<'a>], profile: &Profile, lexicon: Lexicon<'_>) -> WordDescription<'a> {
-    let TermUsage { head, form, lemma, .. } = commonest(group, |_| true);
-    let facts = lexicon.facts(form, head);
-    let (case, traits) = casing(form, group, &facts, profile);
-    let traits = WordTraits { lemma: *lemma, ..traits };
-    WordDescription { word: form, case, note: facts.variant_of.unwrap_or_default(), traits }
-}
-
-/// A lemma is described by its commonest form that is no abbreviation.
-fn describe_lemma<'a>(group: &[TermUsage<'a>], profile: &Profile, lexicon: Lexicon<'_>) -> WordDescription<'a> {
-    let lemma = group[0].head;
-    let form = commonest(group, |used| used.form.len() + 1 >= lemma.len()).form;
-    let mut facts = lexicon.facts(form, lemma);
-    if form != lemma && (!facts.is_listed || facts.part_of_speech == "abbreviation") {
-        let own = lexicon.facts(lemma, lemma);
-        facts.is_listed |= own.is_listed;
-        facts.part_of_speech = if own.part_of_speech.is_empty() { facts.part_of_speech } else { own.part_of_speech };
-    }
-    let (mut case, traits) = casing(lemma, group, &facts, profile);
-    // A common word has its capitals from the names that it is a part of, as in `Stany Zjednoczone`.
-    if lexicon.is_built_in() && facts.is_name == Some(false) && traits.capital_share > 0.5 {
-        case = lemma.to_owned();
-    }
-    WordDescription { word: lemma, case, note: facts.part_of_speech.into(), traits }
-}
-
-/// A word that only ever opens a sentence is written as the lexicon has it.
-fn casing(word: &str, group: &[TermUsage<'_>], facts: &FormFacts, profile: &Profile) -> (String, WordTraits) {
-    let (telling, capitals) =
-        group.iter().fold((0, 0), |sum, used| (sum.0 + used.uses.telling, sum.1 + used.uses.capitals));
-    let mut spellings: Vec<(&str, u64)> = Vec::new();
-    for used in group.iter().filter(|used| used.uses.capitals > 0) {
-        match spellings.iter_mut().find(|spelling| spelling.0 == used.spelling) {
-            Some(spelling) => spelling.1 += used.uses.capitals,
-            None => spellings.push((used.spelling, used.uses.capitals)),
-        }
-    }
-    let is_name = facts.is_name_with(capitals, telling);
-    let case = match spellings.iter().rev().max_by_key(|spelling| spelling.1) {
-        Some((spelling, _)) => respelled(word, spelling, profile),
-        None if is_name && facts.is_acronym => word.to_uppercase(),
-        None if is_name => profile.capitalised(word),
-        None => String::new(),
-    };
-    let capital_share = if telling > 0 { capitals as f64 / telling as f64 } else { f64::from(is_name) };
-    let is_capitalised_noun = facts.part_of_speech == "noun" && capitals > 1 && capital_share > 0.5;
-    let flags = u32::from(is_name) | u32::from(facts.is_listed) << 1 | u32::from(is_capitalised_noun) << 2;
-    (case, WordTraits { capital_share, lemma: 0, flags })
-}
-
-/// `word` with the capitals of a spelling of one of its forms: `pis` and `PiS-u` give `PiS`.
-fn respelled(word: &str, spelling: &str, profile: &Profile) -> String {
-    if spelling.is_empty() {
-        return profile.capitalised(word);
-    }
-    let mut capitals = spelling.chars().map(char::is_uppercase);
-    let letter = |letter: char| match capitals.next() {
-        Some(true) => profile.capitalised(letter.encode_utf8(&mut [0; 4])),
-        _ => letter.to_string(),
-    };
-    word.chars().map(letter).collect()
 }
 
 /// For each form, the spelling with diacritics of which it is a variant. It starts from the lexicon's variants, adds

@@ -74,7 +74,7 @@ impl TokenAttribute {
             Self::PartOfSpeech => label.part_of_speech,
             Self::Class => class(label.tag),
             Self::UniversalTag => universal_tag(label),
-            Self::Features => label.universal.split_once('|').map_or("", |(_, features)| features),
+            Self::Features => label.features(),
             Self::Grammatical(attribute) => attribute.value_in(label.inflection()).unwrap_or_default(),
         }
     }

@@ -11,6 +11,7 @@ use super::syntax::{FieldTest, Query, SpanOperator, Structure, Test};
 use super::tagset::Tagset;
 use crate::base::document::Lang;
 use crate::base::error::{Failure, Result};
+use crate::language::tags::TagScheme;
 use crate::language::{Profile, Words, clean};
 use crate::store::index::{Condition, Snapshot, Subcorpus, TypeId};
 
@@ -47,6 +48,7 @@ pub(super) enum QueryPlan {
     /// A term. `types` are the token types that its first word may have.
     Term {
         words: Vec<TermPart>,
+        scheme: TagScheme,
         types: Vec<TypeId>,
     },
 }
@@ -119,7 +121,7 @@ impl Compiler<'_> {
             },
             Query::Union(a, b) => QueryPlan::Union(Box::new(self.matches(a)?), Box::new(self.matches(b)?)),
             Query::Relation { lemma, relation, collocate } => {
-                let grammar = Grammar::of(self.lang, self.grammar)?;
+                let grammar = Grammar::of(snapshot, self.lang, self.grammar)?;
                 grammar.check_name(relation)?;
                 let types = self.types_of_lemmas(lemma)?;
                 QueryPlan::Relation { grammar, types, relation: relation.clone(), collocate: collocate.clone() }
@@ -132,7 +134,7 @@ impl Compiler<'_> {
                 let mut types = lemmas.map(|lemma| types_of(lemma)).collect::<Result<Vec<_>>>()?.concat();
                 types.sort_unstable();
                 types.dedup();
-                QueryPlan::Term { words, types }
+                QueryPlan::Term { words, types, scheme: snapshot.tag_scheme(self.lang)? }
             }
         })
     }

@@ -1,4 +1,4 @@
-//! The relations of word sketches, as a file of rules in CQL. `dictionaries/pl/grammar.txt` explains its format.
+//! The relations of word sketches, as a file of rules in CQL. `dictionaries/grammar.txt` explains its format.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -7,8 +7,8 @@ use super::program::{Program, TestTable};
 use super::syntax::{Query, Search, Structure};
 use super::{ValuePattern, parse};
 use crate::base::document::Lang;
-use crate::base::error::{Advice, Failure, Message, Result};
-use crate::language::Language;
+use crate::base::error::{Failure, Result};
+use crate::store::index::Snapshot;
 
 const MAX_RULES: usize = 1000;
 /// The longest rule after its named parts are expanded. Names that stand for other names could otherwise grow without
@@ -39,20 +39,22 @@ pub(super) struct RuleLink {
 }
 
 impl Grammar {
-    /// The grammar in the user's file, or else the language's built-in one.
-    pub fn of(lang: Lang, path: Option<&Path>) -> Result<Arc<Self>> {
-        let (name, text) = match path {
-            Some(path) => (path.display().to_string(), crate::formats::lists::read_text(path, lang)?),
-            None if let Some(own) = Language::of(lang).grammar() => ("the built-in grammar".to_owned(), own.to_owned()),
-            None => {
-                let cause = format!("there is no built-in grammar for {lang}");
-                return Err(Failure::Usage(Message::advising(
-                    cause,
-                    Advice::See(crate::base::error::OptionName("grammar")),
-                )));
-            }
+    /// The grammar in the user's file, or else that of the language's pack, or else the built-in one for its tags.
+    pub fn of(snapshot: &Snapshot, lang: Lang, path: Option<&Path>) -> Result<Arc<Self>> {
+        let lexicon = snapshot.lexicons.of(Some(lang));
+        let has_tags = || snapshot.segments.labels().map(|all| all.iter().any(|own| !own.part_of_speech.is_empty()));
+        let grammar = match (path, lexicon.own_grammar()) {
+            (Some(path), _) => Self::named(&path.display().to_string(), &crate::formats::lists::read_text(path, lang)?),
+            (None, Some(own)) => Self::named("the pack's grammar", own),
+            (None, None) if !lexicon.has_tagger() && !has_tags()? => Err(lang.lacks_tags("parts of speech")),
+            (None, None) => Self::named("the built-in grammar", snapshot.tag_scheme(lang)?.grammar()),
         };
-        Self::read(&text).map(Arc::new).map_err(|problem| Failure::BadList { list: name, problem: problem.into() })
+        grammar.map(Arc::new)
+    }
+
+    /// Reads a grammar's text. A fault is reported under `name`.
+    pub fn named(name: &str, text: &str) -> Result<Self> {
+        Self::read(text).map_err(|problem| Failure::BadList { list: name.to_owned(), problem: problem.into() })
     }
 
     fn read(text: &str) -> Result<Self, String> {

@@ -13,6 +13,7 @@ use super::syntax::{SpanOperator, Structure};
 use super::term_search::find_term;
 use crate::base::error::Result;
 use crate::language::Profile;
+use crate::language::tags::TagScheme;
 use crate::store::index::{BOUNDARY, Positions, Segment, Subcorpus, TokenReader, TypeId};
 
 /// The segment that is searched, with its index.
@@ -51,6 +52,7 @@ pub enum Searcher<'a> {
     Term {
         places: AnchorPositions<'a>,
         words: &'a [TermPart],
+        scheme: TagScheme,
     },
 }
 
@@ -143,7 +145,7 @@ impl<'a> Searcher<'a> {
                 relation,
                 collocate,
             },
-            QueryPlan::Term { words, types } => Self::Term { places: places(types)?, words },
+            &QueryPlan::Term { ref words, ref types, scheme } => Self::Term { places: places(types)?, words, scheme },
         })
     }
 
@@ -228,12 +230,12 @@ impl<'a> Searcher<'a> {
                 }
                 found.sort_by_key(|own| own.start);
             }
-            Self::Term { places, words } => {
+            Self::Term { places, words, scheme } => {
                 let mut tokens = TokenReader::of(segment);
                 for stretch in stretches.ranges {
                     places.find(stretch.clone(), &mut tokens, &mut anchors)?;
                     for &position in &anchors {
-                        found.extend(find_term(segment, &mut tokens, position, words)?);
+                        found.extend(find_term(segment, &mut tokens, position, words, *scheme)?);
                     }
                 }
             }

@@ -8,8 +8,10 @@ use super::{Test, TokenAttribute, ValuePattern};
 use crate::base::document::Lang;
 use crate::base::error::{Failure, Result};
 use crate::base::phrase::phrase;
-use crate::language::tags::{PARTS_OF_SPEECH, SAME_CLASSES, UNIVERSAL_TAGS, given_part_of_speech, nkjp_part_of_speech};
-use crate::language::{Label, Language};
+use crate::language::Label;
+use crate::language::tags::{
+    OLDER_GENDERS, PARTS_OF_SPEECH, SAME_CLASSES, UNIVERSAL_TAGS, given_part_of_speech, nkjp_part_of_speech,
+};
 use crate::store::index::Snapshot;
 
 /// The most values that a message lists.
@@ -55,8 +57,8 @@ impl<'a> Tagset<'a> {
         let is_open = self.snapshot.lexicons.annotated.contains(&self.lang);
         let mut known = Vec::from_iter(shown.iter().copied().chain([""]).chain(SAME_CLASSES.into_iter().flatten()));
         match attribute {
-            TokenAttribute::Grammatical(_) => return Ok(()),
-            TokenAttribute::Tag | TokenAttribute::Features if is_open => return Ok(()),
+            TokenAttribute::Tag | TokenAttribute::Features | TokenAttribute::Grammatical(_) if is_open => return Ok(()),
+            TokenAttribute::Grammatical(own) => known.extend(own.values().iter().chain(&OLDER_GENDERS).chain(&["m"])),
             TokenAttribute::PartOfSpeech => known.extend(PARTS_OF_SPEECH),
             _ => {}
         }
@@ -85,7 +87,7 @@ impl<'a> Tagset<'a> {
             return Ok(labels);
         }
         let mut labels = self.snapshot.segments.labels()?;
-        labels.extend(Language::of(self.lang).labels());
+        labels.extend(self.snapshot.lexicons.of(Some(self.lang)).labels());
         Ok(self.labels.get_or_init(|| labels))
     }
 }

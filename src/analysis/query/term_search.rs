@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::compiled::TermPart;
 use crate::base::error::Result;
+use crate::language::tags::TagScheme;
 use crate::language::terms::{Phrases, TaggedWord, TermWord};
 use crate::store::index::{Segment, TokenReader};
 
@@ -13,6 +14,7 @@ pub fn find_term(
     tokens: &mut TokenReader<'_>,
     position: u32,
     parts: &[TermPart],
+    scheme: TagScheme,
 ) -> Result<Option<Range<u32>>> {
     let mut word_at = |position: u32| -> Result<_> {
         let token = segment.token_type(tokens.get(position)?)?;
@@ -27,9 +29,14 @@ pub fn find_term(
     while let Some(word) = word_at(start + words.len() as u32)? {
         words.push(word);
     }
-    let (roles, first, mut found) = (Vec::from_iter(words.iter().map(TermWord::of)), (position - start) as usize, None);
-    Phrases::default().each(&roles, |term| {
-        let is_spelled = |(index, part): (usize, &TermPart)| match term.agreeing.contains(&index) {
+    let (roles, first, mut found) =
+        (Vec::from_iter(words.iter().map(|word| TermWord::of(word, scheme))), (position - start) as usize, None);
+    Phrases::new(scheme).each(&roles, |term| {
+        let is_spelled = |(index, part): (usize, &TermPart)| match term.inflects(index, &roles) {
+            true if scheme == TagScheme::Universal && (index == term.head || roles[index].inflects()) => {
+                part.form == words[index].lemma || part.lemmas.iter().any(|lemma| lemma == words[index].lemma)
+            }
+            true if scheme == TagScheme::Universal => part.form == words[index].form,
             // The dictionary may list the term in the plural.
             true if index == term.head => {
                 part.form == words[index].nominative(roles[term.head])

@@ -64,7 +64,7 @@ impl Matcher<'_> {
     pub fn find_all(&self, words: &[QueryWord]) -> Result<Vec<Matches>> {
         let mut analyser = Analyser::new(self.snapshot.lexicons.clone());
         analyser.analyse(&Vec::from_iter(words.iter().map(|word| word.written.as_str())).join(" "), Some(self.lang));
-        let is_tagged = self.snapshot.lexicons.of(Some(self.lang)).is_built_in();
+        let is_tagged = self.snapshot.lexicons.of(Some(self.lang)).has_tagger();
         let has_context = is_tagged && words.len() > 1 && analyser.settings.len() == words.len();
         words.iter().enumerate().map(|(at, word)| self.find(word, has_context.then(|| analyser.head(at)))).collect()
     }
@@ -174,7 +174,7 @@ impl Matcher<'_> {
             );
         }
         if way != MatchMode::Exact && !is_stop_word {
-            let is_word = lexicon.facts(form, &own[0]).is_listed;
+            let is_word = lexicon.lists(form);
             let spellings = if is_word { lexicon.with_diacritics(form) } else { self.spellings(form, lang, lexicon)? };
             for spelling in spellings {
                 let (most, worth) = if is_word { (1, RELATED) } else { (usize::MAX, INFLECTED) };

@@ -91,7 +91,7 @@ pub struct Sketcher<'a> {
 
 impl<'a> Sketcher<'a> {
     pub fn new(snapshot: &'a Snapshot, dictionary: &'a Dictionary, options: &SketchOptions) -> Result<Self> {
-        let grammar = dictionary.grammar(options.grammar.as_deref())?;
+        let grammar = dictionary.grammar(snapshot, options.grammar.as_deref())?;
         let counted = TopOptions {
             unit: Some(Unit::Lemma),
             sources: options.sources.clone(),

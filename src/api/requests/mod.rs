@@ -5,6 +5,7 @@
 
 pub mod building;
 pub mod dictionary;
+pub mod languages;
 pub mod parts;
 pub mod queries;
 pub mod searching;
@@ -76,6 +77,8 @@ pub static DEFINITIONS: &[Definition] = definitions! {
     "compare": summaries::Compare => [crate::Comparison],
     "status": summaries::Status => [crate::Status],
     "urls": summaries::Urls => [crate::AddressRow],
+    "languages": languages::Languages => [crate::LanguageSupport],
+    "train": languages::Train => [],
     "build": building::Build => [],
     "extract": building::Extract => [],
     "set_fields": building::SetFields => [],

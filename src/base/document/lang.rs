@@ -35,6 +35,19 @@ impl Lang {
         }
     }
 
+    /// Its name in English.
+    pub fn name(self) -> &'static str {
+        let known =
+            isolang::Language::from_639_1(self.as_str()).or_else(|| isolang::Language::from_639_3(self.as_str()));
+        known.map_or("", |known| known.to_name())
+    }
+
+    /// The languages that have a code of two letters, in the order of their codes.
+    pub fn with_short_codes() -> impl Iterator<Item = Self> {
+        let codes = itertools::iproduct!(b'a'..=b'z', b'a'..=b'z').map(|(a, b)| Self::of_short_code([a, b]));
+        codes.filter(|&lang| Self::parse(lang.as_str()) == Some(lang))
+    }
+
     pub fn as_str(&self) -> &str {
         let len = if self.0[2] == 0 { 2 } else { 3 };
         std::str::from_utf8(&self.0[..len]).unwrap_or_default()

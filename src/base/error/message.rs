@@ -33,6 +33,8 @@ pub enum Advice {
     NameEncoding,
     GiveStopWords,
     GiveLexicon(Lang),
+    GivePackOrLexicon(Lang),
+    GivePackAgain,
     GiveFieldsAgain,
     GiveAnnotatedText,
     GiveInputs,
@@ -93,11 +95,16 @@ impl Advice {
             Self::See(OptionName(name)) => &format!("see [[{name}]]"),
             Self::NameColumns { word, count } => &format!("name the columns, as in [[columns={word},{count}]]"),
             Self::GiveLexicon(lang) => &format!("give its file to [[build: lang={lang} lexicon=FILE]]"),
+            Self::GivePackOrLexicon(lang) => &format!(
+                "`freqdict train` makes a pack for [[build: pack=FILE]] from a treebank, or give a table of forms to \
+                 [[build: lang={lang} lexicon=FILE]]"
+            ),
+            Self::GivePackAgain => "give its file to [[build: pack=FILE]] again",
             Self::GiveFieldsAgain => "give that table to [[fields: from=FILE]] again, or go back to a backup",
             Self::NameEncoding => "name its encoding with [[encoding]], or save it again as UTF-8",
             Self::GiveStopWords => "give yours with [[exclude_words]]",
             Self::GiveAnnotatedText => {
-                "that language has no tagger here, so tag the text with UDPipe, Stanza or spaCy, and build from the CoNLL-U"
+                "`freqdict train` makes a tagger for [[build: pack=FILE]] from a treebank, or build from tagged CoNLL-U"
             }
             Self::GiveInputs => "give addresses, files or [[seeds=FILE]]",
             Self::BuildCorpus => "make one with `freqdict build`, or name another folder with [[corpus]]",

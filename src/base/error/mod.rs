@@ -37,7 +37,7 @@ pub enum ErrorKind {
     Unreachable,
     /// There are no words to work with.
     NoWords,
-    /// A word list could not be understood.
+    /// A word list, a grammar, a treebank or a pack could not be understood.
     BadList,
 }
 
@@ -65,6 +65,8 @@ pub enum Failure {
     DamagedFields { url: String },
     #[error("the stored lexicon is damaged")]
     DamagedLexicon(Lang),
+    #[error("the stored pack for {0} is damaged")]
+    DamagedPack(String),
     #[error(
         "the corpus is damaged ({damage}), {} {}; `freqdict check` says what to do",
         if *is_copied { "and so is its copy in" } else { "so it has not replaced the earlier backup in" },
@@ -129,6 +131,12 @@ impl Lang {
         })
     }
 
+    pub fn is_not_countable(self) -> Failure {
+        Failure::Usage(
+            phrase!("{lang} is written without spaces between words, which freqdict cannot count", lang = self).into(),
+        )
+    }
+
     pub fn lacks_tags(self, what: &'static str) -> Failure {
         Failure::Usage(Message::advising(
             phrase!("the corpus's words in {lang} have no {what}", lang = self, what = Phrase::from(what)),
@@ -139,7 +147,7 @@ impl Lang {
     pub fn lacks_lexicon(self, for_what: &'static str) -> Failure {
         Failure::Usage(Message::advising(
             phrase!("{what} need a lexicon, and {lang} has none", what = Phrase::from(for_what), lang = self),
-            Advice::GiveLexicon(self),
+            Advice::GivePackOrLexicon(self),
         ))
     }
 }
@@ -154,6 +162,7 @@ impl Failure {
                 | Self::DamagedText { .. }
                 | Self::DamagedFields { .. }
                 | Self::DamagedLexicon(_)
+                | Self::DamagedPack(_)
                 | Self::Index(_)
                 | Self::Mismatch
         );
@@ -176,6 +185,7 @@ impl Failure {
             Self::DamagedText { .. } => Some(Advice::MendText),
             Self::DamagedFields { .. } => Some(Advice::GiveFieldsAgain),
             Self::DamagedLexicon(lang) => Some(Advice::GiveLexicon(*lang)),
+            Self::DamagedPack(_) => Some(Advice::GivePackAgain),
             Self::Index(_) | Self::Mismatch => Some(Advice::RebuildIndex),
             Self::Unreachable(_) => Some(Advice::TryDemo),
             Self::Listen { .. } => Some(Advice::ChooseAnotherPort),
@@ -256,6 +266,7 @@ impl Error {
             | Failure::DamagedText { .. }
             | Failure::DamagedFields { .. }
             | Failure::DamagedLexicon(_)
+            | Failure::DamagedPack(_)
             | Failure::DamagedOriginal { .. }
             | Failure::Index(_)
             | Failure::Mismatch => ErrorKind::Storage,

@@ -34,6 +34,7 @@ use crate::base::document::{Reason, Skip};
 use crate::base::error::{Failure, Result};
 use crate::base::phrase::{Phrase, phrase};
 use crate::collect::crawl::DemoServer;
+use crate::language::{Language, Lexicon};
 use crate::store::corpus::{Revisit, Settings, Store, Writer, address_of, now};
 use import::Import;
 use inputs::{RunInputs, input_address};
@@ -70,6 +71,7 @@ pub fn build(
     let turns_research_off = writer.settings()?.crawl.research && !work.settings.crawl.research;
     let replaces_demo = work.starts_afresh && writer.settings()?.is_demo;
     let mut notices = adopt(&mut writer, &mut work, options)?;
+    unpack_in_background(&work.settings);
     let mut run = Run::new(&mut writer, options, observer, work.threads, replaces_demo)?;
     let verdict = perform(&mut run, work, &mut notices)?;
     if options.sync && (options.refresh || options.older_than.is_some()) {
@@ -120,6 +122,14 @@ pub fn build(
     })
 }
 
+/// Has the built-in pack of a corpus's only language unpacked while the first documents are read.
+fn unpack_in_background(settings: &Settings) {
+    if let Some(Lexicon::Trained(pack, _)) = settings.languages.only().map(|lang| Language::of(lang).lexicon()) {
+        // If no thread can be started, the first paragraph unpacks it.
+        let _ = std::thread::Builder::new().spawn(|| _ = pack.model());
+    }
+}
+
 /// Stores the run's settings, and its inputs as unfinished. Returns notices of what has changed.
 fn adopt(writer: &mut Writer, work: &mut ResolvedBuild, options: &BuildOptions) -> Result<Vec<Phrase>> {
     let before = writer.settings()?;
@@ -144,6 +154,7 @@ fn adopt(writer: &mut Writer, work: &mut ResolvedBuild, options: &BuildOptions) 
     if (&before.languages, before.dedup) != (&work.settings.languages, work.settings.dedup) {
         writer.derive_again()?;
     }
+    work.packs.drain(..).try_for_each(|pack| writer.set_pack(&pack))?;
     if let Some((lang, lexicon, note)) = work.lexicon.take() {
         writer.set_lexicon(lang, &lexicon)?;
         notices.push(note.into());

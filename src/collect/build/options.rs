@@ -54,6 +54,9 @@ pub struct ReadOptions {
     /// Lines of a form, its lemma and perhaps its tag, for the one language that is named. It corrects a built-in lexicon.
     #[arg(long, value_name = "FILE", help_heading = "Reading")]
     pub lexicon: Option<PathBuf>,
+    /// A language's tagger and lemmas, as `freqdict train` makes them. A corpus keeps a copy, and tags all its text with it.
+    #[arg(long = "pack", value_name = "FILE", help_heading = "Reading")]
+    pub packs: Vec<PathBuf>,
     /// The wait between two requests to a host; one second by default, and robots.txt may raise it.
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Crawling")]
     pub delay: Option<Duration>,
@@ -75,6 +78,13 @@ pub struct ReadOptions {
     /// How many threads work at once. By default there is one for each core.
     #[arg(long, value_name = "N", help_heading = "Reading")]
     pub threads: Option<usize>,
+}
+
+impl ReadOptions {
+    /// Whether they say how words are to be analysed. That alone is work for a corpus that exists.
+    pub(super) fn changes_analysis(&self) -> bool {
+        self.lexicon.is_some() || !self.packs.is_empty()
+    }
 }
 
 /// What to build. A setting that is left unset keeps the value that the corpus has stored for its crawl, or for that input.

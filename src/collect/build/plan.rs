@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
+use itertools::Itertools;
 use url::Url;
 
 use super::inputs::RunInputs;
@@ -11,14 +13,16 @@ use super::{BuildOptions, Plan, ReadOptions};
 use crate::base::document::Lang;
 use crate::base::error::{Advice, At, Failure, Message, Result};
 use crate::base::files::real_path;
-use crate::base::phrase::phrase;
+use crate::base::phrase::{phrase, remark};
 use crate::collect::crawl::{CrawlJob, DEFAULT_DELAY, DEFAULT_TIMEOUT, DemoServer, Filters, find_browser, seeds};
 use crate::collect::input;
 use crate::formats::extract::TextScope;
 use crate::formats::extract::annotated::Columns;
 use crate::formats::lists::read_lexicon;
+use crate::formats::pack::read_pack;
 use crate::language::Language;
 use crate::language::UserLexicon;
+use crate::language::trained::TrainedPack;
 use crate::store::corpus::{CrawlSettings, InputOptions, Languages, ReadSettings, Settings, Store, address_of};
 
 /// The budget of a crawl of the built-in start list, which would otherwise take months.
@@ -45,6 +49,7 @@ pub struct ResolvedBuild {
     pub crawl_job: Option<CrawlJob>,
     /// The user's lexicon: its language, its entries, and a note of how its file was read.
     pub lexicon: Option<(Lang, UserLexicon, String)>,
+    pub packs: Vec<Arc<TrainedPack>>,
     pub threads: usize,
 }
 
@@ -124,19 +129,39 @@ fn code(given: Option<&str>) -> Result<Option<String>> {
     given.map(|code| Ok(Lang::from_option(code)?.to_string())).transpose()
 }
 
-/// The language among these that `--lexicon` is meant for: the only one that has no built-in lexicon, or if all
-/// have one, the only language.
+/// The language among these that `--lexicon` is meant for: the only one that has no built-in lexicon, or if all have one,
+/// the only one other than Polish, or the only one at all.
 pub fn lexicon_language<'a>(codes: impl Iterator<Item = &'a String>) -> Result<Lang> {
-    let unclear =
-        || Failure::Usage(Message::about("lexicon", "is for one language; name it with [[lang]] or [[assume_lang]]"));
     let (all, codes): (Vec<_>, Vec<_>) = codes.partition(|code| code.eq_ignore_ascii_case(Languages::ALL));
     let languages = codes.into_iter().map(|code| Lang::from_option(code)).collect::<Result<BTreeSet<_>>>()?;
-    let (tagged, untagged): (Vec<_>, Vec<_>) = languages.into_iter().partition(|&lang| Language::of(lang).is_tagged());
-    match (&untagged[..], &tagged[..]) {
-        ([only], _) | ([], [only]) => Ok(*only),
-        ([], []) if all.is_empty() => Ok(Language::DEFAULT),
-        _ => Err(unclear()),
+    match languages.into_iter().min_set_by_key(|&lang| (Language::of(lang).is_tagged(), lang == Language::DEFAULT))[..]
+    {
+        [only] => Ok(only),
+        [] if all.is_empty() => Ok(Language::DEFAULT),
+        _ => Err(Failure::Usage(Message::about(
+            "lexicon",
+            "is for one language; name it with [[lang]] or [[assume_lang]]",
+        ))),
     }
+}
+
+/// Reads the packs of a run. If the run names its languages, each pack must be for one of them.
+pub fn read_packs(options: &ReadOptions, languages: &[String]) -> Result<Vec<Arc<TrainedPack>>> {
+    let packs = options.packs.iter().map(|path| read_pack(path)).collect::<Result<Vec<_>>>()?;
+    let named = Vec::from_iter(languages.iter().chain(&options.assume_lang));
+    let means = |code: &&String, lang| code.eq_ignore_ascii_case(Languages::ALL) || Lang::parse(code) == Some(lang);
+    let languages = || packs.iter().map(|pack| pack.lang);
+    if let Some(lang) = languages().find(|&lang| !named.is_empty() && !named.iter().any(|code| means(code, lang))) {
+        return Err(pack_of_other_language(lang, &named.iter().join(", ")));
+    }
+    match languages().duplicates().next() {
+        Some(lang) => Err(Failure::Usage(Message::about("pack", remark!("is given twice for {lang}", lang)))),
+        None => Ok(packs),
+    }
+}
+
+pub fn pack_of_other_language(lang: Lang, named: &str) -> Failure {
+    Failure::Usage(Message::about("pack", remark!("is for {lang}, and the text is to be in {named}", lang, named)))
 }
 
 fn proxy_address(written: &str) -> Result<Url> {
@@ -189,7 +214,7 @@ impl ResolvedBuild {
         // A corpus from which all was removed is not new: it keeps its settings, and what can be restored.
         let has_had_documents = store.map(Store::last_document).transpose()?.unwrap_or(0) > 0;
         let keeps_to_stored = refreshes || options.steering.only_stored_crawl;
-        let corrects_demo = stored.is_demo && options.read.lexicon.is_some() && !has_inputs;
+        let corrects_demo = stored.is_demo && options.read.changes_analysis() && !has_inputs;
         let is_demo = options.demo || corrects_demo || (stored.is_demo && keeps_to_stored && !has_inputs);
         if is_demo && (has_inputs || proxy.is_some()) {
             return Err(Failure::Usage(Message::about("demo", "takes no inputs and no proxy")));
@@ -214,11 +239,14 @@ impl ResolvedBuild {
             false if options.steering.only_stored_crawl => RunInputs::default(),
             false => RunInputs::unfinished(known),
         };
-        let tables =
-            [&options.read.lexicon, &options.seeds].into_iter().flatten().filter_map(|path| real_path(path).ok());
-        settings.tables.extend(tables.map(|path| address_of(&path)));
+        let tables = [&options.read.lexicon, &options.seeds].into_iter().flatten().chain(&options.read.packs);
+        settings.tables.extend(tables.filter_map(|path| real_path(path).ok()).map(|path| address_of(&path)));
+        let packs = read_packs(&options.read, &options.languages)?;
+        let of_packs = packs.iter().map(|pack| pack.lang.to_string());
+        let languages = Vec::from_iter(options.languages.iter().cloned().chain(of_packs));
+        let named = Vec::from_iter(languages.iter().chain(&options.read.assume_lang));
         let before = (settings.crawl.clone(), settings.languages.clone());
-        keep_languages(&mut settings.languages, options)?;
+        keep_languages(&mut settings.languages, &named)?;
         settings.dedup = options.dedup.unwrap_or(settings.dedup);
 
         let is_new = !has_had_documents && settings.crawl.starts.is_empty() && !inputs.has_unfinished;
@@ -231,7 +259,7 @@ impl ResolvedBuild {
         }
         let mut crawl_job = None;
         // Correcting a corpus's lemmas is no reason to go on with its crawl.
-        let only_corrects = options.read.lexicon.is_some() && has_had_documents && !refreshes;
+        let only_corrects = options.read.changes_analysis() && has_had_documents && !refreshes;
         if !starts.is_empty() || (!has_inputs && !only_corrects && !settings.crawl.starts.is_empty()) {
             let crawl = &mut settings.crawl;
             apply_crawling(crawl, options, &starts, is_demo)?;
@@ -250,17 +278,18 @@ impl ResolvedBuild {
                 has_new_settings: (&settings.crawl, &settings.languages) != (&before.0, &before.1),
             });
         }
-        check_identifiable(options, &inputs, &settings)?;
+        check_identifiable(options, &languages, &inputs, &settings)?;
         let lexicon = options.read.lexicon.as_deref().map(|path| {
-            let named: Vec<&String> = options.languages.iter().chain(&options.read.assume_lang).collect();
             let lang = if named.is_empty() {
                 lexicon_language(settings.languages.0.iter())
             } else {
-                lexicon_language(named.into_iter())
+                lexicon_language(named.iter().copied())
             }?;
-            read_lexicon(path, lang).map(|(lexicon, note)| (lang, lexicon, note))
+            let has_pack = |store: &Store| store.lexicons().is_ok_and(|stored| stored.packs.contains_key(&lang));
+            let has_pack = packs.iter().any(|pack| pack.lang == lang) || store.is_some_and(has_pack);
+            read_lexicon(path, lang, has_pack).map(|(lexicon, note)| (lang, lexicon, note))
         });
-        Ok(Self { lexicon: lexicon.transpose()?, settings, starts_afresh, inputs, crawl_job, threads })
+        Ok(Self { lexicon: lexicon.transpose()?, packs, settings, starts_afresh, inputs, crawl_job, threads })
     }
 
     pub fn plan(&self, options: &BuildOptions) -> Plan {
@@ -315,17 +344,15 @@ impl ResolvedBuild {
 
 /// Adds the languages that were named. A corpus only ever gains languages, so that no option left out or mistyped can
 /// hide its words.
-fn keep_languages(kept: &mut Languages, options: &BuildOptions) -> Result<()> {
-    for given in options.languages.iter().chain(&options.read.assume_lang) {
+fn keep_languages(kept: &mut Languages, named: &[&String]) -> Result<()> {
+    for given in named {
         if given.eq_ignore_ascii_case(Languages::ALL) {
             kept.0.insert(Languages::ALL.to_owned());
             continue;
         }
         let lang = Lang::from_option(given)?;
         if crate::language::is_unspaced(lang) {
-            return Err(Failure::Usage(
-                phrase!("{lang} is written without spaces between words, which freqdict cannot count", lang).into(),
-            ));
+            return Err(lang.is_not_countable());
         }
         kept.0.insert(lang.to_string());
     }
@@ -338,15 +365,17 @@ fn keep_languages(kept: &mut Languages, options: &BuildOptions) -> Result<()> {
 }
 
 /// Refuses a language that cannot be identified, since all of its text would be taken for other languages.
-fn check_identifiable(options: &BuildOptions, run: &RunInputs, settings: &Settings) -> Result<()> {
+fn check_identifiable(
+    options: &BuildOptions,
+    languages: &[String],
+    run: &RunInputs,
+    settings: &Settings,
+) -> Result<()> {
     let readings = run.inputs.iter().map(|input| &input.options.reading).chain([&settings.crawl.reading]);
     let assumed = Vec::from_iter(readings.filter_map(ReadSettings::assumed_lang));
-    let only_corrects = options.read.lexicon.is_some() && options.read.inputs.is_empty();
-    let mut named = options
-        .languages
-        .iter()
-        .filter(|code| !code.eq_ignore_ascii_case(Languages::ALL))
-        .filter_map(|code| Lang::parse(code));
+    let only_corrects = options.read.changes_analysis() && options.read.inputs.is_empty();
+    let mut named =
+        languages.iter().filter(|code| !code.eq_ignore_ascii_case(Languages::ALL)).filter_map(|code| Lang::parse(code));
     match named.find(|lang| !only_corrects && !crate::language::can_identify(*lang) && !assumed.contains(lang)) {
         Some(lang) => Err(Failure::Usage(
             phrase!(

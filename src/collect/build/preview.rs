@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::ReadOptions;
-use super::plan::{Inputs, apply_reading, lexicon_language};
+use super::plan::{Inputs, apply_reading, lexicon_language, read_packs};
 use super::read::{read, workers};
 use super::run::TICK;
 use crate::base::document::{Body, Capture, Format, Origin, Paragraph, RawDocument, Reason, Skip};
@@ -20,6 +20,7 @@ use crate::collect::input::{Files, Item, LocalJob, WalkEvent};
 use crate::formats::extract::{html, read_page};
 use crate::formats::lists::read_lexicon;
 use crate::language::Language;
+use crate::language::tags::universal_tag;
 use crate::language::{Analyser, Lexicons, Profile, is_unspaced, main_language};
 use crate::store::corpus::{CrawlSettings, Languages, ReadSettings, Writer};
 use crate::store::dedup::{Dedup, Digests, Fingerprint, ParagraphKey, RepeatRule};
@@ -114,6 +115,10 @@ pub struct Word {
     pub tag: Option<String>,
     /// Its part of speech, such as `noun`.
     pub pos: Option<String>,
+    /// Its part of speech in Universal Dependencies, such as `NOUN`.
+    pub upos: Option<String>,
+    /// Its features there, such as `Case=Gen|Number=Sing`.
+    pub feats: Option<String>,
 }
 
 /// A block of a page, or a paragraph of a text.
@@ -136,10 +141,13 @@ type PreviewSink<'a> = &'a mut dyn FnMut(DocumentPreview) -> ControlFlow<()>;
 
 pub fn preview(options: &ExtractOptions, show: &mut dyn FnMut(Extracted) -> ControlFlow<()>) -> Result<()> {
     let inputs = Inputs::of(&options.read)?;
-    let mut lexicons = Lexicons { stemmed: Some(Vec::new()), ..Lexicons::default() };
+    let packs = read_packs(&options.read, &[])?.into_iter().map(|pack| (pack.lang, pack)).collect();
+    let mut lexicons = Lexicons { packs, skips_stems: true, ..Lexicons::default() };
     if let Some(path) = &options.read.lexicon {
-        let lang = lexicon_language(options.read.assume_lang.iter())?;
-        lexicons.given.insert(lang, Arc::new(read_lexicon(path, lang)?.0));
+        let named =
+            Vec::from_iter(lexicons.packs.keys().map(ToString::to_string).chain(options.read.assume_lang.clone()));
+        let lang = lexicon_language(named.iter())?;
+        lexicons.given.insert(lang, Arc::new(read_lexicon(path, lang, lexicons.packs.contains_key(&lang))?.0));
     }
     let mut analyser = Analyser::new(lexicons);
     let show = &mut |(mut extracted, paragraphs, digests): DocumentPreview| {
@@ -284,7 +292,9 @@ fn words(paragraph: &Paragraph, analyser: &mut Analyser) -> Vec<Word> {
     let word = |(at, token)| {
         let (lemma, label) =
             (has_lemmas.then(|| analyser.head(at).to_owned()), analyser.label(analyser.analyses[at].label));
-        Word { form: words.form(token).to_owned(), lemma, tag: known(label.tag), pos: known(label.part_of_speech) }
+        let [tag, pos, upos, feats] =
+            [label.tag, label.part_of_speech, universal_tag(label), label.features()].map(known);
+        Word { form: words.form(token).to_owned(), lemma, tag, pos, upos, feats }
     };
     counted.map(word).collect()
 }

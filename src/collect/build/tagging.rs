@@ -1,10 +1,14 @@
 //! Tags texts that a program holds in memory, and tells where each token stands in them.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use crate::base::document::{Lang, Paragraph};
 use crate::base::error::Result;
-use crate::language::{Analyser, Language, Lexicons, clean};
+use crate::language::tags::universal_tag;
+use crate::language::trained::TrainedPack;
+use crate::language::{Analyser, Lexicons, clean};
 
 /// One token of one text.
 #[derive(Serialize)]
@@ -22,6 +26,8 @@ pub struct TaggedToken {
     pub lemma: Option<String>,
     pub tag: Option<String>,
     pub pos: Option<String>,
+    pub upos: Option<String>,
+    pub feats: Option<String>,
 }
 
 /// A line as the tokeniser needs it, with the way back to the text that it came from.
@@ -64,11 +70,20 @@ impl<'a> CleanLine<'a> {
 }
 
 /// Gives `visit` every token of each text. Each line is a paragraph.
-pub fn tag<'a>(texts: impl Iterator<Item = &'a str>, lang: Lang, mut visit: impl FnMut(TaggedToken)) -> Result<()> {
-    if !Language::of(lang).is_tagged() {
+pub fn tag<'a>(
+    texts: impl Iterator<Item = &'a str>,
+    lang: Lang,
+    pack: Option<Arc<TrainedPack>>,
+    mut visit: impl FnMut(TaggedToken),
+) -> Result<()> {
+    if let Some(pack) = pack.as_ref().filter(|pack| pack.lang != lang) {
+        return Err(super::plan::pack_of_other_language(pack.lang, lang.as_str()));
+    }
+    let lexicons = Lexicons { packs: pack.map(|pack| (pack.lang, pack)).into_iter().collect(), ..Lexicons::default() };
+    if !lexicons.of(Some(lang)).has_tagger() {
         return Err(lang.lacks_tags("tags"));
     }
-    let mut analyser = Analyser::new(Lexicons::default());
+    let mut analyser = Analyser::new(lexicons);
     let known = |text: &str| (!text.is_empty()).then(|| text.to_owned());
     for (row, text) in texts.enumerate() {
         crate::base::stop::check()?;
@@ -83,11 +98,31 @@ pub fn tag<'a>(texts: impl Iterator<Item = &'a str>, lang: Lang, mut visit: impl
                 let (words, label) = (&analyser.words, analyser.label(found.label));
                 let word = found.index.filter(|&index| words.tokens()[index].is_word);
                 let texts = word.map(|index| {
-                    [words.form(&words.tokens()[index]), analyser.head(index), label.tag, label.part_of_speech]
+                    let form = words.form(&words.tokens()[index]);
+                    [
+                        form,
+                        analyser.head(index),
+                        label.tag,
+                        label.part_of_speech,
+                        universal_tag(label),
+                        label.features(),
+                    ]
                 });
-                let ([form, lemma, tag, pos], spelling) =
+                let ([form, lemma, tag, pos, upos, feats], spelling) =
                     (texts.unwrap_or_default().map(known), characters[start..end].iter().collect());
-                visit(TaggedToken { row, start, end, spelling, is_word: word.is_some(), form, lemma, tag, pos });
+                visit(TaggedToken {
+                    row,
+                    start,
+                    end,
+                    spelling,
+                    is_word: word.is_some(),
+                    form,
+                    lemma,
+                    tag,
+                    pos,
+                    upos,
+                    feats,
+                });
             });
         }
     }
@@ -102,7 +137,7 @@ mod tests {
     fn a_token_is_found_where_it_was_written_however_cleaning_changed_it() {
         let texts = ["Ala  ma\r\n\n\u{feff}„z\u{307}o\u{301}łwia”, ko\u{ad}ta i 2 ﬁgi.", "", "😀Tak"];
         let mut found = Vec::new();
-        tag(texts.into_iter(), Language::DEFAULT, |token| found.push(token)).unwrap();
+        tag(texts.into_iter(), crate::language::Language::DEFAULT, None, |token| found.push(token)).unwrap();
         let words =
             Vec::from_iter(found.iter().filter_map(|token| Some((token.form.as_deref()?, token.spelling.as_str()))));
         let expected = [

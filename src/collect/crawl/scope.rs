@@ -11,7 +11,7 @@ use super::guard::AddressGuard;
 use crate::base::document::{Lang, Reason, site_of};
 use crate::base::error::{Failure, Message, Result};
 use crate::base::phrase::phrase;
-use crate::language::{Profile, Words, clean, without_diacritics};
+use crate::language::{Profile, Stemmer, Words, clean, without_diacritics};
 use crate::store::corpus::{AddressState, CrawlSettings, Scope};
 
 /// The regular expressions of the options `include` and `exclude`.
@@ -146,7 +146,7 @@ pub struct Topic(Vec<String>);
 
 impl Topic {
     pub fn new(words: &str, lang: Option<Lang>) -> Self {
-        let (profile, stemmer) = (Profile::of(lang), lang.and_then(Profile::stemmer));
+        let (profile, stemmer) = (Profile::of(lang), lang.and_then(Stemmer::of));
         let stem = |word: &str| {
             let stem = stemmer.as_ref().map(|stemmer| stemmer.stem(word)).filter(|stem| stem.chars().count() >= 3);
             without_diacritics(stem.as_deref().unwrap_or(word))

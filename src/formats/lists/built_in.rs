@@ -13,13 +13,27 @@ pub struct BuiltInList {
     /// Where it was published.
     pub credit: &'static str,
     #[serde(skip)]
-    pub(super) csv: &'static str,
+    pub(super) file: &'static [u8],
 }
 
 const ZARZYCZNY: &str =
     "B. Zarzyczny, Budowa słownika frekwencyjnego na bazie polskojęzycznych stron internetowych, AGH 2004, table 4.1";
 const KWJP: &str = "Counted by freqdict in KWJP½M, Korpus Współczesnego Języka Polskiego, IPI PAN (CC BY 4.0)";
 const ELTEC: &str = "Counted by freqdict in ELTeC-pol, COST Action 16204 (CC BY 4.0)";
+const WORDFREQ: &str = "wordfreq 3.1.1, by Robyn Speer (CC BY-SA 4.0), with data from Wikipedia, OpenSubtitles, SUBTLEX (by \
+    Marc Brysbaert and others, freely available), NewsCrawl, GlobalVoices, Google Books Ngrams, OSCAR, Twitter and Reddit";
+
+macro_rules! of_wordfreq {
+    ($lang:literal, $description:literal) => {
+        BuiltInList {
+            name: concat!($lang, "-general"),
+            lang: $lang,
+            description: $description,
+            credit: WORDFREQ,
+            file: include_bytes!(concat!("../../../dictionaries/", $lang, "/", $lang, "-general.msgpack.gz")),
+        }
+    };
+}
 
 macro_rules! list {
     ($folder:literal, $name:literal, $credit:ident, $description:literal) => {
@@ -28,7 +42,7 @@ macro_rules! list {
             lang: "pl",
             description: $description,
             credit: $credit,
-            csv: include_str!(concat!("../../../dictionaries/", $folder, "/", $name, ".csv")),
+            file: include_bytes!(concat!("../../../dictionaries/", $folder, "/", $name, ".csv")),
         }
     };
 }
@@ -42,4 +56,7 @@ pub const BUILT_IN: &[BuiltInList] = &[
     list!("pl", "pl-general-lemmas", KWJP, "All lemmas in the same"),
     list!("pl", "pl-novels", ELTEC, "Top 50,000 forms in a hundred novels of 1840-1920"),
     list!("pl", "pl-novels-lemmas", ELTEC, "Top 20,000 lemmas in the same"),
+    of_wordfreq!("en", "General English: forms that occur once in ten million words or more"),
+    of_wordfreq!("de", "General German: forms that occur once in ten million words or more"),
+    of_wordfreq!("tr", "General Turkish: forms that occur once in a million words or more"),
 ];

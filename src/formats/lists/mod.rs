@@ -23,7 +23,7 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 pub use built_in::{BUILT_IN, BuiltInList};
-pub use lexicon::read_lexicon;
+pub use lexicon::{read_lexicon, read_training_lexicon};
 pub use records::{Record, read_records};
 pub use sheet::{parquet_part, read_parquet};
 pub use synonyms::Synonyms;
@@ -152,7 +152,7 @@ impl ListReader<'_> {
     fn table(&self, path: &Path) -> Result<(ParsedList, String, Option<&'static str>)> {
         let built_in = BUILT_IN.iter().find(|list| path == Path::new(list.name)).filter(|_| !path.exists());
         let (bytes, encoding, columns) = match built_in {
-            Some(list) => (list.csv.as_bytes().to_vec(), None, None),
+            Some(list) => (list.file.to_vec(), None, None),
             None if path.exists() || path == Path::new(sheet::STANDARD_INPUT) => {
                 (sheet::bytes(&parquet_part(path)?)?, self.encoding, self.columns)
             }

@@ -1,41 +1,51 @@
 //! One paragraph goes in, and its tokens come out with their sentences, heads and labels.
 //!
-//! Each form is looked up once and then remembered, so most tokens cost one hash lookup, and in Polish their tagging.
+//! Each form is looked up once and then remembered, so most tokens cost one hash lookup, and their tagging.
 
 use std::ops::Range;
 
 use compact_str::CompactString;
 use foldhash::HashMap;
 
-use super::labels::{COMPOUND_ADJECTIVE, DIGITS, Label, Labels, MARK, NO_LABEL, OTHER_NON_WORD};
-use super::{Lexicon, Lexicons, UserLexicon};
+use super::correction::Correction;
+use super::labels::{Label, Labels, MARK, NO_LABEL, POLISH_MARK};
+use super::polish::{PolishAnalyser, PolishForm};
+use super::trained::TrainedAnalyser;
+use super::{Lexicon, Lexicons};
 use crate::base::document::{AnnotatedToken, Lang, Paragraph};
 use crate::language::forms::Forms;
-use crate::language::polish::tagger::network::NETWORK;
-use crate::language::polish::tagger::{Choice, Tagger, Tokens, Word};
-use crate::language::polish::{self, Evidence, POLISH};
+use crate::language::polish::universal::{AUXILIARIES, Role, is_auxiliary, universal_tag};
 use crate::language::sentences::{AroundDot, SentenceStart, find_sentences};
-use crate::language::setting::{TokenSetting, find_settings};
+use crate::language::setting::{TokenSetting, Tokens, find_settings};
 use crate::language::tags::{given_part_of_speech, nkjp_part_of_speech};
-use crate::language::{Profile, Strings, Words};
+use crate::language::{Profile, Strings, Words, polish};
 
 /// The most heads that an analyser caches: some 50 MB with their forms.
 const REMEMBERED: usize = 520_000;
 
 /// What is remembered of a form.
 #[derive(Clone, Copy, Default)]
-struct CachedForm {
-    /// The number of its first head. The others follow it.
-    head: u32,
+pub(super) struct CachedForm {
+    /// The number of its first head. In Polish, the others follow it.
+    pub head: u32,
     /// The label that a user's lexicon gives it.
     label: u32,
-    word: Word,
-    /// How far after the first head the form itself stands, for a guessed word that turns out to be its own lemma.
-    own_lemma: u8,
     /// Whether a user has given its lemma, so that the tagger chooses only its tag.
-    is_corrected: bool,
-    /// Whether it begins as `biało-zielony` does.
-    is_compound: bool,
+    pub is_corrected: bool,
+    pub polish: PolishForm,
+    /// Its number in a trained tagger.
+    pub trained: u32,
+}
+
+/// What a tagger's adapter is given of a paragraph, and what it fills in.
+pub(super) struct Tagging<'a> {
+    pub tokens: Tokens<'a>,
+    pub profile: &'a Profile,
+    pub forms: &'a [CachedForm],
+    pub heads: &'a mut Strings,
+    pub labels: &'a mut Labels,
+    pub sentence_starts: &'a mut Vec<SentenceStart>,
+    pub analyses: &'a mut [Analysis],
 }
 
 /// The head and the label of one token, by their numbers.
@@ -74,8 +84,11 @@ pub struct Analyser {
     no_words: Forms<CachedForm>,
     /// The heads that annotations have given, by the form's first head and the lemma.
     given_heads: HashMap<(u32, CompactString), u32>,
-    /// The tagger, which is made at the first paragraph that needs it.
-    tagger: Option<Tagger>,
+    /// The labels of the Polish tags that annotations have given, by the tag, its part of speech and the word's role.
+    converted: HashMap<(CompactString, &'static str, u8), u32>,
+    /// Each tagger is made at the first paragraph that needs it.
+    polish: Option<PolishAnalyser>,
+    trained: HashMap<Option<Lang>, TrainedAnalyser>,
     round: u32,
 }
 
@@ -118,19 +131,23 @@ impl Analyser {
     }
 
     fn analyse_as(&mut self, text: &str, lang: Option<Lang>, annotation: &[AnnotatedToken]) {
-        let (profile, is_polish) = (Profile::of(lang), lang == Some(polish::LANG));
+        let (profile, has_tagger) = (Profile::of(lang), self.lexicons.of(lang).has_tagger());
         self.words.cut_as(text, profile, annotation);
         find_settings(text, &self.words, &mut self.settings);
         self.look_all_up(lang);
         self.mark_labels.clear();
         let lacks_tags = annotation.is_empty()
             || annotation.iter().any(|token| token.tag.is_empty() && token.universal_tag.is_empty());
-        if is_polish && lacks_tags {
-            self.tag(text, profile);
+        if has_tagger && lacks_tags {
+            self.tag(text, lang, profile);
         } else {
             find_sentences(text, &self.words, profile, |_| AroundDot::default(), &mut self.sentence_starts);
         }
-        let mark_label = if is_polish { MARK } else { NO_LABEL };
+        let mark_label = match has_tagger {
+            true if lang == Some(polish::LANG) => POLISH_MARK,
+            true => MARK,
+            false => NO_LABEL,
+        };
         if annotation.is_empty() {
             self.mark_labels.push(mark_label)
         } else {
@@ -140,20 +157,27 @@ impl Analyser {
 
     /// Gives each token its first head.
     fn look_all_up(&mut self, lang: Option<Lang>) {
-        if self.heads.len() > REMEMBERED {
+        if self.heads.len() > REMEMBERED || self.trained.values().any(TrainedAnalyser::is_full) {
             self.known.values_mut().chain([&mut self.no_words]).for_each(Forms::clear);
             self.given_heads.clear();
+            self.trained.clear();
             (self.heads, self.round) = (Strings::default(), self.round + 1);
         }
-        let Self { lexicons, words, heads, labels, tagger, no_words, .. } = self;
+        let Self { lexicons, words, heads, labels, polish, trained, no_words, .. } = self;
         let (lexicon, known) = (lexicons.of(lang), self.known.entry(lang).or_default());
         self.current.clear();
         self.current.extend(words.tokens().iter().map(|token| {
             let (known, lexicon) =
                 if token.is_word { (&mut *known, lexicon) } else { (&mut *no_words, Lexicon::Nothing) };
             known.get_or(words, token, |form| match lexicon {
-                Lexicon::BuiltIn(corrections) => {
-                    look_up_polish(form, corrections, polish_tagger(tagger), heads, labels)
+                Lexicon::Polish(_) => {
+                    let head = heads.len() as u32;
+                    let polish = polish.get_or_insert_default().look_up(form, heads);
+                    CachedForm { head, polish, ..CachedForm::default() }.corrected(form, lexicon, heads, labels)
+                }
+                Lexicon::Trained(..) => {
+                    let (head, trained) = (heads.push(form), trained.entry(lang).or_default().add_form());
+                    CachedForm { head, trained, ..CachedForm::default() }.corrected(form, lexicon, heads, labels)
                 }
                 Lexicon::Given(given) => {
                     let (lemma, part_of_speech) = given.find(form).unwrap_or((form, ""));
@@ -175,20 +199,17 @@ impl Analyser {
         self.analyses.extend(self.current.iter().map(|known| Analysis { head: known.head, label: known.label }));
     }
 
-    fn tag(&mut self, text: &str, profile: &Profile) {
-        let Self { words, settings, current, analyses, labels, sentence_starts, .. } = self;
-        let (tagger, tokens) = (polish_tagger(&mut self.tagger), Tokens { text, words, settings });
-        tagger.start_paragraph(tokens, current.iter().map(|known| &known.word));
-        find_sentences(text, words, profile, |token| tagger.around_dot(token), sentence_starts);
-        tagger.tag(&NETWORK, tokens, sentence_starts, |at, choice| {
-            analyses[at] = match choice {
-                Some(choice) => current[at].analysis(choice, labels),
-                None if words.form(&words.tokens()[at]).bytes().all(|byte| byte.is_ascii_digit()) => {
-                    Analysis { label: DIGITS, ..analyses[at] }
-                }
-                None => Analysis { label: OTHER_NON_WORD, ..analyses[at] },
-            }
-        });
+    fn tag(&mut self, text: &str, lang: Option<Lang>, profile: &Profile) {
+        let Self { words, settings, current, analyses, heads, labels, sentence_starts, .. } = self;
+        let tokens = Tokens { text, words, settings };
+        let tagging = Tagging { tokens, profile, forms: current, heads, labels, sentence_starts, analyses };
+        match self.lexicons.of(lang) {
+            Lexicon::Trained(pack, _) => self.trained.entry(lang).or_default().tag(pack.model(), tagging),
+            _ => self.polish.get_or_insert_default().tag(tagging),
+        }
+        for (analysis, known) in analyses.iter_mut().zip(current).filter(|(_, known)| known.is_corrected) {
+            *analysis = Correction { head: known.head, label: known.label }.applied_to(analysis.label, labels);
+        }
     }
 
     /// Lays the file's sentences, lemmas and tags over what has been worked out.
@@ -197,25 +218,30 @@ impl Analyser {
             (self.words.tokens().iter().zip(&mut self.analyses).enumerate().peekable(), Profile::of(lang));
         let (has_sentences, mut next_index) = (annotation.iter().any(|given| given.opens_sentence), 0);
         self.sentence_starts.retain(|_| !has_sentences);
-        for given in annotation {
+        for (at, given) in annotation.iter().enumerate() {
             if given.opens_sentence && given.span.start > 0 {
                 self.sentence_starts.push(SentenceStart { token: next_index, byte: given.span.start });
             }
             let own = tokens.next_if(|(_, (token, _))| token.span().start == given.span.start);
             let lemma = profile.lowered(&given.lemma);
             let tag = if given.tag.is_empty() { &given.universal_tag } else { &given.tag };
+            let of_nkjp = nkjp_part_of_speech(tag, &lemma).filter(|_| lang == Some(polish::LANG));
             let part_of_speech = match &own {
-                Some((_, (token, _))) if token.is_word => {
-                    let polish = nkjp_part_of_speech(tag, &lemma).filter(|_| lang == Some(polish::LANG));
-                    polish
-                        .or_else(|| given_part_of_speech(&given.universal_tag))
-                        .or_else(|| given_part_of_speech(tag))
-                        .unwrap_or_default()
-                }
+                Some((_, (token, _))) if token.is_word => of_nkjp
+                    .or_else(|| given_part_of_speech(&given.universal_tag))
+                    .or_else(|| given_part_of_speech(tag))
+                    .unwrap_or_default(),
                 _ => "",
             };
-            let universal = &given.universal_tag;
-            let label = (!tag.is_empty()).then(|| self.labels.number(Label { tag, part_of_speech, universal }));
+            let label = (!tag.is_empty()).then(|| match of_nkjp.filter(|_| given.universal_tag.is_empty()) {
+                Some(of_nkjp) => {
+                    let role = annotated_role(annotation, at, &lemma);
+                    *self.converted.entry((tag.as_str().into(), part_of_speech, role as u8)).or_insert_with(|| {
+                        self.labels.number(Label { tag, part_of_speech, universal: &universal_tag(tag, of_nkjp, role) })
+                    })
+                }
+                None => self.labels.number(Label { tag, part_of_speech, universal: &given.universal_tag }),
+            });
             self.mark_labels.push(label.unwrap_or(mark_label));
             let Some((index, (token, analysis))) = own else { continue };
             analysis.label = label.unwrap_or(analysis.label);
@@ -246,53 +272,25 @@ impl Analyser {
     }
 }
 
-fn polish_tagger(tagger: &mut Option<Tagger>) -> &mut Tagger {
-    tagger.get_or_insert_with(|| Tagger::new(&POLISH, NETWORK.vocabulary))
-}
-
-fn look_up_polish(
-    form: &str,
-    corrections: Option<&UserLexicon>,
-    tagger: &mut Tagger,
-    heads: &mut Strings,
-    labels: &mut Labels,
-) -> CachedForm {
-    let found = POLISH.find(form);
-    let mut known = CachedForm {
-        head: heads.len() as u32,
-        word: tagger.word(form, &found),
-        is_compound: form.contains("o-"),
-        ..CachedForm::default()
-    };
-    if let Some((lemma, given)) = corrections.and_then(|corrections| corrections.find(form)) {
-        heads.push(lemma);
-        let label = match nkjp_part_of_speech(given, lemma) {
-            Some(part_of_speech) => Label::new(given, part_of_speech),
-            None => Label::new("", given_part_of_speech(given).unwrap_or(given)),
-        };
-        return CachedForm { is_corrected: true, label: labels.number(label), ..known };
+/// The role of a token whose file gave it only a Polish tag. Such files write the lemma of a name with its capital.
+fn annotated_role(annotation: &[AnnotatedToken], at: usize, lemma: &str) -> Role {
+    let tag_at = |at: usize| annotation.get(at).map(|token| token.tag.as_str());
+    let (following, previous) = ((at + 1..).map_while(tag_at), tag_at(at.wrapping_sub(1)).unwrap_or_default());
+    if annotation[at].lemma.starts_with(char::is_uppercase) {
+        Role::Name
+    } else if AUXILIARIES.contains(&lemma) && is_auxiliary(lemma, &annotation[at].tag, following, previous) {
+        Role::Auxiliary
+    } else {
+        Role::Plain
     }
-    POLISH.lemmas(&found).for_each(|parts| _ = heads.push_with(|text| text.extend(parts)));
-    if found.evidence == Evidence::Guess {
-        known.own_lemma = (heads.push(form) - known.head) as u8;
-    }
-    known
 }
 
 impl CachedForm {
-    #[inline]
-    fn analysis(&self, choice: Choice, labels: &Labels) -> Analysis {
-        let mut label = Labels::of_polish_tag(choice.tag);
-        if self.is_compound && labels.get(label).part_of_speech == "adjective" {
-            label = COMPOUND_ADJECTIVE;
+    fn corrected(self, form: &str, lexicon: Lexicon<'_>, heads: &mut Strings, labels: &mut Labels) -> Self {
+        match lexicon.given(form).map(|given| Correction::new(given, heads, labels)) {
+            Some(Correction { head, label }) => Self { head, label, is_corrected: true, ..self },
+            None => self,
         }
-        if !self.is_corrected {
-            return Analysis { head: self.head + u32::from(choice.lemma.unwrap_or(self.own_lemma)), label };
-        }
-        // The tagger's tag stays, unless the user has given a tag, or another part of speech.
-        let Label { tag, part_of_speech, .. } = labels.get(self.label);
-        let keeps_tag = tag.is_empty() && ["", labels.get(label).part_of_speech].contains(&part_of_speech);
-        Analysis { head: self.head, label: if keeps_tag { label } else { self.label } }
     }
 }
 
@@ -369,9 +367,22 @@ mod tests {
     }
 
     #[test]
+    fn names_and_auxiliaries_have_their_own_upos() {
+        let mut analyser = Analyser::default();
+        analyser.analyse(
+            "Anna była w Łodzi, gdzie dom został zbudowany, a pies został sam i jest smutny.",
+            Some(polish::LANG),
+        );
+        let upos =
+            |token: usize| crate::language::tags::class(analyser.label(analyser.analyses[token].label).universal);
+        let expected = ["PROPN", "VERB", "PROPN", "NOUN", "AUX", "VERB", "AUX"];
+        assert_eq!([0, 1, 3, 5, 6, 10, 13].map(upos), expected);
+    }
+
+    #[test]
     fn forms_without_diacritics_reach_their_lemma() {
         assert_eq!(lemmas("Zolwie juz mialy cos robic i sie baly"), "żółw już mieć coś robić i się bać");
-        let describe = |form| Lexicon::BuiltIn(None).facts(form, form);
+        let describe = |form| Lexicon::Polish(None).facts(form, form);
         let variants =
             ["sie", "juz", "cos", "mial", "robic", "ze", "laska", "żółw"].map(|form| describe(form).variant_of);
         assert_eq!(variants.map(Option::unwrap_or_default), ["się", "już", "coś", "miał", "robić", "", "", ""]);
@@ -394,7 +405,7 @@ mod tests {
             for (at, token) in analyser.words.tokens().iter().enumerate().filter(|(_, token)| token.is_word) {
                 let (form, head) = (analyser.words.form(token), analyser.head(at));
                 assert!(head.starts_with(char::is_alphabetic) && !head.contains(' '), "{form}: {head}");
-                assert!(Lexicon::BuiltIn(None).heads(form).iter().any(|foreseen| foreseen == head), "{form}: {head}");
+                assert!(Lexicon::Polish(None).heads(form).iter().any(|foreseen| foreseen == head), "{form}: {head}");
             }
         }
     }

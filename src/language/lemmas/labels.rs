@@ -1,9 +1,13 @@
 //! Tags with their parts of speech, under numbers, so that a token carries no string.
 
+use std::sync::LazyLock;
+
 use compact_str::CompactString;
 use foldhash::HashMap;
 
 use crate::language::polish::POLISH;
+use crate::language::polish::universal::{Role, universal_tag};
+use crate::language::tags::nkjp_part_of_speech;
 
 /// What a token is, beside its lemma. Any part may be empty.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -11,7 +15,7 @@ pub struct Label<'a> {
     pub tag: &'a str,
     /// A plain name such as `noun`, or what a user's lexicon has in its place.
     pub part_of_speech: &'a str,
-    /// The UPOS and FEATS that an annotated file gave, as in `NOUN|Case=Gen`.
+    /// The UPOS and FEATS of Universal Dependencies, as in `NOUN|Case=Gen`.
     pub universal: &'a str,
 }
 
@@ -31,28 +35,36 @@ impl<'a> Label<'a> {
         [self.tag, self.part_of_speech, self.universal]
     }
 
+    /// The FEATS alone.
+    pub fn features(self) -> &'a str {
+        self.universal.split_once('|').map_or("", |(_, features)| features)
+    }
+
     /// The tag from which case, number and the like can be read: a Polish one, or else the universal features.
     pub fn inflection(self) -> &'a str {
-        if self.universal.contains('=') && !self.tag.contains(':') { self.universal } else { self.tag }
+        let is_polish = self.tag.contains(':') && nkjp_part_of_speech(self.tag, "").is_some();
+        if self.universal.contains('=') && !is_polish { self.universal } else { self.tag }
     }
 }
 
 /// The labels that no lexicon has come first, at these numbers.
-const FIXED: [Label<'static>; 5] = [
+const FIXED: [Label<'static>; 6] = [
     Label::new("", ""),
-    Label::new("interp", ""),
-    Label::new("dig", ""),
-    Label::new("ign", ""),
-    Label::new("adja", "adjective"),
+    Label { tag: "interp", part_of_speech: "", universal: "PUNCT" },
+    Label { tag: "dig", part_of_speech: "", universal: "NUM|NumForm=Digit" },
+    Label { tag: "ign", part_of_speech: "", universal: "X" },
+    Label { tag: "adja", part_of_speech: "adjective", universal: "ADJ" },
+    Label { tag: "PUNCT", part_of_speech: "", universal: "PUNCT" },
 ];
 pub const NO_LABEL: u32 = 0;
-pub const MARK: u32 = 1;
+pub const POLISH_MARK: u32 = 1;
 pub const DIGITS: u32 = 2;
 /// An address, or letters mixed with digits.
 pub const OTHER_NON_WORD: u32 = 3;
 /// `biało-zielony` has the tag of its first part.
 pub const COMPOUND_ADJECTIVE: u32 = 4;
-/// The first number for the labels of annotated files and users' lexicons. The Polish lexicon's tags lie below it.
+pub const MARK: u32 = 5;
+/// The first number for the labels of packs, annotated files and users' lexicons. The Polish lexicon's tags lie below it.
 const FIRST_GIVEN: u32 = 1 << 16;
 
 #[derive(Default)]
@@ -62,15 +74,20 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// The label of the Polish lexicon's tag with this number.
+    /// The label of a word that has the Polish lexicon's tag with this number.
     #[inline]
-    pub fn of_polish_tag(tag: u16) -> u32 {
-        FIXED.len() as u32 + u32::from(tag)
+    pub fn of_polish_tag(tag: u16, role: Role) -> u32 {
+        (FIXED.len() + Role::ALL.len() * usize::from(tag) + role as usize) as u32
     }
 
     /// Every label that the Polish tagger can give.
-    pub fn of_tagger() -> Vec<Label<'static>> {
-        FIXED.into_iter().chain((0..POLISH.tag_count()).map(polish_label)).collect()
+    pub fn of_polish() -> Vec<Label<'static>> {
+        FIXED[..MARK as usize].iter().copied().chain((0..POLISH_UNIVERSAL.len()).map(polish_label)).collect()
+    }
+
+    /// The label that a trained tagger gives to every mark.
+    pub fn of_marks() -> Label<'static> {
+        FIXED[MARK as usize]
     }
 
     pub fn number(&mut self, label: Label<'_>) -> u32 {
@@ -84,10 +101,17 @@ impl Labels {
         if let Some(index) = number.checked_sub(FIRST_GIVEN) {
             return Label::from_parts(self.given[index as usize].each_ref().map(CompactString::as_str));
         }
-        FIXED.get(number as usize).copied().unwrap_or_else(|| polish_label((number - FIXED.len() as u32) as u16))
+        FIXED.get(number as usize).copied().unwrap_or_else(|| polish_label(number as usize - FIXED.len()))
     }
 }
 
-fn polish_label(tag: u16) -> Label<'static> {
-    Label::new(POLISH.tag_text(tag), POLISH.part_of_speech(tag))
+/// The universal tag of each Polish tag in each role.
+static POLISH_UNIVERSAL: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let in_roles = |tag| Role::ALL.map(|role| universal_tag(POLISH.tag_text(tag), POLISH.part_of_speech(tag), role));
+    (0..POLISH.tag_count()).flat_map(in_roles).collect()
+});
+
+fn polish_label(index: usize) -> Label<'static> {
+    let tag = (index / Role::ALL.len()) as u16;
+    Label { tag: POLISH.tag_text(tag), part_of_speech: POLISH.part_of_speech(tag), universal: &POLISH_UNIVERSAL[index] }
 }

@@ -135,7 +135,7 @@ fn write(
                 "documents" => tables::documents(&file, &corpus()?.store, &listing),
                 "urls" => tables::urls(&file, corpus()?),
                 "links" => tables::links(&file, corpus()?),
-                "relations" => relations::write(&file, &corpus()?.segments, &listing, options.grammar.as_deref()),
+                "relations" => relations::write(&file, corpus()?, &listing, options.grammar.as_deref()),
                 "postings" => tables::postings(&file, &corpus()?.store, &listing),
                 _ => file.write(&Vec::from_iter(&columns), |push| {
                     let mut pushed = Ok(());

@@ -10,7 +10,7 @@ use crate::analysis::dictionary::Listing;
 use crate::analysis::query::{Grammar, Linker};
 use crate::base::cells::columns;
 use crate::base::error::Result;
-use crate::store::index::{BOUNDARY, Run, Segments};
+use crate::store::index::{BOUNDARY, Run, Segments, Snapshot};
 
 /// The number of documents in one batch, and the number of them that one thread takes at a time.
 const BATCH: usize = 256;
@@ -26,8 +26,8 @@ struct RelationRow<'a> {
     marker: Option<&'a str>,
 }
 
-pub fn write(file: &TableFile<'_>, segments: &Segments, listing: &Listing<'_>, grammar: Option<&Path>) -> Result<u64> {
-    let grammar = listing.dictionary.grammar(grammar)?;
+pub fn write(file: &TableFile<'_>, snapshot: &Snapshot, listing: &Listing<'_>, grammar: Option<&Path>) -> Result<u64> {
+    let (grammar, segments) = (listing.dictionary.grammar(snapshot, grammar)?, &*snapshot.segments);
     let columns =
         columns!(RelationRow<'_>; url: Text, relation: Text, head: Text, dependent: Text, count: Whole, marker: Text);
     let runs = Vec::from_iter(listing.documents.iter().map(|part| part.run));

@@ -12,11 +12,14 @@ use crate::base::document::Lang;
 use crate::base::error::{At, Failure, Result};
 use crate::base::names::Named;
 use crate::formats::extract::{Preferences, TextScope};
+use crate::language::trained::TrainedPack;
 use crate::language::{Lexicons, UserLexicon};
 use crate::store::dedup::Dedup;
 
 /// With a language's code, the key of the lexicon that the user gave for it, as a Zstandard frame.
 const LEXICON: &str = "lexicon:";
+/// With a language's code, the key of the pack that the user gave for it, as its file.
+const PACK: &str = "pack:";
 /// The key of the languages in which annotated text is stored, as their codes with spaces between.
 pub(super) const ANNOTATED: &str = "annotated";
 
@@ -27,7 +30,7 @@ pub struct Settings {
     pub dedup: Dedup,
     pub is_demo: bool,
     pub crawl: CrawlSettings,
-    /// The addresses of the lexicons, start lists and tables of fields that were read, which no output may replace.
+    /// The addresses of the lexicons, packs, start lists and tables of fields that were read, which no output may replace.
     pub tables: BTreeSet<String>,
 }
 
@@ -154,9 +157,9 @@ impl Store {
 
     pub fn lexicons(&self) -> Result<Lexicons> {
         let Languages(kept) = self.settings()?.languages;
-        let stemmed = kept.iter().filter_map(|code| Lang::from_stored(code)).collect();
+        let named = kept.iter().filter_map(|code| Lang::from_stored(code)).collect();
         let mut lexicons = Lexicons {
-            stemmed: (!kept.contains(Languages::ALL)).then_some(stemmed),
+            kept: (!kept.contains(Languages::ALL)).then_some(named),
             annotated: self.annotated_languages()?,
             ..Lexicons::default()
         };
@@ -170,6 +173,12 @@ impl Store {
                 None => Failure::Damaged(format!("a lexicon is stored for {code:?}, which is no language")),
             })?;
             lexicons.given.insert(lang, Arc::new(UserLexicon(lines)));
+            Ok(())
+        })?;
+        self.each(sql, [PACK], |row| {
+            let (key, file): (String, Vec<u8>) = row.try_into()?;
+            let pack = TrainedPack::read(file).map_err(|_| Failure::DamagedPack(key[PACK.len()..].to_owned()))?;
+            lexicons.packs.insert(pack.lang, pack);
             Ok(())
         })?;
         Ok(lexicons)
@@ -202,8 +211,19 @@ impl Writer {
         self.start_epoch()
     }
 
+    /// As [`Writer::set_lexicon`], for a pack.
+    pub fn set_pack(&mut self, pack: &TrainedPack) -> Result<()> {
+        let key = format!("{PACK}{}", pack.lang);
+        if self.meta::<Vec<u8>>(&key).is_ok_and(|stored| stored.is_some_and(|stored| stored == pack.file())) {
+            return Ok(());
+        }
+        self.set_meta(&key, pack.file())?;
+        self.start_epoch()
+    }
+
+    /// Forgets the user's lexicons and packs.
     pub fn forget_lexicons(&self) -> Result<()> {
-        self.run("DELETE FROM meta WHERE key GLOB ? || '*'", [LEXICON]).map(drop)
+        self.run("DELETE FROM meta WHERE key GLOB ? || '*' OR key GLOB ? || '*'", [LEXICON, PACK]).map(drop)
     }
 
     /// Notes that annotated text in these languages is being stored. If one had stems so far, its other text is analysed

@@ -18,7 +18,8 @@ use crate::base::document::Lang;
 use crate::base::error::{At, Failure, Message, Result};
 use crate::base::phrase::phrase;
 use crate::language::tags::PARTS_OF_SPEECH;
-use crate::language::{Label, Lexicons};
+use crate::language::tags::TagScheme;
+use crate::language::{Label, Lexicon, Lexicons};
 use crate::store::corpus::{CACHE, DocumentId, INDEX, RULES, Store, Writer};
 
 /// How long to wait for another process that is making the index.
@@ -228,10 +229,11 @@ impl Snapshot {
         self.is_behind
     }
 
-    /// Every head that a form has or may have, the commonest first. Annotated text gives heads that no lexicon foresees.
+    /// Every head that a form has or may have, the commonest first. Annotated text and separable verbs give heads
+    /// that no lexicon foresees.
     pub fn heads(&self, form: &str, lang: Lang) -> Result<Vec<String>> {
         let mut occurrences = BTreeMap::<&str, usize>::new();
-        if self.lexicons.annotated.contains(&lang) {
+        if self.lexicons.annotated.contains(&lang) || matches!(self.lexicons.of(Some(lang)), Lexicon::Trained(..)) {
             for id in Condition::Form(form, lang).types(&self.segments)? {
                 let postings = self.segments[id.segment as usize].postings_of(id.number)?;
                 *occurrences.entry(self.segments.token_type(id)?.term.head).or_default() += postings.len();
@@ -240,6 +242,10 @@ impl Snapshot {
         let given =
             occurrences.into_iter().sorted_by_key(|&(_, count)| Reverse(count)).map(|(head, _)| head.to_owned());
         Ok(given.chain(self.lexicons.of(Some(lang)).heads(form)).unique().collect())
+    }
+
+    pub fn tag_scheme(&self, lang: Lang) -> Result<TagScheme> {
+        Ok(TagScheme::of(lang, self.segments.labels()?.into_iter().map(|label| label.tag)))
     }
 
     /// The languages that have counted words.

@@ -26,7 +26,7 @@ pub fn report_style() -> String {
 /// Each list's id and its name in a menu: the uploads, then the general lists, and then the historical ones.
 pub fn list_choices(app: &App, t: UiLanguage) -> Vec<(String, String)> {
     let (general, historical): (Vec<_>, Vec<_>) =
-        built_in_lists().iter().partition(|list| list.name.starts_with("pl-"));
+        built_in_lists().iter().partition(|list| list.name.starts_with(&format!("{}-", list.lang)));
     let built_in = general.into_iter().chain(historical).map(|list: &crate::BuiltInList| {
         (list.name.to_owned(), format!("{}: {}", list.name, t.text(list.description)))
     });

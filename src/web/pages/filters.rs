@@ -7,7 +7,6 @@ use super::frame::alert_if;
 use super::names;
 use super::parts::{chip, tabs};
 use crate::api::{Overview, PARTS_OF_SPEECH};
-use crate::language::Language;
 use crate::web::App;
 use crate::web::params::RequestParams;
 use crate::web::reply::Problem;
@@ -37,7 +36,7 @@ pub fn units(params: &RequestParams, overview: &Overview, with_letters: bool) ->
         Unit::Lemma => overview.has_lexicon,
         Unit::LemmaPos => overview.has_parts_of_speech,
         Unit::Tag => overview.has_tags,
-        Unit::Term => overview.has_tags && Language::of(overview.lang).is_tagged(),
+        Unit::Term => overview.has_parts_of_speech,
         Unit::Letter | Unit::LetterPair => with_letters,
         // These two units are seldom wanted, so the menu has them only if the address names one.
         Unit::Fourgram | Unit::Fivegram => params.text("unit") == Some(unit.name()),

@@ -12,7 +12,6 @@ use super::paradigm::paradigm;
 use super::parts::{self, bar, downloads, marked, tab_links};
 use super::sketch::{similar_words, sketch};
 use crate::base::error::Advice;
-use crate::language::Language;
 use crate::web::params::RequestParams;
 use crate::web::reply::{Outcome, Problem};
 use crate::web::{App, options};
@@ -35,9 +34,7 @@ pub fn word(app: &App, params: &RequestParams) -> Outcome {
     let unit = if article.unit == Unit::Lemma.name() { Unit::Lemma } else { Unit::Form };
     let entry = if unit == Unit::Lemma { &article.lemma } else { &article.form };
     let title = entry.as_ref().and_then(|entry| entry.usual_case.as_ref()).unwrap_or(&article.word);
-    let has_grammar = corpus
-        .overview(params.text("lang"))?
-        .is_some_and(|all| all.has_tags && Language::of(all.lang).grammar().is_some());
+    let has_grammar = corpus.overview(params.text("lang"))?.is_some_and(|all| all.has_parts_of_speech);
     let lemma = article.lemma.as_ref().map(|lemma| lemma.word.as_str()).filter(|_| has_grammar);
     let heading = html! {
         div.top { div { h1.headword { (title) } (kinship(params, &article, unit)) } (search_box("")) }

@@ -216,10 +216,9 @@ impl Parser<'_> {
     }
 }
 
-/// Whether a category can have this value, or each of a list of values. `m` is the masculine of Universal Dependencies.
+/// Whether a category can have this value, or each of a list of values.
 fn is_value_of(category: Attribute, value: &ValuePattern) -> bool {
-    let masculine = (category == Attribute::Gender).then_some("m");
-    let known = Vec::from_iter(category.values().iter().copied().chain([""]).chain(masculine));
+    let known = Vec::from_iter(category.all_values().chain([""]));
     value.fits_among(&known, |word| category == Attribute::Gender && OLDER_GENDERS.contains(&word))
 }
 

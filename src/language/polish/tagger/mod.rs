@@ -20,9 +20,9 @@ use vocabulary::WordNumbers;
 use super::format::{Class, FormRecord};
 use super::graph::Graph;
 use super::{Evidence, LexiconEntry, Polish};
+use crate::language::Token;
 use crate::language::sentences::{AroundDot, SentenceStart};
-use crate::language::setting::{CaseShape, GapKind, TokenSetting};
-use crate::language::{Token, Words};
+use crate::language::setting::{CaseShape, GapKind, TokenSetting, Tokens};
 
 /// Text with no stops is tagged in pieces of this many tokens.
 const MAX_SENTENCE: usize = 500;
@@ -36,14 +36,6 @@ pub struct Word {
     numbers: WordNumbers,
     /// Whether only its ending is known. Written as an acronym, such a word is its own lemma.
     is_guess: bool,
-}
-
-/// A paragraph's tokens, with what has been worked out for each.
-#[derive(Clone, Copy)]
-pub struct Tokens<'a> {
-    pub text: &'a str,
-    pub words: &'a Words,
-    pub settings: &'a [TokenSetting],
 }
 
 /// What the tagger chose for a word.
@@ -143,6 +135,7 @@ impl Tagger {
     pub fn around_dot(&self, token: usize) -> AroundDot {
         AroundDot {
             follows_abbreviation: self.tokens[token - 1].item.cohort.owns_dot,
+            follows_unsorted: false,
             precedes_name: self.tokens[token].item.cohort.is_name,
         }
     }

@@ -3,15 +3,25 @@
 use crate::language::tags::{Attribute, class};
 
 const PERSONS: [&str; 6] = ["1sg", "2sg", "3sg", "1pl", "2pl", "3pl"];
-const TENSES: [&str; 5] = ["present", "future", "past", "conditional", "imperative"];
-/// The forms that stand outside both tables, by their classes.
-const OTHER_FORMS: [(&str, &str); 9] = [
+const TENSES: [&str; 8] =
+    ["present", "future", "past", "imperfect", "pluperfect", "subjunctive", "conditional", "imperative"];
+/// The forms that stand outside both tables, by their Polish classes or by the names that universal features give.
+const OTHER_FORMS: [(&str, &str); 18] = [
+    ("singular", "singular"),
+    ("plural", "plural"),
+    ("positive", "positive"),
+    ("comparative", "comparative"),
+    ("superlative", "superlative"),
     ("inf", "infinitive"),
     ("imps", "impersonal"),
     ("pcon", "converb"),
     ("pant", "converb"),
     ("pact", "active-participle"),
     ("ppas", "passive-participle"),
+    ("present-participle", "present-participle"),
+    ("past-participle", "past-participle"),
+    ("participle", "participle"),
+    ("finite", "finite"),
     ("ger", "gerund"),
     ("brev", "abbreviation"),
     ("", "other"),
@@ -32,15 +42,16 @@ impl Cell {
     /// read off its form.
     pub fn of(tag: &str, form: &str) -> Self {
         let index =
-            |attribute: Attribute| attribute.values().iter().position(|&value| Some(value) == attribute.value_in(tag));
+            |attribute: Attribute| attribute.all_values().position(|value| Some(value) == attribute.value_in(tag));
         let other = |class: &str| {
             OTHER_FORMS
                 .iter()
                 .find(|(own, _)| *own == class)
                 .and_then(|(_, name)| OTHER_FORMS.iter().position(|(_, first)| first == name).map(Self::Other))
         };
-        let found = match (class(tag), index(Attribute::Number), index(Attribute::Case)) {
-            (class, ..) if let Some(cell) = other(class) => Some(cell),
+        let number = index(Attribute::Number).filter(|&number| number < Attribute::Number.values().len());
+        let found = match (class(tag), number, index(Attribute::Case)) {
+            (class, ..) if let Some(cell) = other(non_finite_class(tag).unwrap_or(class)) => Some(cell),
             (_, Some(number), Some(case)) => Some(Self::Declension { case, number }),
             (class, Some(number), None) => {
                 let ends_as = |person: &usize| form.ends_with(PERSON_ENDINGS[3 * number + person]);
@@ -52,7 +63,7 @@ impl Cell {
             }
             _ => None,
         };
-        found.unwrap_or(Self::Other(OTHER_FORMS.len() - 1))
+        found.or_else(|| other(caseless_class(tag)?)).unwrap_or(Self::Other(OTHER_FORMS.len() - 1))
     }
 
     /// `declension`, `conjugation` or `other`.
@@ -66,7 +77,7 @@ impl Cell {
 
     pub fn row(self) -> &'static str {
         match self {
-            Self::Declension { case, .. } => Attribute::Case.values()[case],
+            Self::Declension { case, .. } => Attribute::Case.all_values().nth(case).unwrap_or_default(),
             Self::Conjugation { person, .. } => PERSONS[person],
             Self::Other(index) => OTHER_FORMS[index].1,
         }
@@ -86,7 +97,7 @@ impl Cell {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        let declension = (0..Attribute::Case.values().len())
+        let declension = (0..Attribute::Case.all_values().count())
             .flat_map(|case| (0..2).map(move |number| Self::Declension { case, number }));
         let conjugation = (0..PERSONS.len())
             .flat_map(|person| (0..TENSES.len()).map(move |tense| Self::Conjugation { person, tense }));
@@ -99,9 +110,42 @@ impl Cell {
     }
 }
 
+fn has_feature(tag: &str, feature: &str) -> bool {
+    tag.split('|').any(|own| own == feature)
+}
+
+/// The class of a verb's form that has no person, by its universal features.
+fn non_finite_class(tag: &str) -> Option<&'static str> {
+    let has = |feature| has_feature(tag, feature);
+    Some(match tag.split('|').find_map(|feature| feature.strip_prefix("VerbForm="))? {
+        // A participle or a verbal noun that is tagged as an adjective or a noun has a paradigm of its own.
+        _ if !["VERB", "AUX"].contains(&class(tag)) => return None,
+        "Inf" => "inf",
+        "Conv" => "pcon",
+        "Ger" | "Vnoun" => "ger",
+        "Part" if has("Tense=Pres") => "present-participle",
+        "Part" if has("Tense=Past") => "past-participle",
+        "Part" => "participle",
+        _ => return None,
+    })
+}
+
+/// What universal features tell of a form that fits neither table, as no English noun does.
+fn caseless_class(tag: &str) -> Option<&'static str> {
+    let classes = [
+        ("VerbForm=Fin", "finite"),
+        ("Degree=Cmp", "comparative"),
+        ("Degree=Sup", "superlative"),
+        ("Number=Sing", "singular"),
+        ("Number=Plur", "plural"),
+        ("Degree=Pos", "positive"),
+    ];
+    classes.into_iter().find(|(feature, _)| has_feature(tag, feature)).map(|(_, class)| class)
+}
+
 /// A verb's tense or mood. `stem` is the form without a person's ending.
 fn tense(class: &str, tag: &str, stem: &str) -> Option<&'static str> {
-    let has = |feature: &str| tag.split('|').any(|own| own == feature);
+    let has = |feature| has_feature(tag, feature);
     Some(match class {
         "praet" | "winien" if stem.ends_with("by") => "conditional",
         "cond" => "conditional",
@@ -112,6 +156,9 @@ fn tense(class: &str, tag: &str, stem: &str) -> Option<&'static str> {
         "impt" => "imperative",
         _ if has("Mood=Imp") => "imperative",
         _ if has("Mood=Cnd") => "conditional",
+        _ if has("Mood=Sub") => "subjunctive",
+        _ if has("Tense=Imp") => "imperfect",
+        _ if has("Tense=Pqp") => "pluperfect",
         _ if has("Tense=Pres") => "present",
         _ if has("Tense=Past") => "past",
         _ if has("Tense=Fut") => "future",
@@ -137,6 +184,11 @@ mod tests {
             ("ger:sg:gen:n:perf:aff", "kupienia", "gerund"),
             ("pant:perf", "kupiwszy", "converb"),
             ("VERB|Mood=Ind|Number=Sing|Person=3|Tense=Past", "kaufte", "3sg:past"),
+            ("VERB|Tense=Past|VerbForm=Part", "bought", "past-participle"),
+            ("VERB|Case=Dat|Number=Sing|VerbForm=Vnoun", "almaya", "gerund"),
+            ("NOUN|Case=Abl|Number=Plur|Person=3", "evlerden", "abl:pl"),
+            ("NOUN|Number=Plur", "dogs", "plural"),
+            ("ADJ|Degree=Cmp", "older", "comparative"),
             ("prep:gen", "do", "other"),
             ("", "dog", "other"),
         ] {

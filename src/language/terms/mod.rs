@@ -1,0 +1,129 @@
+//! Terms: noun phrases of two to four words. [`polish`] has the grammar over Polish tags, and [`universal`] that over the
+//! tags of Universal Dependencies.
+
+mod polish;
+mod universal;
+
+use std::ops::{Range, RangeInclusive};
+
+pub use universal::CitationForms;
+
+use super::Label;
+use super::tags::{Attribute, TagScheme};
+
+pub const LENGTHS: RangeInclusive<usize> = 2..=4;
+
+#[derive(Clone, Copy)]
+pub struct TaggedWord<'a> {
+    pub form: &'a str,
+    pub lemma: &'a str,
+    pub label: Label<'a>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum PhraseRole {
+    Noun,
+    Adjective,
+    /// A participle may have a complement after it, and is then not part of the noun's phrase.
+    Participle,
+    /// A determiner or a numeral, which opens a phrase that is no term.
+    Determiner,
+    Preposition,
+    #[default]
+    Other,
+}
+
+/// What a word's tag says of its place in a phrase. A compound adjective has no values, and agrees with any noun.
+#[derive(Clone, Copy, Default)]
+pub struct TermWord {
+    pub role: PhraseRole,
+    number: Option<&'static str>,
+    case: Option<&'static str>,
+    gender: Option<&'static str>,
+    /// Whether it has the suffix of a possessor, as the second noun of a Turkish compound has.
+    is_possessed: bool,
+}
+
+impl TermWord {
+    pub fn of(word: &TaggedWord<'_>, scheme: TagScheme) -> Self {
+        let (role, tag) = match scheme {
+            TagScheme::Nkjp => (polish::role(word), word.label.tag),
+            TagScheme::Universal => (universal::role(word), word.label.universal),
+        };
+        let [number, case, gender] =
+            [Attribute::Number, Attribute::Case, Attribute::Gender].map(|attribute| attribute.value_in(tag));
+        Self { role, number, case, gender, is_possessed: tag.contains("[psor]") }
+    }
+
+    /// Whether its tag has any of the features in which words agree.
+    pub fn inflects(self) -> bool {
+        self.number.or(self.case).or(self.gender).is_some()
+    }
+
+    pub fn is_plural(self) -> bool {
+        self.number == Some("pl")
+    }
+
+    /// Whether it is the nominative plural, or is written so, of a noun that does not name men.
+    pub fn is_listed_plural(self) -> bool {
+        self.role == PhraseRole::Noun
+            && self.is_plural()
+            && matches!(self.case, Some("nom" | "acc"))
+            && !self.is_of_men()
+    }
+
+    /// Whether it names men, whose Polish plural has adjectives of its own.
+    pub fn is_of_men(self) -> bool {
+        self.gender == Some("m1")
+    }
+
+    /// 0, 1 or 2 for a noun whose adjective is masculine, feminine or neuter in its dictionary form.
+    pub fn adjective_ending(self) -> usize {
+        match self.gender {
+            Some("f") => 1,
+            Some("n") => 2,
+            _ => 0,
+        }
+    }
+}
+
+/// One occurrence of a term, by the indexes of its words in their run.
+pub struct Term {
+    pub words: Range<usize>,
+    /// The index of the head noun, and the range of that noun with its modifiers. The other words keep their forms.
+    pub head: usize,
+    pub agreeing: Range<usize>,
+}
+
+impl Term {
+    /// Whether the word at this index changes with the head. A noun that modifies it, as in `income tax`, does not.
+    pub fn inflects(&self, at: usize, words: &[TermWord]) -> bool {
+        at == self.head || (self.agreeing.contains(&at) && words[at].role != PhraseRole::Noun)
+    }
+}
+
+/// A noun with its modifiers.
+struct NounGroup {
+    words: Range<usize>,
+    head: usize,
+}
+
+/// Finds terms. Reusing it saves all allocation.
+pub struct Phrases {
+    scheme: TagScheme,
+    groups: Vec<NounGroup>,
+}
+
+impl Phrases {
+    pub fn new(scheme: TagScheme) -> Self {
+        Self { scheme, groups: Vec::new() }
+    }
+
+    /// Visits the terms in a run of words that no punctuation parts.
+    pub fn each(&mut self, words: &[TermWord], visit: impl FnMut(Term)) {
+        match self.scheme {
+            TagScheme::Nkjp => polish::each_term(words, &mut self.groups, visit),
+            TagScheme::Universal => universal::each_term(words, &mut self.groups, visit),
+        }
+    }
+}
