@@ -1,6 +1,7 @@
 //! Reads a treebank and what else a user gives, and writes the pack that is trained on them.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -15,9 +16,10 @@ use crate::collect::input::{self, Files, LocalJob, WalkEvent};
 use crate::formats::extract::{Preferences, extract};
 use crate::formats::lists::{read_text, read_training_lexicon};
 use crate::language::is_unspaced;
-use crate::language::trained::TrainedPack;
 use crate::language::trained::training::{self, Material};
+use crate::language::trained::{SIGNATURE, TrainedPack};
 use crate::store::corpus::InputOptions;
+use crate::store::outputs::is_part_of_a_corpus;
 
 /// The most plain text that is read: some 20 million words. More would teach little, and take more memory.
 const MAX_TEXT_BYTES: usize = 128 << 20;
@@ -86,6 +88,7 @@ pub fn train(
     if is_unspaced(lang) {
         return Err(lang.is_not_countable());
     }
+    check_out(&options.out)?;
     // The file is opened first, so that a folder that cannot be written costs no training.
     write_whole(&options.out, |out| {
         let mut notices = Vec::new();
@@ -103,6 +106,19 @@ pub fn train(
         let bytes = pack.file().len() as u64;
         Ok(TrainReport { lang: lang.to_string(), words: accuracy.words, lemma, upos, all, bytes, notices })
     })
+}
+
+/// A pack may replace only another pack, so that a slip of the name destroys no treebank and no corpus.
+fn check_out(path: &Path) -> Result<()> {
+    let is_pack_or_empty = || {
+        let mut start = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(SIGNATURE.len() as u64).read_to_end(&mut start));
+        read.is_ok() && SIGNATURE.starts_with(&start)
+    };
+    match (path.exists() && !(path.is_file() && is_pack_or_empty())) || is_part_of_a_corpus(path) {
+        true => Err(Failure::Usage(Message::about("out", "names something that is no pack; name another file"))),
+        false => Ok(()),
+    }
 }
 
 fn bad(path: &Path, problem: impl Into<Message>) -> Failure {

@@ -94,6 +94,7 @@ fn a_bad_pack_or_treebank_is_refused_with_its_cause() {
         (2, "train tiny.conllu --lang eo --out new.pack", "at least 100 words"),
         (1, "train tiny.conllu --lang eo --out new.pack --grammar story.txt", "line 1"),
         (2, "train tiny.conllu --lang eo --out tiny.conllu", "overwritten"),
+        (2, "train tiny.conllu --lang eo --out story.txt", "no pack"),
     ] {
         let said = desk.fails(status, command);
         assert!(said.contains(cause), "{command}: {said}");

@@ -12,7 +12,7 @@ use super::Model;
 use crate::base::document::Lang;
 use crate::base::threads::lock;
 
-const SIGNATURE: &[u8; 14] = b"freqdict pack\0";
+pub const SIGNATURE: &[u8; 14] = b"freqdict pack\0";
 /// A corpus keeps its packs, so a later version must still read this one.
 const VERSION: u16 = 1;
 const HEADER_BYTES: usize = SIGNATURE.len() + 2 + 4 + 8 + 8;

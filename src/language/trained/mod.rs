@@ -23,7 +23,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use features::Usage;
-pub use file::{MAX_PACK_BYTES, TrainedPack};
+pub use file::{MAX_PACK_BYTES, SIGNATURE, TrainedPack};
 use items::Capitals;
 use lemmatiser::{Lemmatiser, is_word};
 use lexicon::Lexicon;
