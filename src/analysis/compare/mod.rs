@@ -194,7 +194,8 @@ pub fn compare(dir: &Path, options: &CompareOptions) -> Result<ComparisonRun> {
         references.push(Language::of(lang).general_list(has_lemmas).ok_or_else(lacking)?.into());
     }
     let lexicons = subject.lexicons();
-    let context = SideSettings { lang, lexicons: &lexicons, is_balanced: options.balanced };
+    let context =
+        SideSettings { lang, lexicons: &lexicons, corpus: subject.dictionary(), is_balanced: options.balanced };
     let mut compared = Vec::new();
     for path in &references {
         let reference = ComparedSource::reference(path, lang, options)?;

@@ -110,7 +110,8 @@ fn of_list(path: &Path, snapshot: &Snapshot, listing: &Listing<'_>, notes: &mut 
         }
         _ => {}
     }
-    let context = SideSettings { lang, lexicons: &snapshot.lexicons, is_balanced: false };
+    let context =
+        SideSettings { lang, lexicons: &snapshot.lexicons, corpus: Some(listing.dictionary), is_balanced: false };
     let mut list = side.list(unit, &context, notes)?;
     if list.total.is_none() {
         // The size of its text is estimated from all the entries that both have, whatever the filters.

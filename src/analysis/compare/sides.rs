@@ -94,6 +94,10 @@ impl ComparedSource {
     }
 
     /// The lexicons that lemmatise this side's forms.
+    pub fn dictionary(&self) -> Option<&Dictionary> {
+        if let Self::Corpus { dictionary, .. } = self { Some(dictionary) } else { None }
+    }
+
     pub fn lexicons(&self) -> Lexicons {
         if let Self::Corpus { snapshot, .. } = self { snapshot.lexicons.clone() } else { Lexicons::default() }
     }
@@ -132,13 +136,26 @@ impl ComparedSource {
             if !lexicon.has_lemmas() {
                 return Err(lang.lacks_lexicon("lemmas"));
             }
-            notes.push(phrase!("{name} holds forms; each was given its commonest lemma, without context.", name));
-            entries.extend(
-                list.words
-                    .iter()
-                    .zip(&list.values)
-                    .map(|(form, &value)| ListEntry::untagged(lexicon.commonest_head(form), value)),
-            );
+            // A list with no figures has nothing to share out.
+            let shares = context
+                .corpus
+                .filter(|_| list.figure != ValueKind::Ranks)
+                .map(Dictionary::lemma_shares)
+                .unwrap_or_default();
+            notes.push(match shares.is_empty() {
+                true => phrase!("{name} holds forms; each was given its commonest lemma, without context.", name),
+                false => phrase!("{name} holds forms; each was shared among its lemmas as it is in the corpus.", name),
+            });
+            for (form, &value) in list.words.iter().zip(&list.values) {
+                match shares.get(form.as_str()) {
+                    Some(lemmas) => entries.extend(lemmas.iter().filter_map(|&(lemma, share)| {
+                        let part =
+                            if list.figure == ValueKind::Counts { (value * share).round() } else { value * share };
+                        (part > 0.0).then(|| ListEntry::untagged(lemma.to_owned(), part))
+                    })),
+                    None => entries.push(ListEntry::untagged(lexicon.commonest_head(form), value)),
+                }
+            }
             list.is_summed = true;
         }
         if !entries.is_empty() {
@@ -154,6 +171,8 @@ impl ComparedSource {
 pub struct SideSettings<'a> {
     pub lang: Lang,
     pub lexicons: &'a Lexicons,
+    /// The corpus that a list is compared with. It tells how often each form has each lemma.
+    pub corpus: Option<&'a Dictionary>,
     pub is_balanced: bool,
 }
 

@@ -42,6 +42,8 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 pub use article::{Article, SourceCount, WordCount, WordOptions, article};
 pub use by_part::{CountsByPart, DividedText, SparseCounter};
 pub use collocations::{Collocation, CollocationOptions, Measure, collocations};
@@ -203,6 +205,23 @@ impl Dictionary {
     pub fn lemma_of(&self, id: TypeId) -> Option<u32> {
         let symbol = self.text.running.symbol(id);
         (symbol != text::BREAK).then(|| self.readings[symbol as usize].lemma)
+    }
+
+    /// Each form's lemmas, with the share of its occurrences that each has.
+    pub fn lemma_shares(&self) -> HashMap<&str, Vec<(&str, f64)>> {
+        let mut shares = HashMap::<_, Vec<(&str, f64)>>::default();
+        for &SymbolEntries { form, lemma, count, .. } in
+            self.readings.iter().filter(|own| own.count > 0 && self.has_lexicon())
+        {
+            let lemma = self.lemmas.vocabulary.words.get(lemma as usize);
+            let share = count as f64 / self.forms.count(form as usize) as f64;
+            let lemmas = shares.entry(self.forms.vocabulary.words.get(form as usize)).or_default();
+            match lemmas.iter_mut().find(|own| own.0 == lemma) {
+                Some(own) => own.1 += share,
+                None => lemmas.push((lemma, share)),
+            }
+        }
+        shares
     }
 
     /// The sketch grammar in the user's file, or else the language's built-in one.

@@ -122,7 +122,7 @@ pub fn lists(lists: &[NamedList<'_>], ui_language: UiLanguage) -> [Block; 3] {
             (ui_language.whole(list.words.len()), list.total.map_or("?".into(), |total| ui_language.number(total, 0)));
         let parts = [
             Some(say!(ui_language, "{label}. Entries: {entries}; base of its rates: {total}.", label, entries, total)),
-            list.is_summed.then(|| say!(ui_language, "Each form was given its commonest lemma.")),
+            list.is_summed.then(|| say!(ui_language, "Its forms were summed into lemmas.")),
             list.credit.map(|credit| format!("{credit}.")),
             list.checksum.as_ref().map(|checksum| {
                 let note = &list.note;
