@@ -74,10 +74,10 @@ impl Listing<'_> {
             (Unit::Term, _) => {
                 let (mut finder, mut terms) = (TermFinder::new(self.dictionary), Vec::new());
                 scan(&mut |symbols, found| {
-                    finder.each(symbols, |term| terms.push((term.key, term.agreeing)));
+                    finder.each(symbols, |term| terms.push((term.key, term.inflected)));
                     let index = |spelled: String| indexes.get(&(spelled.as_str(), "")).copied();
-                    found.extend(terms.drain(..).filter_map(|(key, agreeing)| {
-                        index(finder.singular(&key)).or_else(|| index(finder.plural(&key, agreeing.into())?))
+                    found.extend(terms.drain(..).filter_map(|(key, inflected)| {
+                        index(finder.singular(&key)).or_else(|| index(finder.plural(&key, inflected)?))
                     }));
                     None
                 })

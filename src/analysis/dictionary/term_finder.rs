@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::Dictionary;
 use super::text::BREAK;
 use super::vocabulary::SymbolEntries;
+use crate::language::Profile;
 use crate::language::tags::TagScheme;
 use crate::language::terms::{CitationForms, LENGTHS, PhraseRole, Phrases, TaggedWord, TermWord};
 
@@ -24,8 +25,8 @@ pub struct FoundTerm {
     pub key: TermKey,
     /// The number of words before it in its document.
     pub offset: u32,
-    /// How many of its first words agree with its noun, that one included.
-    pub agreeing: u8,
+    /// A bit for each of its words that changes with its noun, that one included.
+    pub inflected: u16,
     pub is_plural: bool,
     /// The lemmas of the words before and after it, if those could belong to a longer term. Else [`NONE`].
     pub neighbours: [u32; 2],
@@ -54,9 +55,14 @@ pub struct TermFinder<'a> {
 
 impl<'a> TermFinder<'a> {
     pub fn new(dictionary: &'a Dictionary) -> Self {
+        let profile = Profile::of(Some(dictionary.lang));
         let scheme = TagScheme::of(dictionary.lang, dictionary.labels.tags.iter());
         let role = |reading: &SymbolEntries| {
-            if reading.count > 0 { TermWord::of(&tagged(dictionary, reading), scheme) } else { TermWord::default() }
+            if reading.count > 0 {
+                TermWord::of(&tagged(dictionary, reading), scheme, profile)
+            } else {
+                TermWord::default()
+            }
         };
         let roles = Vec::from_iter(dictionary.readings.iter().map(role));
         let universal = dictionary.readings.iter().zip(&roles).filter(|_| scheme == TagScheme::Universal);
@@ -121,7 +127,10 @@ impl<'a> TermFinder<'a> {
                 visit(FoundTerm {
                     key,
                     offset: offset + term.words.start as u32,
-                    agreeing: term.agreeing.len() as u8,
+                    inflected: (0..)
+                        .zip(term.words.clone())
+                        .map(|(bit, at)| u16::from(term.inflects(at, &roles)) << bit)
+                        .sum(),
                     is_plural: noun.is_plural() && !noun.is_of_men(),
                     neighbours: [neighbour(term.words.start.wrapping_sub(1)), neighbour(term.words.end)],
                 });
@@ -143,7 +152,7 @@ impl<'a> TermFinder<'a> {
             let spelled = match shape {
                 UNCHANGED => word.form.to_owned(),
                 _ if self.scheme == TagScheme::Universal => {
-                    self.citation_forms.get(&word, self.roles[symbol as usize], noun)
+                    self.citation_forms.get(&word, self.roles[symbol as usize], noun, false)
                 }
                 PLURAL if !is_noun => word.plural_adjective(),
                 _ => word.nominative(noun),
@@ -152,7 +161,11 @@ impl<'a> TermFinder<'a> {
                 self.words.push(TermKeyPart { spelled: spelled.clone(), lemma: reading.lemma, plural: None });
                 self.words.len() as u32 - 1
             });
-            if shape != UNCHANGED && self.scheme == TagScheme::Nkjp && self.words[number as usize].plural.is_none() {
+            let lacks_plural = shape != UNCHANGED && self.words[number as usize].plural.is_none();
+            if lacks_plural && self.scheme == TagScheme::Universal {
+                self.words[number as usize].plural =
+                    Some(self.citation_forms.get(&word, self.roles[symbol as usize], noun, true));
+            } else if lacks_plural {
                 let of_noun = || {
                     self.plurals
                         .get(&{ reading.lemma })
@@ -170,12 +183,11 @@ impl<'a> TermFinder<'a> {
         self.spelled(key).map(|word| &word.spelled).join(" ")
     }
 
-    /// `None` if the plural of one of its first words, which agree, is unknown.
-    pub fn plural(&self, key: &TermKey, agreeing: usize) -> Option<String> {
-        let words = self
-            .spelled(key)
-            .enumerate()
-            .map(|(at, word)| if at < agreeing { word.plural.as_deref() } else { Some(word.spelled.as_str()) });
+    /// `None` if the plural of one of its inflected words is unknown.
+    pub fn plural(&self, key: &TermKey, inflected: u16) -> Option<String> {
+        let words = self.spelled(key).enumerate().map(|(at, word)| {
+            if inflected >> at & 1 == 1 { word.plural.as_deref() } else { Some(word.spelled.as_str()) }
+        });
         words.collect::<Option<Vec<_>>>().map(|words| words.join(" "))
     }
 

@@ -45,7 +45,7 @@ struct TermOccurrence {
     document: u32,
     offset: u32,
     neighbours: [u32; 2],
-    agreeing: u16,
+    inflected: u16,
     is_plural: u16,
 }
 
@@ -56,13 +56,13 @@ pub fn count(dictionary: &Dictionary, documents: &[DocumentSpan], floor: u64, ro
     let partition_count = (whole.total / WORDS_PER_TERM / room.partition) as usize + 1;
     let mut partitions = Partitions::new(&text.running.segments, partition_count, room.buffered);
     text.each(documents, |start, symbols| {
-        finder.each(symbols, |FoundTerm { key, offset, agreeing, is_plural, neighbours }| {
+        finder.each(symbols, |FoundTerm { key, offset, inflected, is_plural, neighbours }| {
             let occurrence = TermOccurrence {
                 key,
                 document: start.document,
                 offset,
                 neighbours,
-                agreeing: agreeing.into(),
+                inflected,
                 is_plural: is_plural.into(),
             };
             partitions.push((key[0] ^ key[1]) as usize % partition_count, occurrence);
@@ -104,6 +104,6 @@ fn is_fragment(same: &[TermOccurrence]) -> bool {
 fn dictionary_form(finder: &TermFinder<'_>, same: &[TermOccurrence]) -> String {
     let is_plural = same.len() >= TELLING
         && 100 * same.iter().filter(|own| own.is_plural == 1).count() >= PLURAL_SHARE * same.len();
-    let TermOccurrence { key, agreeing, .. } = &same[0];
-    is_plural.then(|| finder.plural(key, (*agreeing).into())).flatten().unwrap_or_else(|| finder.singular(key))
+    let TermOccurrence { key, inflected, .. } = &same[0];
+    is_plural.then(|| finder.plural(key, *inflected)).flatten().unwrap_or_else(|| finder.singular(key))
 }

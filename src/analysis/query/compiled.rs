@@ -48,7 +48,8 @@ pub(super) enum QueryPlan {
     /// A term. `types` are the token types that its first word may have.
     Term {
         words: Vec<TermPart>,
-        scheme: TagScheme,
+        /// The grammar of terms, and the profile whose stop words it asks for.
+        scheme: (TagScheme, &'static Profile),
         types: Vec<TypeId>,
     },
 }
@@ -134,7 +135,7 @@ impl Compiler<'_> {
                 let mut types = lemmas.map(|lemma| types_of(lemma)).collect::<Result<Vec<_>>>()?.concat();
                 types.sort_unstable();
                 types.dedup();
-                QueryPlan::Term { words, types, scheme: snapshot.tag_scheme(self.lang)? }
+                QueryPlan::Term { words, types, scheme: (snapshot.tag_scheme(self.lang)?, profile) }
             }
         })
     }

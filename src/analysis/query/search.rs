@@ -52,7 +52,7 @@ pub enum Searcher<'a> {
     Term {
         places: AnchorPositions<'a>,
         words: &'a [TermPart],
-        scheme: TagScheme,
+        scheme: (TagScheme, &'static Profile),
     },
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::compiled::TermPart;
 use crate::base::error::Result;
+use crate::language::Profile;
 use crate::language::tags::TagScheme;
 use crate::language::terms::{Phrases, TaggedWord, TermWord};
 use crate::store::index::{Segment, TokenReader};
@@ -14,7 +15,7 @@ pub fn find_term(
     tokens: &mut TokenReader<'_>,
     position: u32,
     parts: &[TermPart],
-    scheme: TagScheme,
+    (scheme, profile): (TagScheme, &Profile),
 ) -> Result<Option<Range<u32>>> {
     let mut word_at = |position: u32| -> Result<_> {
         let token = segment.token_type(tokens.get(position)?)?;
@@ -29,8 +30,11 @@ pub fn find_term(
     while let Some(word) = word_at(start + words.len() as u32)? {
         words.push(word);
     }
-    let (roles, first, mut found) =
-        (Vec::from_iter(words.iter().map(|word| TermWord::of(word, scheme))), (position - start) as usize, None);
+    let (roles, first, mut found) = (
+        Vec::from_iter(words.iter().map(|word| TermWord::of(word, scheme, profile))),
+        (position - start) as usize,
+        None,
+    );
     Phrases::new(scheme).each(&roles, |term| {
         let is_spelled = |(index, part): (usize, &TermPart)| match term.inflects(index, &roles) {
             true if scheme == TagScheme::Universal && (index == term.head || roles[index].inflects()) => {

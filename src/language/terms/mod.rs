@@ -8,8 +8,8 @@ use std::ops::{Range, RangeInclusive};
 
 pub use universal::CitationForms;
 
-use super::Label;
 use super::tags::{Attribute, TagScheme};
+use super::{Label, Profile};
 
 pub const LENGTHS: RangeInclusive<usize> = 2..=4;
 
@@ -45,10 +45,10 @@ pub struct TermWord {
 }
 
 impl TermWord {
-    pub fn of(word: &TaggedWord<'_>, scheme: TagScheme) -> Self {
+    pub fn of(word: &TaggedWord<'_>, scheme: TagScheme, profile: &Profile) -> Self {
         let (role, tag) = match scheme {
             TagScheme::Nkjp => (polish::role(word), word.label.tag),
-            TagScheme::Universal => (universal::role(word), word.label.universal),
+            TagScheme::Universal => (universal::role(word, profile), word.label.universal),
         };
         let [number, case, gender] =
             [Attribute::Number, Attribute::Case, Attribute::Gender].map(|attribute| attribute.value_in(tag));

@@ -134,9 +134,9 @@ fn find_groups(words: &[TermWord], groups: &mut Vec<NounGroup>) {
 mod tests {
     use super::*;
 
-    use crate::language::Analyser;
     use crate::language::tags::TagScheme;
     use crate::language::terms::Phrases;
+    use crate::language::{Analyser, Profile};
 
     fn terms(text: &str) -> String {
         let (mut analyser, mut found) = (Analyser::default(), Vec::new());
@@ -147,7 +147,7 @@ mod tests {
             label: analyser.label(analyser.analyses[at].label),
         };
         let words = Vec::from_iter(analyser.words.tokens().iter().enumerate().map(word));
-        let roles = Vec::from_iter(words.iter().map(|word| TermWord::of(word, TagScheme::Nkjp)));
+        let roles = Vec::from_iter(words.iter().map(|word| TermWord::of(word, TagScheme::Nkjp, Profile::of(None))));
         Phrases::new(TagScheme::Nkjp).each(&roles, |term| {
             let spelled = |at: usize| {
                 if term.agreeing.contains(&at) {

@@ -8,13 +8,15 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::{LENGTHS, NounGroup, PhraseRole, TaggedWord, Term, TermWord};
+use crate::language::Profile;
 use crate::language::tags::{Attribute, universal_tag};
 
-pub fn role(word: &TaggedWord<'_>) -> PhraseRole {
+pub fn role(word: &TaggedWord<'_>, profile: &Profile) -> PhraseRole {
     let label = word.label;
-    // Comparatives, ordinals and pronominal adjectives pick a thing out, and name no kind of thing.
+    // Comparatives, ordinals and adjectives such as `other` pick a thing out, and name no kind of thing.
     let picks_out = matches!(Attribute::Degree.value_in(label.universal), Some("com" | "sup"))
-        || ["NumType=", "PronType=", "VerbForm=Part"].iter().any(|feature| label.universal.contains(feature));
+        || ["NumType=", "PronType=", "VerbForm=Part"].iter().any(|feature| label.universal.contains(feature))
+        || profile.is_stop_word(word.form);
     match universal_tag(label) {
         "NOUN" if word.form.chars().nth(1).is_some() => PhraseRole::Noun,
         "ADJ" if !picks_out => PhraseRole::Adjective,
@@ -81,7 +83,7 @@ fn find_groups(words: &[TermWord], groups: &mut Vec<NounGroup>) {
     }
 }
 
-/// The forms that words have in a term's dictionary form, as a corpus shows them: those of the nominative singular.
+/// The forms that words have in a term's dictionary form, as a corpus shows them: those of the nominative.
 #[derive(Default)]
 pub struct CitationForms<'a> {
     attested: HashMap<(&'a str, Kind), &'a str>,
@@ -89,19 +91,38 @@ pub struct CitationForms<'a> {
     endings: HashMap<(&'a str, Kind), [&'a str; 2]>,
 }
 
-/// An adjective by its gender, or a noun with the suffix of a possessor. Any other noun is cited as its lemma.
+/// A word's place in the table of its forms. A singular noun with no possessor is cited as its lemma, and needs none.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
+    /// A singular adjective, by its gender.
     Adjective(usize),
-    Possessed,
+    PluralAdjective,
+    Noun {
+        is_possessed: bool,
+        is_plural: bool,
+    },
 }
 
 impl Kind {
-    fn of(own: TermWord, head: TermWord) -> Option<Self> {
+    fn of(own: TermWord, head: TermWord, is_plural: bool) -> Option<Self> {
         match own.role {
+            PhraseRole::Adjective if is_plural => Some(Self::PluralAdjective),
             PhraseRole::Adjective => Some(Self::Adjective(head.adjective_ending())),
-            PhraseRole::Noun if own.is_possessed => Some(Self::Possessed),
+            PhraseRole::Noun if own.is_possessed || is_plural => {
+                Some(Self::Noun { is_possessed: own.is_possessed, is_plural })
+            }
             _ => None,
+        }
+    }
+
+    /// How good a citation form of this kind is, before its count decides. A German adjective has two forms, and the one
+    /// that stands without an article is the longer in the singular and the shorter in the plural.
+    fn merit(self, form: &str, lemma: &str) -> isize {
+        let added = form.chars().count() as isize - lemma.chars().count() as isize;
+        match self {
+            Self::Adjective(_) if added <= 2 => added,
+            Self::Adjective(_) | Self::PluralAdjective => -added,
+            Self::Noun { .. } => 0,
         }
     }
 }
@@ -114,17 +135,19 @@ fn last_letters(word: &str) -> impl Iterator<Item = &str> {
 impl<'a> CitationForms<'a> {
     /// Takes each word of a corpus with its count.
     pub fn new(words: impl Iterator<Item = (TaggedWord<'a>, TermWord, u64)>) -> Self {
-        let nominatives =
-            words.filter(|(_, own, _)| matches!(own.case, None | Some("nom")) && own.number == Some("sg"));
-        let keyed =
-            nominatives.filter_map(|(word, own, count)| Some(((word.lemma, Kind::of(own, own)?), (word.form, count))));
+        let nominatives = words.filter(|(_, own, _)| matches!(own.case, None | Some("nom")) && own.number.is_some());
+        let keyed = nominatives.filter_map(|(word, own, count)| {
+            Some(((word.lemma, Kind::of(own, own, own.is_plural())?), (word.form, count)))
+        });
         let mut forms = Self::default();
         let mut votes = HashMap::<_, u64>::default();
         for (key @ (lemma, kind), found) in keyed.into_group_map() {
-            // Of a German adjective's two forms, the longer one stands without an article. A far rarer one is a mistag.
+            // A far rarer form is a mistag.
             let most = found.iter().map(|own| own.1).max().unwrap_or(0);
             let common = found.into_iter().filter(|own| 10 * own.1 >= most);
-            let Some((form, _)) = common.max_by_key(|&(form, count)| (form.len(), count, form)) else { continue };
+            let Some((form, _)) = common.max_by_key(|&(form, count)| (kind.merit(form, lemma), count, form)) else {
+                continue;
+            };
             forms.attested.insert(key, form);
             let shared: usize =
                 lemma.chars().zip(form.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum();
@@ -139,13 +162,13 @@ impl<'a> CitationForms<'a> {
     }
 
     /// The form of a word in a term with this head. If the corpus lacks it, it is made as those of similar lemmas are.
-    pub fn get(&self, word: &TaggedWord<'a>, own: TermWord, head: TermWord) -> String {
+    pub fn get(&self, word: &TaggedWord<'a>, own: TermWord, head: TermWord, is_plural: bool) -> String {
         let by_analogy = |kind| {
             let [lost, added] = last_letters(word.lemma).find_map(|letters| self.endings.get(&(letters, kind)))?;
             Some([word.lemma.strip_suffix(lost)?, added].concat())
         };
-        let form = match Kind::of(own, head) {
-            Some(Kind::Adjective(_)) if !own.inflects() => Some(word.form.to_owned()),
+        let form = match Kind::of(own, head, is_plural) {
+            _ if own.role == PhraseRole::Adjective && !own.inflects() => Some(word.form.to_owned()),
             Some(kind) => {
                 self.attested.get(&(word.lemma, kind)).map(|&form| form.to_owned()).or_else(|| by_analogy(kind))
             }
@@ -167,7 +190,7 @@ mod tests {
         let words = Vec::from_iter(text.split(' ').filter_map(|word| word.split_once('/')));
         let role = |&(form, universal): &(&str, &str)| {
             let label = Label { universal, ..Label::default() };
-            TermWord::of(&TaggedWord { form, lemma: form, label }, TagScheme::Universal)
+            TermWord::of(&TaggedWord { form, lemma: form, label }, TagScheme::Universal, Profile::of(None))
         };
         let (roles, mut found) = (Vec::from_iter(words.iter().map(role)), Vec::new());
         Phrases::new(TagScheme::Universal)

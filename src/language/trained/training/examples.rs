@@ -103,6 +103,10 @@ impl<'a> Aligned<'a> {
     /// A word's lemma as freqdict spells it, which is without the dot of an abbreviation or the apostrophe of an elision.
     pub fn lemma(&self, index: usize, profile: &Profile) -> Option<CompactString> {
         let (form, given) = (self.word(index)?, self.given[index]?);
+        // A misspelt word has the lemma of the word that was meant, which its form does not have elsewhere.
+        if given.universal_tag.contains("Typo=Yes") {
+            return None;
+        }
         // A program that cannot choose between lemmas may give them all.
         let lemma = profile.lowered(given.lemma.split('|').next()?.trim_matches(|c: char| c.is_ascii_punctuation()));
         // Some treebanks mark the parts of a compound in its lemma.
