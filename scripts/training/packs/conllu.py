@@ -20,7 +20,7 @@ class Token:
     def line(self) -> str:
         """Its line without the XPOS, in which no two of the treebanks agree."""
         features = "|".join(f"{name}={value}" for name, value in sorted(self.features.items())) or "_"
-        return "\t".join([self.id, self.form, self.lemma, self.upos, "_", features, "_", "_", "_", self.remarks])
+        return f"{self.id}\t{self.form}\t{self.lemma}\t{self.upos}\t_\t{features}\t_\t_\t_\t{self.remarks}"
 
 
 def features_of(written: str) -> dict[str, str]:

@@ -48,7 +48,9 @@ def rows(folder: Path, part_of_speech: str) -> Iterator[tuple[str, str, str]]:
         if part_of_speech == "verb" and lemma.endswith("o"):
             forms.append((lemma + "es", "s"))
         doubles = any(form.startswith(lemma + lemma[-1]) for form, _ in forms)
-        endings = [own for own in ENDINGS[part_of_speech] if len(lemma) > 1 and (own == "s" or not doubles or lemma[-1] == "l")]
+        endings = [
+            own for own in ENDINGS[part_of_speech] if len(lemma) > 1 and (own == "s" or not doubles or lemma[-1] == "l")
+        ]
         forms += [(regular(lemma, ending), ending) for ending in endings]
         yield from ((form, lemma, f"{part_of_speech}:{ending}:{usage}") for form, ending in [(lemma, "base"), *forms])
 
@@ -57,7 +59,9 @@ def main() -> None:
     folder, out = map(Path, sys.argv[1:])
     seen = wordfreq.get_frequency_dict("en", "large")
     every = (row for part_of_speech in ENDINGS for row in rows(folder, part_of_speech))
-    conllu.write_lexicon(out / "lexicon.tsv", "form lemma tag", (row for row in every if row[0] in seen and row[0].isalpha()))
+    conllu.write_lexicon(
+        out / "lexicon.tsv", "form lemma tag", (row for row in every if row[0] in seen and row[0].isalpha())
+    )
 
 
 if __name__ == "__main__":

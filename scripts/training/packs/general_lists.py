@@ -5,6 +5,7 @@ python general_lists.py DICTIONARIES_FOLDER GERMAN_DUMP.tsv
 
 import gzip
 import itertools
+import re
 import sys
 from collections.abc import Container
 from pathlib import Path
@@ -18,6 +19,9 @@ BUCKETS = 701
 
 def with_sharp_s(word: str, forms: Container[str]) -> str:
     """wordfreq folds ß into ss, and so counts `groß` as `gross`. The lexicon tells which it is."""
+    # No word has ss after a diphthong, unless it is a compound or a name.
+    if (spelling := re.sub("(?<=ei|ie|au|eu)ss", "ß", word)) in forms and spelling != word:
+        return spelling
     first, *rest = word.split("ss")
     choices = itertools.product(["ss", "ß"], repeat=len(rest))
     spellings = (first + "".join(map("".join, zip(letters, rest, strict=True))) for letters in choices)

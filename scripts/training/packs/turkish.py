@@ -65,7 +65,11 @@ def with_infinitive(token: Token, readings: list[Reading]) -> Token:
 def of_boun(token: Token, readings: list[Reading]) -> Token:
     """A lemma that is no reading of its form, such as `kad` for `kadının`, is left blank."""
     token = with_infinitive(token, readings)
-    if token.upos in ("NOUN", "ADJ", "VERB") and readings and all(own.lemma != lowered(token.lemma) for own in readings):
+    if (
+        token.upos in ("NOUN", "ADJ", "VERB")
+        and readings
+        and all(own.lemma != lowered(token.lemma) for own in readings)
+    ):
         token.lemma = "_"
     return token
 
@@ -73,7 +77,9 @@ def of_boun(token: Token, readings: list[Reading]) -> Token:
 def is_case_form(reading: Reading) -> bool:
     *before, case = reading.suffixes or ("",)
     is_place = reading.lemma in ("bu", "şu", "o", "bura", "şura", "ora", "nere")
-    return case in ("Dat", "Loc", "Abl", "Ins") and (before == [] if is_place else before == ["Poss3"] and reading.kind == "Noun")
+    return case in ("Dat", "Loc", "Abl", "Ins") and (
+        before == [] if is_place else before == ["Poss3"] and reading.kind == "Noun"
+    )
 
 
 def harmonised(token: Token, readings: list[Reading]) -> Token:

@@ -40,7 +40,9 @@ def stems(root: Root) -> Iterator[tuple[str, str, Sound]]:
     is_verb = root.kind == "Verb" and root.lemma != "değil"
     stem = changed = root.lemma[:-3] if is_verb else root.lemma
     is_long = sum(letter in VOWELS for letter in stem) > 1 or stem.endswith(("nk", "og"))
-    if "Voicing" in root.attributes or (root.kind in ("Noun", "Adj") and is_long and "NoVoicing" not in root.attributes):
+    if "Voicing" in root.attributes or (
+        root.kind in ("Noun", "Adj") and is_long and "NoVoicing" not in root.attributes
+    ):
         changed = stem[:-1] + ("g" if stem.endswith("nk") else VOICED.get(stem[-1], stem[-1]))
     if "Doubling" in root.attributes:
         changed += changed[-1]
@@ -82,7 +84,8 @@ def rows(folder: Path, frequencies: Mapping[str, float]) -> Iterator[tuple[str, 
     """The rows of the stems, as form, lemma, tag, class and next. Names that are not in use would only mislead."""
     roots = {root for root in read_roots(folder) if root.kind not in ("Name", "Abbrv") or root.lemma in frequencies}
     listed = {root.lemma for root in roots if root.kind != "Name"}
-    for root in roots | {word for root in roots for word in derived(root, frequencies) if word.lemma not in listed}:
+    derivatives = {word for root in roots for word in derived(root, frequencies) if word.lemma not in listed}
+    for root in roots | derivatives:
         frequency = 0.0 if "Ext" in root.attributes else frequencies.get(root.lemma, 0.0)
         tag = f"{root.kind}:{'frequent' if frequency > 1e-5 else 'common' if frequency else 'rare'}"
         for stem, state, sound in stems(root):

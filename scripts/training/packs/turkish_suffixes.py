@@ -52,7 +52,9 @@ class Sound(NamedTuple):
 
 def sound_of(text: str, high_vowel: str = "i", before: str = "") -> Sound:
     high_vowel = next((HIGH_VOWELS[letter] for letter in reversed(text) if letter in VOWELS), high_vowel)
-    return Sound(high_vowel, "vowel" if text[-1] in VOWELS else "voiceless" if text[-1] in VOICELESS else "voiced", before)
+    return Sound(
+        high_vowel, "vowel" if text[-1] in VOWELS else "voiceless" if text[-1] in VOICELESS else "voiced", before
+    )
 
 
 def spellings(suffix: str, sound: Sound) -> Iterator[tuple[str, Sound]]:
@@ -69,7 +71,9 @@ def spellings(suffix: str, sound: Sound) -> Iterator[tuple[str, Sound]]:
     for letter in suffix:
         now = sound_of(text, sound.high_vowel) if text else sound
         is_voiceless, is_back = now.last == "voiceless", now.high_vowel in "ıu"
-        text += {"A": "ea"[is_back], "I": now.high_vowel, "D": "dt"[is_voiceless], "C": "cç"[is_voiceless]}.get(letter, letter)
+        text += {"A": "ea"[is_back], "I": now.high_vowel, "D": "dt"[is_voiceless], "C": "cç"[is_voiceless]}.get(
+            letter, letter
+        )
     endings = [("k", "consonant"), ("ğ", "vowel")] if text.endswith("K") else [(text[-1], "")]
     for last, before in endings:
         yield text[:-1] + last, sound_of(text[:-1] + last, sound.high_vowel, before)
