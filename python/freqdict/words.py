@@ -56,7 +56,9 @@ def tag(
         *["form", "lemma", "tag", "pos"],
         *(["upos", "feats"] * universal),
     ]
-    return Table(_native.tag(_texts(text), lang, None if pack is None else Path(pack).expanduser(), not punctuation, columns), [])
+    return Table(
+        _native.tag(_texts(text), lang, None if pack is None else Path(pack).expanduser(), not punctuation, columns), []
+    )
 
 
 def _texts(given: str | Iterable[object]) -> list[str]:

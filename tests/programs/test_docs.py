@@ -49,7 +49,9 @@ def prepared(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if commands(page) and page.stem != "languages"], ids=lambda page: page.name
+)
 def test_the_commands_run(page, prepared, tmp_path):
     shutil.copytree(prepared, folder := tmp_path / "copy")
     for words in commands(page):
@@ -61,6 +63,12 @@ def test_the_commands_run(page, prepared, tmp_path):
             assert "unexpected argument '--no-such-flag'" in parsed.stderr, words
         else:
             run(FREQDICT, *words[1:], cwd=folder)
+
+
+def test_the_page_on_languages_leads_from_a_treebank_to_a_sketch(tmp_path):
+    shutil.copytree(ROOT / "docs/esperanto", folder := tmp_path / "esperanto")
+    *_, sketch = (run(FREQDICT, *words[1:], cwd=folder) for words in commands(ROOT / "docs/languages.md"))
+    assert re.search(r"object_of.*\blegi\b", sketch, re.DOTALL), sketch
 
 
 def test_the_python_runs(prepared):

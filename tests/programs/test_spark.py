@@ -162,6 +162,14 @@ exec {FREQDICT} "$@"
     assert found["spójnik"]["per_million"] == pytest.approx(expected["per_million"])
 
 
+def test_the_workers_get_a_pack(cluster, tmp_path):
+    sample, pack, out = ROOT / "docs/esperanto", tmp_path / "eo.pack", tmp_path / "lemmas.parquet"
+    run(FREQDICT, "train", sample / "treebank.conllu", "--lang", "eo", "--out", pack)
+    (texts := tmp_path / "story.jsonl").write_text(json.dumps({"text": (sample / "story.txt").read_text()}))
+    run(*job(cluster[1], out, "--lang", "eo", "--unit", "lemma", "--pack", pack, texts), env=ENVIRONMENT)
+    assert {row["word"]: row["count"] for row in rows("top", "--all", "--subject", out)}["libro"] == 7
+
+
 def test_inputs_and_the_dictionary_may_be_on_s3(cluster, s3, inputs, corpus, tmp_path):
     store, query = s3
     for file in filter(Path.is_file, inputs.rglob("*")):
