@@ -108,5 +108,4 @@ def _list_name(lang: str, wordlist: str) -> str:
 
 @cache
 def _rates_of_list(name: str) -> dict[str, float]:
-    entries = ask(opened(""), "top", {}, {"subject": name, "all": True}, options.Top, is_quiet=True)
-    return {word: rate / 1e6 for word, rate in zip(entries["word"], entries["per_million"])}
+    return dict(_native.list_shares(name, name.partition("-")[0]))

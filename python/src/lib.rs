@@ -64,6 +64,11 @@ mod _native {
     }
 
     #[pyfunction]
+    fn list_shares(py: Python<'_>, name: String, lang: String) -> PyResult<Vec<(String, f64)>> {
+        crate::call::run(py, false, None, move |_| binding::list_shares(&name, &lang))
+    }
+
+    #[pyfunction]
     fn alphabetical_order(py: Python<'_>, words: Vec<String>, lang: String) -> PyResult<Vec<u32>> {
         crate::call::run(py, false, None, move |_| binding::alphabetical_order(&words, &lang))
     }

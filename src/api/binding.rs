@@ -14,6 +14,7 @@ use super::requests::{Definition, Request};
 use crate::base::document::Lang;
 use crate::base::error::{Error, Failure};
 use crate::base::phrase::Phrase;
+use crate::formats::lists::ListReader;
 use crate::language::{Alphabetical, Language};
 
 /// A corpus that stays open from call to call, and follows its changes.
@@ -100,6 +101,13 @@ pub fn tag(texts: &[String], lang: Option<&str>, pack: Option<&Path>, only_words
         })
     });
     tagged.map(|()| rows).map_err(Failure::public)
+}
+
+/// The forms of a built-in list, the commonest first, each with its share of running words.
+pub fn list_shares(name: &str, lang: &str) -> Result<Vec<(String, f64)>, Error> {
+    let list = language(lang).and_then(|lang| ListReader::new(lang).read(Path::new(name))).map_err(Failure::public)?;
+    let total = list.total.unwrap_or_else(|| list.sum());
+    Ok(list.words.into_iter().zip(list.values.into_iter().map(|value| value / total)).collect())
 }
 
 /// The usual code of the language that a code such as `pl-PL` or `pol` names.

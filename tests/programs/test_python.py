@@ -166,7 +166,19 @@ def test_wordfreqs_arguments_work():
     plain = freqdict.top_n_list("pl", 9, ascii_only=True)
     assert len(plain) == 9 and "".join(plain).isascii()
     with pytest.raises(freqdict.UsageError, match="pl-general"):
-        freqdict.zipf_frequency("the", "en-US")
+        freqdict.zipf_frequency("le", "fr")
+    # These are wordfreq's own figures.
+    for word, lang, expected in [("the", "en-US", 7.73), ("Straße", "de", 5.27), ("İçin", "tr", 6.9)]:
+        assert freqdict.zipf_frequency(word, lang) == pytest.approx(expected, abs=0.03)
+
+
+def test_a_pack_is_trained_and_used(tmp_path):
+    [report] = freqdict.train(ROOT / "docs/esperanto/treebank.conllu", lang="eo", out=(pack := tmp_path / "eo.pack"))
+    assert report["bytes"] == pack.stat().st_size
+    words = freqdict.tag("Ni vidis la birdojn.", pack=pack, universal=True)
+    assert [words[3][name] for name in ("lemma", "upos", "feats")] == ["birdo", "NOUN", "Case=Acc|Number=Plur"]
+    corpus = freqdict.build(tmp_path / "corpus", ROOT / "docs/esperanto/story.txt", pack=pack, quiet=True)
+    assert {row["lang"]: row["tags"] for row in freqdict.languages(corpus)}["eo"] == "pack"
 
 
 @pytest.mark.parametrize("column", [list, pl.Series, pd.Series, pa.array])
