@@ -1,18 +1,20 @@
 //! Choosing or uploading a list, and the report.
 
+use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::filters::split;
 use super::forms::{checkbox, hidden, lasting, select};
 use super::frame::{Frame, Section, alert_if};
 use super::parts::{notes, scrolling};
+use crate::api::Lang;
 use crate::api::{REPORT_STYLE, comparison_report, first_rows};
 use crate::base::ui_language::{UiLanguage, say};
-use crate::built_in_lists;
 use crate::web::params::RequestParams;
 use crate::web::reply::{Outcome, Problem, Reply};
 use crate::web::uploads::{Destination, Upload};
 use crate::web::{App, options};
+use crate::{BuiltInList, built_in_lists};
 
 const PREVIEWED_ROWS: usize = 6;
 const PREVIEWED_COLUMNS: usize = 20;
@@ -23,13 +25,15 @@ pub fn report_style() -> String {
     format!(".report {{\n{}}}\n", REPORT_STYLE.replace("body ", "& "))
 }
 
-/// Each list's id and its name in a menu: the uploads, then the general lists, and then the historical ones.
-pub fn list_choices(app: &App, t: UiLanguage) -> Vec<(String, String)> {
-    let (general, historical): (Vec<_>, Vec<_>) =
-        built_in_lists().iter().partition(|list| list.name.starts_with(&format!("{}-", list.lang)));
-    let built_in = general.into_iter().chain(historical).map(|list: &crate::BuiltInList| {
-        (list.name.to_owned(), format!("{}: {}", list.name, t.text(list.description)))
-    });
+/// Each list's id and its name in a menu: the uploads, then the lists of the corpus's language, and in each language the
+/// general lists before the historical ones.
+pub fn list_choices(app: &App, t: UiLanguage, lang: Option<Lang>) -> Vec<(String, String)> {
+    let is_foreign = |list: &BuiltInList| lang.is_some_and(|lang| lang.as_str() != list.lang);
+    let order = |list: &&BuiltInList| (is_foreign(list), !list.name.starts_with(&format!("{}-", list.lang)));
+    let built_in = built_in_lists()
+        .iter()
+        .sorted_by_key(order)
+        .map(|list| (list.name.to_owned(), format!("{}: {}", list.name, t.text(list.description))));
     app.lists.uploaded().into_iter().map(|list| (list.id, list.name)).chain(built_in).collect()
 }
 
@@ -64,7 +68,8 @@ pub fn remove_list(app: &App, params: &RequestParams) -> Outcome {
 
 fn page(app: &App, params: &RequestParams, report: Result<Markup, Problem>) -> Outcome {
     let (t, (report, problem), may_write) = (params.ui_language, split(report), !app.guard.is_read_only);
-    let (title, limit, lists) = (t.text("Compare with a list"), Destination::LIST.max_megabytes, list_choices(app, t));
+    let lists = list_choices(app, t, super::filters::overview(app, params).ok().map(|overview| overview.lang));
+    let (title, limit) = (t.text("Compare with a list"), Destination::LIST.max_megabytes);
     let units = [("", t.text("as the list has")), ("form", t.text("forms")), ("lemma", t.text("lemmas"))];
     let uploaded = app.lists.uploaded().into_iter().find(|list| params.text("list") == Some(&list.id));
     let fields = html! {

@@ -20,10 +20,10 @@ pub fn keywords(app: &App, params: &RequestParams) -> Outcome {
     let (t, overview) = (params.ui_language, overview(app, params)?);
     let (title, (table, problem)) = (t.text("Keywords"), split(table(app, params)));
     let usual = match scope::conditions(params).is_empty() {
-        true => t.text("the general list of Polish"),
+        true => t.text("the language's general list"),
         false => t.text("the rest of the corpus"),
     };
-    let lists = list_choices(app, t);
+    let lists = list_choices(app, t, Some(overview.lang));
     let kept = [
         "lang",
         "where",
