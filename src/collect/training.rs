@@ -14,7 +14,7 @@ use crate::base::files::{known_path, write_whole};
 use crate::base::phrase::remark;
 use crate::collect::input::{self, Files, LocalJob, WalkEvent};
 use crate::formats::extract::{Preferences, extract};
-use crate::formats::lists::{read_text, read_training_lexicon};
+use crate::formats::lists::{bad, read_text, read_training_lexicon};
 use crate::language::is_unspaced;
 use crate::language::trained::training::{self, Material};
 use crate::language::trained::{SIGNATURE, TrainedPack};
@@ -86,7 +86,7 @@ pub fn train(
 ) -> Result<TrainReport> {
     let lang = Lang::from_option(&options.lang)?;
     if is_unspaced(lang) {
-        return Err(lang.is_not_countable());
+        return Err(lang.lacks_spaces());
     }
     check_out(&options.out)?;
     // The file is opened first, so that a folder that cannot be written costs no training.
@@ -119,10 +119,6 @@ fn check_out(path: &Path) -> Result<()> {
         true => Err(Failure::Usage(Message::about("out", "names something that is no pack; name another file"))),
         false => Ok(()),
     }
-}
-
-fn bad(path: &Path, problem: impl Into<Message>) -> Failure {
-    Failure::BadList { list: known_path(path), problem: problem.into() }
 }
 
 fn read_material(options: &TrainOptions, lang: Lang, notices: &mut Vec<String>) -> Result<Material> {

@@ -5,13 +5,12 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::error::{At, Failure, Result};
-use crate::base::files::known_path;
+use super::lists::bad;
+use crate::base::error::{At, Result};
 use crate::language::trained::{MAX_PACK_BYTES, TrainedPack};
 
 pub fn read_pack(path: &Path) -> Result<Arc<TrainedPack>> {
     let mut file = Vec::new();
     File::open(path).and_then(|opened| opened.take(MAX_PACK_BYTES + 1).read_to_end(&mut file)).at(path)?;
-    TrainedPack::read(file)
-        .map_err(|fault| Failure::BadList { list: known_path(path), problem: fault.to_string().into() })
+    TrainedPack::read(file).map_err(|fault| bad(path, fault.to_string()))
 }

@@ -93,11 +93,12 @@ impl ComparedSource {
         matches!(self, Self::List(list) if list.holds_lemmas)
     }
 
-    /// The lexicons that lemmatise this side's forms.
+    /// The dictionary of a side that is a corpus.
     pub fn dictionary(&self) -> Option<&Dictionary> {
         if let Self::Corpus { dictionary, .. } = self { Some(dictionary) } else { None }
     }
 
+    /// The lexicons that lemmatise this side's forms.
     pub fn lexicons(&self) -> Lexicons {
         if let Self::Corpus { snapshot, .. } = self { snapshot.lexicons.clone() } else { Lexicons::default() }
     }

@@ -11,9 +11,9 @@ use super::lines::OWN_COLUMNS;
 use super::{Passages, QueryHits};
 use crate::analysis::query::DocumentMatches;
 use crate::base::document::{Fields, Lang};
-use crate::base::error::{Failure, Result};
+use crate::base::error::Result;
 use crate::base::phrase::{Phrase, phrase, remark};
-use crate::formats::lists::{Record, read_records};
+use crate::formats::lists::{Record, bad, read_records};
 use crate::language::clean;
 use crate::store::corpus::{DocumentId, Store};
 use crate::store::index::{IndexedDocument, Snapshot};
@@ -29,10 +29,6 @@ pub struct Codes {
     rows: Vec<Vec<String>>,
     by_hit: HashMap<(DocumentId, Range<u32>), usize>,
     pub notes: Vec<Phrase>,
-}
-
-fn bad(path: &Path, problem: Phrase) -> Failure {
-    Failure::BadList { list: crate::base::files::known_path(path), problem: problem.into() }
 }
 
 /// Visits the id of each hit in the documents that are wanted.

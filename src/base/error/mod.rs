@@ -131,7 +131,7 @@ impl Lang {
         })
     }
 
-    pub fn is_not_countable(self) -> Failure {
+    pub fn lacks_spaces(self) -> Failure {
         Failure::Usage(
             phrase!("{lang} is written without spaces between words, which freqdict cannot count", lang = self).into(),
         )

@@ -352,7 +352,7 @@ fn keep_languages(kept: &mut Languages, named: &[&String]) -> Result<()> {
         }
         let lang = Lang::from_option(given)?;
         if crate::language::is_unspaced(lang) {
-            return Err(lang.is_not_countable());
+            return Err(lang.lacks_spaces());
         }
         kept.0.insert(lang.to_string());
     }

@@ -25,7 +25,7 @@ use sha2::{Digest, Sha256};
 pub use built_in::{BUILT_IN, BuiltInList};
 pub use lexicon::{read_lexicon, read_training_lexicon};
 pub use records::{Record, read_records};
-pub use sheet::{parquet_part, read_parquet};
+pub use sheet::{bad, parquet_part, read_parquet};
 pub use synonyms::Synonyms;
 pub use table::ValueKind;
 
@@ -33,7 +33,7 @@ use crate::base::document::Lang;
 use crate::base::error::{Advice, Message, Result};
 use crate::base::phrase::{Phrase, phrase};
 use crate::language::{Alphabetical, Language, Profile, Words, clean, other_language};
-use sheet::{Sheet, bad};
+use sheet::Sheet;
 use table::ParsedList;
 
 /// The words from which a list's unit is told.

@@ -50,6 +50,7 @@ impl Row {
     }
 }
 
+/// The failure of a user's file that cannot be understood.
 pub fn bad(path: &Path, problem: impl Into<Message>) -> Failure {
     Failure::BadList { list: crate::base::files::known_path(path), problem: problem.into() }
 }
