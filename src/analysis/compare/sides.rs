@@ -149,11 +149,7 @@ impl ComparedSource {
             });
             for (form, &value) in list.words.iter().zip(&list.values) {
                 match shares.get(form.as_str()) {
-                    Some(lemmas) => entries.extend(lemmas.iter().filter_map(|&(lemma, share)| {
-                        let part =
-                            if list.figure == ValueKind::Counts { (value * share).round() } else { value * share };
-                        (part > 0.0).then(|| ListEntry::untagged(lemma.to_owned(), part))
-                    })),
+                    Some(lemmas) => entries.extend(shared_out(value, lemmas, list.figure == ValueKind::Counts)),
                     None => entries.push(ListEntry::untagged(lexicon.commonest_head(form), value)),
                 }
             }
@@ -167,6 +163,17 @@ impl ComparedSource {
         }
         Ok(list)
     }
+}
+
+/// An entry for each lemma's share of a form's figure. Counts are rounded as a running sum, so that they add up to the form's.
+fn shared_out(value: f64, lemmas: &[(&str, f64)], is_count: bool) -> impl Iterator<Item = ListEntry> {
+    let (mut sum, mut given) = (0.0, 0.0);
+    lemmas.iter().filter_map(move |&(lemma, share)| {
+        sum += value * share;
+        let part = if is_count { f64::round(sum) - given } else { value * share };
+        given += part;
+        (part > 0.0).then(|| ListEntry::untagged(lemma.to_owned(), part))
+    })
 }
 
 pub struct SideSettings<'a> {
@@ -242,5 +249,19 @@ pub fn of_listing(name: &str, listing: &Listing<'_>, is_balanced: bool) -> List 
         holds_lemmas: listing.word_unit == Unit::Lemma && !unit.is_phrase(),
         note: phrase!("a corpus, in {lang}", lang = listing.dictionary.lang),
         ..List::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::shared_out;
+
+    #[test]
+    fn a_count_that_is_shared_among_lemmas_neither_grows_nor_shrinks() {
+        for shares in [&[("a", 0.5), ("b", 0.5)][..], &[("a", 0.4), ("b", 0.3), ("c", 0.3)]] {
+            for count in [1.0, 2.0, 7.0] {
+                assert_eq!(shared_out(count, shares, true).map(|entry| entry.value).sum::<f64>(), count);
+            }
+        }
     }
 }
